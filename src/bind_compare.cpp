@@ -3,11 +3,11 @@
 #include <string>
 
 #include "convert.h"
-#include "core/compare/pieces.h"
-#include "core/compare/refit.h"
-#include "core/compare/strata.h"
-#include "core/compare/stretches.h"
-#include "core/compare/trails.h"
+#include "core/rearrange/pieces.h"
+#include "core/rearrange/refit.h"
+#include "core/rearrange/strata.h"
+#include "core/rearrange/stretches.h"
+#include "core/rearrange/trails.h"
 
 namespace {
 

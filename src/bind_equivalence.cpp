@@ -1,6 +1,6 @@
 #include "convert.h"
-#include "core/compare/chance_limit.h"
-#include "core/compare/row_interval.h"
+#include "core/equivalence/chance_limit.h"
+#include "core/equivalence/row_interval.h"
 
 namespace {
 

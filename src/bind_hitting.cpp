@@ -1,7 +1,7 @@
 #include "convert_dense.h"
 #include "convert_solver.h"
-#include "core/chain/hitting.h"
-#include "core/chain/passage_times.h"
+#include "core/solve/hitting.h"
+#include "core/solve/passage_times.h"
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_hitting_times(SEXP matrix, const Rcpp::IntegerVector& target,

@@ -1,7 +1,7 @@
 #include "convert.h"
 #include "core/identity/calibration.h"
-#include "core/identity/design_sampler.h"
 #include "core/identity/null_pool.h"
+#include "core/model/design_sampler.h"
 
 namespace {
 

@@ -1,5 +1,5 @@
 #include "convert.h"
-#include "core/identity/minimax.h"
+#include "core/minimax/minimax.h"
 
 namespace {
 

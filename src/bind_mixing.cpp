@@ -1,7 +1,7 @@
 #include "convert_dense.h"
 #include "convert_solver.h"
-#include "core/chain/mixing.h"
 #include "core/chain/routes.h"
+#include "core/spectrum/mixing.h"
 
 namespace {
 

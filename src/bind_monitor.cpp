@@ -1,5 +1,5 @@
 #include "convert.h"
-#include "core/compare/monitor.h"
+#include "core/monitor/monitor.h"
 
 namespace {
 

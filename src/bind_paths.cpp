@@ -1,8 +1,8 @@
 #include <string>
 
 #include "convert.h"
-#include "core/chain/count_paths.h"
 #include "core/chain/simulate.h"
+#include "core/data/count_paths.h"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Each binding gives NULL where its shortcut does not apply.
 #include "convert_dense.h"
 #include "convert_solver.h"
-#include "core/chain/dense_shortcut.h"
+#include "core/solve/dense_shortcut.h"
 
 namespace {
 

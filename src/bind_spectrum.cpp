@@ -1,12 +1,12 @@
 #include "convert_dense.h"
 #include "convert_solver.h"
-#include "core/chain/decay.h"
 #include "core/chain/dense_rows.h"
-#include "core/chain/powers.h"
-#include "core/chain/pseudo_gap.h"
 #include "core/chain/reversal.h"
-#include "core/chain/shifted_inverse.h"
-#include "core/chain/stationary.h"
+#include "core/solve/shifted_inverse.h"
+#include "core/solve/stationary.h"
+#include "core/spectrum/decay.h"
+#include "core/spectrum/powers.h"
+#include "core/spectrum/pseudo_gap.h"
 #include "core/support/spectral_radius.h"
 
 namespace {

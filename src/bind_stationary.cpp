@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "convert_solver.h"
-#include "core/chain/stationary.h"
+#include "core/solve/stationary.h"
 
 // NULL if several classes are closed and `start` is empty.
 // [[Rcpp::export(rng = false)]]

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "convert.h"
-#include "core/support/value_index.h"
+#include "core/data/value_index.h"
 
 namespace {
 

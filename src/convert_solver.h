@@ -2,7 +2,7 @@
 #pragma once
 
 #include "convert.h"
-#include "core/chain/solver.h"
+#include "core/solve/solver.h"
 
 namespace ergodic {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/chain/powers.h"
+#include "core/spectrum/powers.h"
 
 namespace ergodic {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "core/chain/solver.h"
+#include "core/solve/solver.h"
 #include "core/support/dense.h"
 
 namespace ergodic {

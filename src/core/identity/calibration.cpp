@@ -4,8 +4,8 @@
 #include <limits>
 #include <numeric>
 
-#include "core/identity/design_sampler.h"
 #include "core/identity/null_pool.h"
+#include "core/model/design_sampler.h"
 
 namespace ergodic {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/identity/design.h"
 #include "core/identity/statistics.h"
+#include "core/model/design.h"
 #include "core/support/parallel.h"
 
 namespace ergodic {

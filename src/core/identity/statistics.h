@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/chain/sparse_rows.h"
-#include "core/identity/design.h"
+#include "core/model/design.h"
 #include "core/support/twin.h"
 
 namespace ergodic {

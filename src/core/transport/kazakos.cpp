@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/chain/gth.h"
+#include "core/solve/gth.h"
 
 namespace ergodic {
 namespace {

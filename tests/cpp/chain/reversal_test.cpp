@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "chain/known_chains.h"
-#include "core/chain/stationary.h"
+#include "core/solve/stationary.h"
 
 namespace ergodic {
 namespace {

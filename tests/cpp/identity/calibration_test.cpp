@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "identity/count_law.h"
+#include "model/count_law.h"
 
 namespace ergodic {
 namespace {

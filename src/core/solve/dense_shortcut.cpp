@@ -1,0 +1,103 @@
+#include "core/solve/dense_shortcut.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/solve/gth.h"
+
+namespace ergodic {
+namespace {
+
+using Eigen::Index;
+using States = std::vector<int>;
+
+States states_where(const std::vector<bool>& flags, bool value) {
+  States states;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] == value) states.push_back(static_cast<int>(i));
+  }
+  return states;
+}
+
+// Copies a few columns at a time, so that both layouts are read in runs.
+Matrix gather(const DenseChain& chain, const States& from, const States& to) {
+  constexpr Index kRun = 32;
+  Matrix part(from.size(), to.size());
+  for (Index left = 0; left < part.cols(); left += kRun) {
+    const Index right = std::min(left + kRun, part.cols());
+    for (Index i = 0; i < part.rows(); ++i) {
+      for (Index j = left; j < right; ++j) part(i, j) = chain(from[i], to[j]);
+    }
+  }
+  return part;
+}
+
+// `solve(gth, entering)` on the states outside `target`, where `entering` holds
+// their moves into it.
+template <typename Result, typename Solve>
+std::optional<Result> eliminate(const DenseChain& chain,
+                                const std::vector<bool>& target,
+                                const SolverSettings& settings,
+                                const Solve& solve) {
+  const Index n = chain.rows();
+  const States open = states_where(target, false);
+  const States exits = states_where(target, true);
+  if (open.size() < 100 || exits.empty() ||
+      16 * static_cast<double>(chain.size()) > settings.max_bytes ||
+      4 * (chain.col(n / 2).array() > 0).count() < n) {
+    return std::nullopt;
+  }
+  const Matrix entering = gather(chain, open, exits);
+  const Gth gth(gather(chain, open, open), entering.rowwise().sum(),
+                settings.execution);
+  if (!gth.in_range()) return std::nullopt;
+  const RangeWatch watch;
+  Result result = solve(gth, entering);
+  if (watch.tripped()) return std::nullopt;
+  return result;
+}
+
+}  // namespace
+
+std::optional<Vector> shortcut_law(const DenseChain& chain,
+                                   const SolverSettings& settings) {
+  const Index last = chain.rows() - 1;
+  std::vector<bool> target(last, false);
+  target.push_back(true);
+  return eliminate<Vector>(
+      chain, target, settings, [&](const Gth& gth, const Matrix&) -> Vector {
+        const Vector first_move = chain.row(last).head(last).transpose();
+        Vector visits = Vector::Ones(last + 1);
+        visits.head(last) = gth.solve_left(first_move);
+        return visits / visits.sum();
+      });
+}
+
+std::optional<Vector> shortcut_times(const DenseChain& chain,
+                                     const std::vector<bool>& target,
+                                     const SolverSettings& settings) {
+  return eliminate<Vector>(
+      chain, target, settings, [&](const Gth& gth, const Matrix& entering) {
+        const Vector steps = gth.solve(Vector::Ones(entering.rows()));
+        Vector times = Vector::Zero(chain.rows());
+        Index k = 0;
+        for (const int state : states_where(target, false)) {
+          times[state] = steps[k++];
+        }
+        return times;
+      });
+}
+
+std::optional<Matrix> shortcut_entry(const DenseChain& chain,
+                                     const std::vector<bool>& target,
+                                     const SolverSettings& settings) {
+  // The last solve is not polled, so it must be short.
+  if (std::count(target.begin(), target.end(), true) > 200) return std::nullopt;
+  return eliminate<Matrix>(
+      chain, target, settings,
+      [](const Gth& gth, const Matrix& entering) -> Matrix {
+        return gth.solve_columns(entering).cwiseMin(1.0);
+      });
+}
+
+}  // namespace ergodic

@@ -1,0 +1,48 @@
+// The elimination of gth.h, one sparse row at a time.
+#pragma once
+
+#include <vector>
+
+#include "core/solve/exit_system.h"
+#include "core/solve/fill_pattern.h"
+#include "core/support/parallel.h"
+#include "core/support/wide.h"
+
+namespace ergodic {
+
+// `Real` is double or Wide. `pattern` is the fill of `system`, and the cost is
+// its `work`. With doubles, factoring stops once a number leaves their range.
+template <typename Real>
+class SparseGth {
+ public:
+  SparseGth(const ExitSystem& system, const FillPattern& pattern,
+            const Execution& execution);
+
+  // If false, nothing can be solved.
+  bool in_range() const { return in_range_; }
+
+  WideVector solve(WideVector b) const;
+  WideVector solve_left(WideVector b) const;
+
+  // Bytes for each entry of the pattern.
+  static constexpr double kEntryBytes = sizeof(int) + 2 * sizeof(Real);
+
+ private:
+  void list_later_turns(const FillPattern& pattern);
+  void pass_on(int turn, Real rate, Real* row) const;
+  void pass_on_four(int turn, Real* rates, Real* row) const;
+  WideVector by_turn(const WideVector& by_state) const;
+  WideVector by_state(const WideVector& by_turn) const;
+
+  std::vector<int> state_at_;
+  std::vector<std::size_t> offsets_;
+  // For each turn, the later turns that it touches, the rates from them into
+  // it, and the law of its next move among them.
+  std::vector<int> later_;
+  std::vector<Real> rates_in_;
+  std::vector<Real> law_out_;
+  std::vector<Real> pivots_;
+  bool in_range_ = false;
+};
+
+}  // namespace ergodic

@@ -1,0 +1,209 @@
+#include "core/spectrum/gap.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/chain/classes.h"
+#include "core/chain/dense_rows.h"
+#include "core/chain/reversal.h"
+#include "core/random/stream.h"
+#include "core/solve/factors.h"
+#include "core/support/symmetric_eigen.h"
+
+namespace ergodic {
+namespace {
+
+constexpr double kTolerance = 1e-10;
+constexpr int kMaxSteps = 3000;
+
+WideVector square_roots(WideVector law) {
+  for (Wide& mass : law) mass = mass.sqrt();
+  return law;
+}
+
+// One minus the second eigenvalue of a reversible chain, by either route.
+class OrdinaryGap {
+ public:
+  OrdinaryGap(const SparseRows& chain, const WideVector& law,
+              const SolverSettings& settings)
+      : chain_(chain),
+        settings_(settings),
+        roots_(square_roots(law)),
+        top_(chain.n_states()) {
+    for (int i = 0; i < top_.size(); ++i) top_[i] = roots_[i].value();
+    top_.normalize();
+    // With the heaviest state as the exit, little cancels in a projection.
+    int exit = 0;
+    top_.maxCoeff(&exit);
+    for (int i = 0; i < top_.size(); ++i) {
+      if (i != exit) others_.push_back(i);
+    }
+  }
+
+  Gap find() const {
+    return eliminate_or_iterate(
+        chain_, others_, settings_,
+        [this](const Factors& factors) { return by_inverse(factors); },
+        [this](Sweeps sweeps) { return by_products(sweeps); });
+  }
+
+ private:
+  Vector project(const Vector& x) const { return x - top_ * top_.dot(x); }
+
+  // Fixed, and without a symmetry that could hide an eigenvector.
+  Vector start() const {
+    Stream stream(1, 0);
+    Vector x(top_.size());
+    for (int i = 0; i < x.size(); ++i) x[i] = stream.uniform() - 0.5;
+    return project(x);
+  }
+
+  WideVector solve(const Factors& factors, const Vector& x) const {
+    WideVector y(others_.size());
+    for (std::size_t k = 0; k < y.size(); ++k) {
+      y[k] = x[others_[k]] / roots_[others_[k]];
+    }
+    y = factors.solve(std::move(y));
+    for (std::size_t k = 0; k < y.size(); ++k) y[k] = y[k] * roots_[others_[k]];
+    return y;
+  }
+
+  Gap by_inverse(const Factors& factors) const {
+    // The operator is measured in this unit, so that no square overflows.
+    Wide unit;
+    for (const Wide entry : solve(factors, start())) unit += entry * entry;
+    unit = unit.sqrt();
+    const double most =
+        std::clamp(settings_.max_iteration_work / (20.0 * chain_.n_cells()),
+                   100.0, 1.0 * kMaxSteps);
+    int steps = 0;
+    const auto apply = [&](const Vector& x) {
+      settings_.execution.report(++steps / (2 * most));
+      const WideVector y = solve(factors, project(x));
+      Vector result = Vector::Zero(x.size());
+      for (std::size_t k = 0; k < y.size(); ++k) {
+        result[others_[k]] = (y[k] / unit).value();
+      }
+      return project(result);
+    };
+    const RitzValue ritz =
+        largest_eigenvalue(apply, start(), [&](const RitzValue& found) {
+          return found.residual <= kTolerance * found.value ||
+                 found.steps >= most;
+        });
+    const double spread = ritz.residual / ritz.value;
+    return {(1 / (unit * ritz.value)).value(),
+            {factors.method(), spread <= kTolerance, ritz.steps, spread}};
+  }
+
+  Gap by_products(Sweeps sweeps) const {
+    sweeps.most =
+        std::min(sweeps.trial ? 2 * sweeps.most : sweeps.most, kMaxSteps);
+    std::vector<double> scaled(chain_.values);
+    for (int i = 0; i < chain_.n_states(); ++i) {
+      for (int cell = chain_.begin(i); cell < chain_.end(i); ++cell) {
+        scaled[cell] =
+            (scaled[cell] * roots_[i] / roots_[chain_.columns[cell]]).value();
+      }
+    }
+    int steps = 0;
+    const auto apply = [&](const Vector& x) {
+      settings_.execution.report(++steps / (2.0 * sweeps.most));
+      Vector result = Vector::Zero(x.size());
+      for (int i = 0; i < chain_.n_states(); ++i) {
+        for (int cell = chain_.begin(i); cell < chain_.end(i); ++cell) {
+          result[i] += scaled[cell] * x[chain_.columns[cell]];
+        }
+      }
+      return project(result);
+    };
+    // Subtracting from one leaves a small gap with few digits.
+    constexpr double kRounding = 1e-15;
+    Gap gap;
+    largest_eigenvalue(apply, start(), [&](const RitzValue& found) {
+      gap.value = std::max(1 - found.value, kRounding);
+      const double spread = (found.residual + kRounding) / gap.value;
+      gap.report = {SolverMethod::kIteration, spread <= kTolerance, found.steps,
+                    spread};
+      return gap.report.converged || sweeps.are_spent(found.steps, spread);
+    });
+    return gap;
+  }
+
+  const SparseRows& chain_;
+  const SolverSettings& settings_;
+  WideVector roots_;
+  Vector top_;
+  std::vector<int> others_;
+};
+
+// State 2i moves by `forward` to an odd state, and 2i + 1 by `backward` to an
+// even one. Interleaving keeps a banded chain banded.
+SparseRows alternate(const SparseRows& forward, const SparseRows& backward) {
+  SparseRows both;
+  const auto add_row = [&both](const SparseRows& rows, int i, int parity) {
+    for (int cell = rows.begin(i); cell < rows.end(i); ++cell) {
+      both.add(2 * rows.columns[cell] + parity, rows.values[cell]);
+    }
+    both.close_row();
+  };
+  for (int i = 0; i < forward.n_states(); ++i) {
+    add_row(forward, i, 1);
+    add_row(backward, i, 0);
+  }
+  return both;
+}
+
+double least_holding(const SparseRows& chain) {
+  double least = 1;
+  for (int i = 0; i < chain.n_states(); ++i) {
+    const int cell = chain.find(i, i);
+    least = std::min(least, cell < 0 ? 0 : chain.values[cell]);
+  }
+  return least;
+}
+
+}  // namespace
+
+Matrix centred(const Matrix& chain, const WideVector& law) {
+  const WideVector roots = square_roots(law);
+  Matrix result(chain.rows(), chain.cols());
+  for (Eigen::Index i = 0; i < chain.rows(); ++i) {
+    for (Eigen::Index j = 0; j < chain.cols(); ++j) {
+      result(i, j) = (chain(i, j) * roots[i] / roots[j]).value() -
+                     roots[i].value() * roots[j].value();
+    }
+  }
+  return result;
+}
+
+Gap singular_gap(const SparseRows& chain, const WideVector& law,
+                 const SolverSettings& settings) {
+  const SparseRows both = alternate(chain, time_reversal(chain, law));
+  if (find_classes(both).count() > 1) return {};
+  WideVector doubled;
+  for (const Wide mass : law) doubled.insert(doubled.end(), 2, mass);
+  Gap gap = OrdinaryGap(both, doubled, settings).find();
+  gap.value = std::min(gap.value, 1.0);
+  return gap;
+}
+
+Gap reversible_gap(const SparseRows& chain, const WideVector& law, bool dense,
+                   const SolverSettings& settings) {
+  if (chain.n_states() == 1) return {1, {}};
+  if (dense) {
+    const double gap = 1 - symmetric_radius(centred(rows_to_matrix(chain), law),
+                                            settings.execution);
+    if (gap > 1e-3) return {gap, {}};
+  }
+  // No eigenvalue is nearer to -1 than twice the least holding chance, which
+  // often settles the negative end without doubling the states.
+  const double clearance = 2 * least_holding(chain);
+  if (clearance > 0) {
+    const Gap gap = OrdinaryGap(chain, law, settings).find();
+    if (gap.value <= std::min(clearance, 1.0)) return gap;
+  }
+  return singular_gap(chain, law, settings);
+}
+
+}  // namespace ergodic

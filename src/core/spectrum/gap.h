@@ -1,0 +1,36 @@
+// Spectral gaps that keep their relative accuracy when they are tiny. `law` is
+// the stationary law of an irreducible chain, q is its square root, and
+// A = diag(q) P diag(q)^-1 - q q' has the chain's eigenvalues, with 0 for 1.
+#pragma once
+
+#include "core/chain/sparse_rows.h"
+#include "core/solve/solver.h"
+#include "core/support/dense.h"
+#include "core/support/wide.h"
+
+namespace ergodic {
+
+// The report's `spread` is the relative residual. An iteration that was cut
+// short overstates the gap.
+struct Gap {
+  double value = 0;
+  SolverReport report;
+};
+
+// A, for a dense chain.
+Matrix centred(const Matrix& chain, const WideVector& law);
+
+// One minus the largest singular value of A. A chain that alternates between P
+// and its reversal is reversible, and its eigenvalues are those singular values
+// with both signs. The reciprocal of its gap is the largest eigenvalue of the
+// inverse of its generator, which Lanczos finds through an elimination without
+// subtraction.
+Gap singular_gap(const SparseRows& chain, const WideVector& law,
+                 const SolverSettings& settings);
+
+// The absolute gap of a reversible chain. With `dense`, a gap that is not small
+// comes from the whole spectrum of A.
+Gap reversible_gap(const SparseRows& chain, const WideVector& law, bool dense,
+                   const SolverSettings& settings);
+
+}  // namespace ergodic

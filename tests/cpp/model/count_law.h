@@ -1,0 +1,57 @@
+// The exact law of a design's counts, by following every path.
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "core/chain/sparse_rows.h"
+#include "core/model/design.h"
+
+using CountLaw = std::map<ergodic::CellCounts, double>;
+
+inline ergodic::SparseRows rows_of(
+    const std::vector<std::vector<double>>& matrix) {
+  ergodic::SparseRows rows;
+  for (const auto& row : matrix) {
+    for (int to = 0; to < static_cast<int>(row.size()); ++to) {
+      if (row[to] > 0) rows.add(to, row[to]);
+    }
+    rows.close_row();
+  }
+  return rows;
+}
+
+inline CountLaw count_law(const ergodic::SparseRows& chain,
+                          const std::vector<ergodic::PathGroup>& groups) {
+  using Places = std::map<std::pair<int, ergodic::CellCounts>, double>;
+  const auto step = [&chain](const Places& before, bool seen) {
+    Places after;
+    for (const auto& [place, chance] : before) {
+      for (int at = chain.begin(place.first); at < chain.end(place.first);
+           ++at) {
+        ergodic::CellCounts counts = place.second;
+        counts[at] += seen;
+        after[{chain.columns[at], counts}] += chance * chain.values[at];
+      }
+    }
+    return after;
+  };
+  CountLaw law{{ergodic::CellCounts(chain.n_cells()), 1}};
+  for (const auto& group : groups) {
+    for (int path = 0; path < group.n_paths; ++path) {
+      Places places;
+      for (const auto& [counts, chance] : law) {
+        places[{group.start, counts}] = chance;
+      }
+      for (std::size_t run = 0; run < group.runs.size(); ++run) {
+        for (int i = 0; i < group.runs[run]; ++i) {
+          places = step(places, run % 2 == 0);
+        }
+      }
+      law.clear();
+      for (const auto& [place, chance] : places) law[place.second] += chance;
+    }
+  }
+  return law;
+}

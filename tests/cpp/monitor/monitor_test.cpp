@@ -1,0 +1,66 @@
+#include "core/monitor/monitor.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+namespace ergodic {
+namespace {
+
+SparseRows two_states() {
+  SparseRows chain;
+  for (const double stay : {0.9, 0.3}) {
+    chain.add(0, stay);
+    chain.add(1, 1 - stay);
+    chain.close_row();
+  }
+  return chain;
+}
+
+// The exact mean evidence after `moves` more moves from `from`.
+double mean_evidence(const SparseRows& chain, const MonitorSettings& settings,
+                     MonitorState state, int from, int moves) {
+  if (moves == 0) {
+    return std::exp(Monitor(chain, settings, state).log_evidence());
+  }
+  double mean = 0;
+  for (int to = 0; to < 2; ++to) {
+    MonitorState next = state;
+    Monitor(chain, settings, next).observe(from, to);
+    mean += chain.values[2 * from + to] *
+            mean_evidence(chain, settings, next, to, moves - 1);
+  }
+  return mean;
+}
+
+TEST(Monitor, TheEvidenceIsAMartingale) {
+  const SparseRows chain = two_states();
+  const MonitorSettings settings{20, 1, 0};
+  EXPECT_NEAR(
+      mean_evidence(chain, settings, Monitor::fresh(chain, settings), 0, 10), 1,
+      1e-12);
+}
+
+TEST(Monitor, ADetectorsMeanWealthIsWhatWasStaked) {
+  const SparseRows chain = two_states();
+  for (const std::int64_t spacing : {1, 2}) {
+    const MonitorSettings settings{1e30, spacing, 2};
+    EXPECT_NEAR(
+        mean_evidence(chain, settings, Monitor::fresh(chain, settings), 1, 12),
+        12, 1e-10);
+  }
+}
+
+TEST(Monitor, TheEvidenceNeverOverflowsAndTheTraceStaysShort) {
+  const SparseRows chain = two_states();
+  const MonitorSettings settings{20, 1, 0};
+  MonitorState state = Monitor::fresh(chain, settings);
+  Monitor monitor(chain, settings, state);
+  for (int i = 0; i < 200000; ++i) monitor.observe(0, 1);
+  EXPECT_NEAR(monitor.log_evidence(), 200000 * std::log(10.0), 30);
+  EXPECT_EQ(state.trace.size(), 200000U / 512);
+  EXPECT_GT(state.alarm_time, 0);
+}
+
+}  // namespace
+}  // namespace ergodic
