@@ -1,15 +1,5 @@
 # Trajectories as other objects, as text and as a picture.
 
-# Every state of `x` (trajectories), one path after another, as a factor.
-all_states <- function(x) {
-  structure(x$codes, levels = x$states, class = "factor")
-}
-
-# The number of the path to which each state of `x` (trajectories) belongs.
-path_numbers <- function(x) {
-  rep.int(seq_along(x$lengths), x$lengths)
-}
-
 #' @rdname trajectories
 #' @export
 as.list.ergodic_trajectories <- function(x, ...) {

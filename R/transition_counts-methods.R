@@ -13,27 +13,6 @@
   pool_counts(list(check_counts(e1, "e1"), check_counts(e2, "e2")))
 }
 
-# The counts of all the independent `samples` (list of counts) together.
-pool_counts <- function(samples) {
-  field <- function(name) lapply(samples, `[[`, name)
-  states <- unique(unlist(field("states")))
-  samples <- lapply(samples, restate_counts, states, "x")
-  designs <- field("design")
-  kinds <- unique(vapply(designs, `[[`, "", "kind"))
-  kind <- if ("unknown" %in% kinds) {
-    "unknown"
-  } else if (identical(kinds, "cohort")) {
-    "cohort"
-  } else {
-    "paths"
-  }
-  new_counts(
-    states, data.table::rbindlist(field("cells")),
-    new_design(kind, data.table::rbindlist(lapply(designs, `[[`, "paths"))),
-    unique(unlist(field("notes")))
-  )
-}
-
 #' @rdname transition_counts
 #' @export
 as.matrix.ergodic_counts <- function(x, sparse = FALSE, ...) {
@@ -53,15 +32,6 @@ print.ergodic_counts <- function(x, ...) {
   say_matrix(x$states, x$cells, format_count)
   say_list("Notes", x$notes)
   invisible(x)
-}
-
-# The size and design of `counts`, in words.
-counts_text <- function(counts) {
-  paste0(
-    count_of(sum(counts$cells$n), "transition"), " on ",
-    count_of(length(counts$states), "state"), ", from ",
-    design_text(counts$design)
-  )
 }
 
 #' @export

@@ -76,19 +76,6 @@ check_path_types <- function(paths, arg) {
   }
 }
 
-# `x` (any value) is what the user gave as `arg` (string), where that is known.
-abort_no_data <- function(arg, x = NULL) {
-  abort(c(
-    "{.arg {arg}} holds no transition.",
-    i = "The data need a path with at least two states in a row, neither of
-         them missing.",
-    i = if (rlang::is_string(x)) {
-      "One string is one state. Read a file with {.fn read_trajectories}, or
-       split a sequence into letters with {.code strsplit(x, \"\")}."
-    }
-  ), "empty")
-}
-
 # Does each code of `x` (factor) have a level? One edited by hand may lack it.
 is_sound_factor <- function(x) {
   sum(tabulate(x, nlevels(x))) + sum(is.na(x)) == length(x)
