@@ -201,12 +201,12 @@ cpp_perron_deficit <- function(entries, deficits, execution) {
     .Call(`_ergodic_cpp_perron_deficit`, entries, deficits, execution)
 }
 
-cpp_state_occupancy <- function(evidence, gamma, execution) {
-    .Call(`_ergodic_cpp_state_occupancy`, evidence, gamma, execution)
+cpp_state_occupancy <- function(input, gamma, execution) {
+    .Call(`_ergodic_cpp_state_occupancy`, input, gamma, execution)
 }
 
-cpp_draw_occupancy <- function(evidence, gamma, count, key, execution) {
-    .Call(`_ergodic_cpp_draw_occupancy`, evidence, gamma, count, key, execution)
+cpp_draw_occupancy <- function(input, gamma, count, key, execution) {
+    .Call(`_ergodic_cpp_draw_occupancy`, input, gamma, count, key, execution)
 }
 
 cpp_somcot_auto <- function(comparison, max_rounds, execution) {

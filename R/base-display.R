@@ -66,3 +66,8 @@ say_matrix <- function(states, cells, format) {
 range_text <- function(n) {
   paste(format_count(unique(range(n))), collapse = " to ")
 }
+
+# `n` (numeric) in full while a double holds every digit.
+format_length <- function(n) {
+  ifelse(n < 1e15, format_count(n), format_number(n))
+}

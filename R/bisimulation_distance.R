@@ -128,8 +128,8 @@ bisimulation_distance <- function(x, y, cost = NULL, gamma = 0.9, start = NULL,
   level <- check_probability(conf.level %||% 0.95, "conf.level")
   replicates <- check_whole(replicates, 0, 1e7)
   starts <- split_starts(start)
-  x <- as_evidence(x, "x", starts[[1L]])
-  y <- as_evidence(y, "y", starts[[2L]])
+  x <- as_chain_input(x, "x", starts[[1L]])
+  y <- as_chain_input(y, "y", starts[[2L]])
   sampled <- x$source != "chain" || y$source != "chain"
   check_solver_memory(x, y)
   if (sampled && replicates > 0) {
@@ -149,15 +149,6 @@ bisimulation_distance <- function(x, y, cost = NULL, gamma = 0.9, start = NULL,
     }
   }
   result
-}
-
-# The exact solver's answer to `comparison` (from new_comparison()), on the unit
-# scale. It is `loose` if its bounds are too far apart to pass over in silence.
-solve_exactly <- function(comparison, threads, with_coupling = FALSE) {
-  execution <- new_execution(threads, "Solving")
-  solved <- core(cpp_exact_distance(comparison, with_coupling, execution))
-  solved$loose <- solved$below + solved$above > 1e-6
-  solved
 }
 
 # `solved` (from solve_exactly()) in the units of `comparison`.

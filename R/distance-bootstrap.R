@@ -1,6 +1,6 @@
 # The sampling error of a distance between estimated chains.
 
-# Refuses a bootstrap of `x` and `y` (from as_evidence()) that has too few
+# Refuses a bootstrap of `x` and `y` (from as_chain_input()) that has too few
 # `replicates` for its `level`, or too little memory for its `threads`.
 check_bootstrap <- function(x, y, level, replicates, threads) {
   needed <- ceiling(2 / (1 - level) - 1 - 1e-9)

@@ -12,10 +12,10 @@ new_distance <- function(class, comparison, distance, coupling, x_given_y,
   dimnames(coupling) <- dimnames(x_given_y) <- dimnames(y_given_x) <- labels
   result <- list(
     distance = as_cost(distance, comparison), ..., coupling = coupling,
-    encoder = row_laws(t(x_given_y)), decoder = row_laws(y_given_x),
+    encoder = row_distributions(t(x_given_y)), decoder = row_laws(y_given_x),
     cost = comparison$cost, gamma = comparison$gamma,
     start = c(x = x$states[x$start], y = y$states[y$start]),
-    inputs = c(x = evidence_text(x), y = evidence_text(y)),
+    inputs = c(x = input_text(x), y = input_text(y)),
     notes = as.character(notes)
   )
   class(result) <- c(class, "ergodic_distance")
@@ -65,7 +65,7 @@ run_is_sound <- function(result) {
 }
 
 # Each row of `weights` (matrix) over its sum, or NA if that is only rounding.
-row_laws <- function(weights) {
+row_distributions <- function(weights) {
   totals <- rowSums(weights)
   totals[totals < 1e-12] <- NA
   weights / totals
@@ -100,4 +100,11 @@ add_thin_data <- function(result, comparison) {
     }
   )
   result
+}
+
+# Warns, and returns the warning as a note. `message` is as for warn().
+caution <- function(message, class, env = parent.frame()) {
+  warn(message, class, env)
+  text <- vapply(message, cli::format_inline, "", .envir = env)
+  gsub("\\s+", " ", cli::ansi_strip(paste(text, collapse = " ")))
 }

@@ -86,9 +86,9 @@ transport_job <- function(chains, method, ..., cost = NULL, gamma = NULL,
       abort("{.arg steps}, {.arg n} and {.arg max_rounds} need
              {.code method = \"somcot\"}.")
     }
-    inputs <- Map(as_evidence, chains, names(chains), starts)
+    inputs <- Map(as_chain_input, chains, names(chains), starts)
   }
-  moves <- vapply(inputs, evidence_moves, 0)
+  moves <- vapply(inputs, input_moves, 0)
   largest <- inputs[order(-moves)[1:2]]
   check_solver_memory(largest[[1L]], largest[[2L]], rule$steps %||% "exact")
   warn_unvisited(inputs, gamma)

@@ -89,7 +89,7 @@ summary_part <- function(what, code) {
     ergodic_error_limit = note, ergodic_error_reducible = note,
     ergodic_error_convergence = note
   )
-  if (is_approximate(value)) cautions <- c(cautions, estimate_text(value))
+  if (is_approximate(value)) cautions <- c(cautions, approximation_text(value))
   list(value = value, cautions = if (length(cautions) > 0L) {
     paste0(what, ": ", paste(cautions, collapse = " "))
   })

@@ -57,11 +57,6 @@ mixing_time <- function(chain, eps = 1 / 4, start = NULL,
   time
 }
 
-# Whether `chain` (ergodic_chain) is too large for dense powers and spectra.
-is_large_sparse <- function(chain) {
-  is_sparse(chain$matrix) && length(chain$states) > 2000L
-}
-
 # The `matrix` of `chain` (ergodic_chain with one closed class) in the form to
 # work on, its stationary `law`, the `starts` (integer, or NULL for the default)
 # and whether these are `partial`: a few that stand in for all.
@@ -103,7 +98,7 @@ follow_mixing <- function(problem, eps, solver) {
            {.code options(ergodic.max_work)} to go further."
     ), "convergence")
   }
-  new_estimate(time$steps,
+  new_approximation(time$steps,
     paste0(
       "followed from ", count_of(length(problem$starts), "start"),
       if (!time$reached) ", and stopped before it had mixed"
@@ -124,7 +119,7 @@ bracket_mixing <- function(time, chain, eps) {
   least <- min(stationary_distribution(chain, log = TRUE))
   ends <- reversible_bounds(gap, least, eps)
   steps <- max(time, ceiling(ends[1L] * (1 - 1e-9)))
-  new_estimate(steps,
+  new_approximation(steps,
     if (steps > time) "from the spectral gap" else attr(time, "method"),
     bound = "lower", bracket = c(steps, ceiling(ends[2L]))
   )

@@ -40,7 +40,7 @@ pseudo_spectral_gap <- function(chain, tolerance = 1e-3,
   solver <- new_solver("Pseudo-spectral gap", threads)
   classes <- chain_classes(chain)
   if (!ever_mixes(classes)) {
-    return(new_estimate(0, "the chain never mixes", bracket = c(0, 0)))
+    return(new_approximation(0, "the chain never mixes", bracket = c(0, 0)))
   }
   require_irreducible(chain, "The pseudo-spectral gap", classes)
   if (is_reversible(chain)) {
@@ -57,7 +57,7 @@ pseudo_spectral_gap <- function(chain, tolerance = 1e-3,
       i = "The bracket holds, but is wider than {.arg tolerance}."
     ), "convergence")
   }
-  new_estimate(gap$value, "search over k",
+  new_approximation(gap$value, "search over k",
     k = gap$k, bracket = c(gap$value, gap$upper)
   )
 }
@@ -68,7 +68,7 @@ reversible_pseudo_gap <- function(gap) {
   about <- attributes(gap)
   value <- gap * (2 - gap)
   lower <- if (is.null(about$bound)) value * (1 - about$residual %||% 0) else 0
-  new_estimate(value, "from the gap of a reversible chain",
+  new_approximation(value, "from the gap of a reversible chain",
     k = 1, bracket = c(lower, value), residual = about$residual,
     bound = about$bound
   )

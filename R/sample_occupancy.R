@@ -59,7 +59,7 @@ sample_occupancy <- function(x, n, gamma = 0.9, start = NULL, states = NULL,
       i = "For data, estimate a chain with {.fn fit_chain} first."
     ))
   }
-  draw_occupancy(as_evidence(x, "x", start), n, gamma)
+  draw_occupancy(as_chain_input(x, "x", start), n, gamma)
 }
 
 # `n` (the user's number of samples), if it fits in memory.
@@ -69,36 +69,13 @@ check_sample_count <- function(n) {
   n
 }
 
-# `n` (number) samples at `gamma` (number) from the chain that `evidence` (from
-# as_evidence()) gives or estimates.
-draw_occupancy <- function(evidence, n, gamma) {
+# `n` (number) samples at `gamma` (number) from the chain that `input` (from
+# as_chain_input()) gives or estimates.
+draw_occupancy <- function(input, n, gamma) {
   execution <- new_execution(label = "Sampling")
-  moves <- core(cpp_draw_occupancy(evidence, gamma, n, draw_key(), execution))
+  moves <- core(cpp_draw_occupancy(input, gamma, n, draw_key(), execution))
   new_occupancy(
-    evidence$states, moves$from, moves$to, gamma,
-    evidence$states[evidence$start]
+    input$states, moves$from, moves$to, gamma,
+    input$states[input$start]
   )
-}
-
-# `from` and `to` (integer) index `states` (character). `start` is a label.
-new_occupancy <- function(states, from, to, gamma, start) {
-  new_stored("ergodic_occupancy",
-    states = states, from = from, to = to, gamma = gamma, start = start
-  )
-}
-
-check_occupancy <- function(x, arg) {
-  check_stored(x, arg, "sample_occupancy", all(
-    length(x$from) > 0L, length(x$from) == length(x$to),
-    all_whole(c(x$from, x$to), 1, length(x$states)),
-    is_number(x$gamma), x$gamma > 0, x$gamma < 1,
-    rlang::is_string(x$start, x$states)
-  ))
-}
-
-# The moves in `samples` (ergodic_occupancy), counted: `from`, `to` and `n`.
-occupancy_cells <- function(samples) {
-  sum_rows(list(
-    from = samples$from, to = samples$to, n = rep.int(1, length(samples$from))
-  ))
 }

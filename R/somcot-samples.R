@@ -1,7 +1,7 @@
 # The occupancy samples that SOMCOT runs on, whatever the user gave.
 
 # For each of `inputs` (list, named by argument) and `starts` (list), a list of
-# two results of as_evidence(): its occupancy `samples` at `gamma` (number), and
+# two results of as_chain_input(): its occupancy `samples` at `gamma` (number), and
 # the `data` that limit their accuracy. `n` is the user's number of samples.
 somcot_sides <- function(inputs, starts, gamma, n) {
   given <- vapply(inputs, inherits, NA, "ergodic_occupancy")
@@ -19,11 +19,11 @@ somcot_sides <- function(inputs, starts, gamma, n) {
       input <- simulate_occupancy(input, arg, n, gamma, start)
       start <- NULL
     }
-    known <- as_evidence(input, arg, start)
+    known <- as_chain_input(input, arg, start)
     samples <- if (known$source == "occupancy") {
       known
     } else {
-      occupancy_evidence(draw_occupancy(known, n, gamma), arg)
+      occupancy_input(draw_occupancy(known, n, gamma), arg)
     }
     list(
       samples = samples,

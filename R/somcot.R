@@ -197,7 +197,7 @@ new_somcot <- function(solved, comparison, steps, delta) {
     delta = delta
   )
   # Nothing pins down the conditional law given a state that is never reached.
-  reached <- function(side) evidence_shares(side, comparison$gamma) >= 1e-12
+  reached <- function(side) input_shares(side, comparison$gamma) >= 1e-12
   result$decoder[!reached(comparison$x), ] <- NA
   result$encoder[!reached(comparison$y), ] <- NA
   result$notes <- convergence_note(result, solved$disagree)

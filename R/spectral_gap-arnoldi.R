@@ -49,7 +49,7 @@ arnoldi_gap <- function(chain, solver) {
   } else if (change > 1e-6) {
     warn_ill_conditioned(change)
   }
-  new_estimate(gap, method,
+  new_approximation(gap, method,
     residual = pair$residual / gap,
     bound = if (!is.null(search$inverse)) "upper"
   )

@@ -98,51 +98,7 @@ reported_gap <- function(gap, method, large) {
            {.code options(ergodic.max_work)} to go further."
     ), "convergence")
   }
-  new_estimate(gap$value, method,
+  new_approximation(gap$value, method,
     residual = report$spread, bound = if (!report$converged) "upper"
   )
-}
-
-# The gap of a `chain` that is not reversible, from the first of its squares
-# whose own gap is not small.
-squared_gap <- function(chain, solver) {
-  level <- 0
-  repeat {
-    power <- core(cpp_centred_square(chain$matrix, level, solver))
-    largest <- log_radius(power, solver)
-    if (largest < -1e-3 || level > 980) break
-    level <- level + floor(log2(0.1 / max(-largest, 1e-12)))
-  }
-  # The noise is fixed, to leave the user's random numbers alone.
-  disturbed <- log_radius(power + 1e-14 * sin(seq_along(power)^2), solver)
-  gaps <- pmax(-expm1(c(largest, disturbed) / 2^level), 0)
-  if (abs(diff(gaps)) <= 1e-6 * gaps[1L]) {
-    return(gaps[1L])
-  }
-  least <- -expm1(core(cpp_log_radius(power, TRUE, solver)) / 2^level)
-  warn_ill_conditioned(abs(diff(gaps)) / gaps[1L])
-  new_estimate(max(gaps[1L], least), "ill-conditioned eigenvalues",
-    residual = abs(diff(gaps)) / gaps[1L], bracket = c(least, 1)
-  )
-}
-
-# The logarithm of the spectral radius of `x` (matrix). eigen() suffers less
-# from ill-conditioned small eigenvalues, but on a large matrix it is slow and
-# cannot be interrupted.
-log_radius <- function(x, solver) {
-  if (nrow(x) > 400L) {
-    return(core(cpp_log_radius(x, FALSE, solver)))
-  }
-  log(max(Mod(eigen(x, symmetric = FALSE, only.values = TRUE)$values)))
-}
-
-# `change` (number) is the relative error that rounding may have caused.
-warn_ill_conditioned <- function(change) {
-  warn(c(
-    "The spectral gap is ill-conditioned, and may be wrong.",
-    x = "Errors the size of rounding can move it by a relative
-         {format_number(change, 2L)} or more.",
-    i = "{.fn pseudo_spectral_gap} and {.fn mixing_time} do not have this
-         weakness."
-  ), "conditioning")
 }

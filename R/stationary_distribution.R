@@ -59,7 +59,7 @@ stationary_distribution <- function(chain, start = NULL, log = FALSE) {
   if (!is_sparse(chain$matrix) && law$report$method != "iteration") {
     return(mass)
   }
-  new_estimate(mass, law$report$method, residual = law$residual)
+  new_approximation(mass, law$report$method, residual = law$residual)
 }
 
 # `closed` (character) names the closed classes of a chain.

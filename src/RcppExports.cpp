@@ -632,28 +632,28 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_state_occupancy
-std::vector<double> cpp_state_occupancy(const Rcpp::List& evidence, double gamma, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_state_occupancy(SEXP evidenceSEXP, SEXP gammaSEXP, SEXP executionSEXP) {
+std::vector<double> cpp_state_occupancy(const Rcpp::List& input, double gamma, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_state_occupancy(SEXP inputSEXP, SEXP gammaSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type evidence(evidenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
     Rcpp::traits::input_parameter< double >::type gamma(gammaSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_state_occupancy(evidence, gamma, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_state_occupancy(input, gamma, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_draw_occupancy
-Rcpp::List cpp_draw_occupancy(const Rcpp::List& evidence, double gamma, double count, const Rcpp::NumericVector& key, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_draw_occupancy(SEXP evidenceSEXP, SEXP gammaSEXP, SEXP countSEXP, SEXP keySEXP, SEXP executionSEXP) {
+Rcpp::List cpp_draw_occupancy(const Rcpp::List& input, double gamma, double count, const Rcpp::NumericVector& key, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_draw_occupancy(SEXP inputSEXP, SEXP gammaSEXP, SEXP countSEXP, SEXP keySEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type evidence(evidenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
     Rcpp::traits::input_parameter< double >::type gamma(gammaSEXP);
     Rcpp::traits::input_parameter< double >::type count(countSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_occupancy(evidence, gamma, count, key, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_occupancy(input, gamma, count, key, execution));
     return rcpp_result_gen;
 END_RCPP
 }

@@ -19,13 +19,6 @@ std::vector<int> indices(SEXP positions, std::size_t size) {
   return ergodic::as_indices(positions, static_cast<int>(size));
 }
 
-std::vector<std::int64_t> as_counts(const Rcpp::NumericVector& values) {
-  std::vector<std::int64_t> counts(values.size());
-  std::transform(values.begin(), values.end(), counts.begin(),
-                 ergodic::as_count);
-  return counts;
-}
-
 // The offsets of consecutive parts whose positive `sizes` add up to `total`.
 std::vector<int> as_offsets(const Rcpp::IntegerVector& sizes,
                             std::size_t total) {
@@ -53,7 +46,7 @@ struct TableData {
                Rcpp::as<std::string>(list["method"]) == "g"
                    ? ergodic::TableStatistic::kG
                    : ergodic::TableStatistic::kPearson},
-        counts(as_counts(list["counts"])) {
+        counts(ergodic::as_counts(list["counts"])) {
     require(tables.rows.size() == tables.columns.size(), kMisfit);
     double cells = 0;
     for (int i = 0; i < tables.size(); ++i) {
@@ -115,7 +108,7 @@ ergodic::Tally as_tally(const Rcpp::List& list, const ergodic::Tape& tape,
 ergodic::Margins as_margins(const Rcpp::List& list, std::size_t n_cells) {
   ergodic::Margins margins;
   margins.places = indices(list["places"], n_cells);
-  margins.totals = as_counts(list["totals"]);
+  margins.totals = ergodic::as_counts(list["totals"]);
   margins.offsets = as_offsets(list["sizes"], margins.places.size());
   require(margins.totals.size() == margins.places.size(), kMisfit);
   return margins;
@@ -124,7 +117,7 @@ ergodic::Margins as_margins(const Rcpp::List& list, std::size_t n_cells) {
 ergodic::Strata as_strata(const Rcpp::List& list, std::size_t n_cells) {
   ergodic::Strata strata{as_margins(list["rows"], n_cells),
                          as_margins(list["columns"], n_cells),
-                         as_counts(list["fixed"])};
+                         ergodic::as_counts(list["fixed"])};
   require(strata.fixed.size() == n_cells &&
               strata.rows.offsets.size() == strata.columns.offsets.size(),
           kMisfit);
@@ -185,8 +178,8 @@ ergodic::TableDraw as_refit(const Rcpp::List& list, const TableData& data) {
   }
   const std::vector<int> groups = indices(list["groups"], n_groups);
   const std::vector<int> starts = indices(list["starts"], n_states);
-  const std::vector<std::int64_t> moves = as_counts(list["moves"]);
-  const std::vector<std::int64_t> n = as_counts(list["n"]);
+  const std::vector<std::int64_t> moves = ergodic::as_counts(list["moves"]);
+  const std::vector<std::int64_t> n = ergodic::as_counts(list["n"]);
   require(starts.size() == groups.size() && moves.size() == groups.size() &&
               n.size() == groups.size(),
           kMisfit);

@@ -7,12 +7,9 @@
 Rcpp::List cpp_hitting_times(SEXP matrix, const Rcpp::IntegerVector& target,
                              const Rcpp::List& solver) {
   const ergodic::SparseRows chain = ergodic::as_sparse_rows(matrix);
-  std::vector<bool> wanted(chain.n_states(), false);
-  for (const int state : ergodic::as_indices(target, chain.n_states())) {
-    wanted[state] = true;
-  }
   const ergodic::HittingTimes result =
-      ergodic::hitting_times(chain, wanted, ergodic::as_settings(solver));
+      ergodic::hitting_times(chain, ergodic::as_flags(target, chain.n_states()),
+                             ergodic::as_settings(solver));
   return Rcpp::List::create(
       Rcpp::Named("times") = result.times,
       Rcpp::Named("overflowed") = result.overflowed,

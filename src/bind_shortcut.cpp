@@ -14,12 +14,6 @@ ergodic::DenseChain as_dense_chain(SEXP matrix) {
   return {REAL_RO(matrix), Rf_nrows(matrix), Rf_ncols(matrix)};
 }
 
-std::vector<bool> as_flags(const Rcpp::IntegerVector& positions, int size) {
-  std::vector<bool> flags(size, false);
-  for (const int i : ergodic::as_indices(positions, size)) flags[i] = true;
-  return flags;
-}
-
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -34,7 +28,7 @@ SEXP cpp_shortcut_law(SEXP matrix, const Rcpp::List& solver) {
 SEXP cpp_shortcut_times(SEXP matrix, const Rcpp::IntegerVector& target,
                         const Rcpp::List& solver) {
   const std::optional<ergodic::Vector> times = ergodic::shortcut_times(
-      as_dense_chain(matrix), as_flags(target, Rf_nrows(matrix)),
+      as_dense_chain(matrix), ergodic::as_flags(target, Rf_nrows(matrix)),
       ergodic::as_settings(solver));
   if (!times) return R_NilValue;
   return ergodic::as_r_vector(*times);
@@ -44,7 +38,7 @@ SEXP cpp_shortcut_times(SEXP matrix, const Rcpp::IntegerVector& target,
 SEXP cpp_shortcut_entry(SEXP matrix, const Rcpp::IntegerVector& target,
                         const Rcpp::List& solver) {
   const std::optional<ergodic::Matrix> chances = ergodic::shortcut_entry(
-      as_dense_chain(matrix), as_flags(target, Rf_nrows(matrix)),
+      as_dense_chain(matrix), ergodic::as_flags(target, Rf_nrows(matrix)),
       ergodic::as_settings(solver));
   if (!chances) return R_NilValue;
   return ergodic::as_r_matrix(*chances);

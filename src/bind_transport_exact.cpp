@@ -1,5 +1,5 @@
 #include "convert_transport.h"
-#include "core/transport/exact.h"
+#include "core/transport/exact/exact.h"
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_exact_distance(const Rcpp::List& comparison, bool with_coupling,
@@ -29,7 +29,7 @@ Rcpp::NumericMatrix cpp_bootstrap_distance(const Rcpp::List& comparison,
   ergodic::require(count >= 0, "The number of replicates is negative.");
   const std::vector<ergodic::DistanceReplicate> replicates =
       ergodic::bootstrap_distance(
-          ergodic::as_evidence_pair(comparison),
+          ergodic::as_input_pair(comparison),
           {ergodic::as_key(key), ergodic::as_count(first), count,
            distance_only},
           ergodic::as_execution(execution));

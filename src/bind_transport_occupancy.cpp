@@ -3,22 +3,21 @@
 #include "core/transport/occupancy.h"
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_state_occupancy(const Rcpp::List& evidence,
-                                        double gamma,
+std::vector<double> cpp_state_occupancy(const Rcpp::List& input, double gamma,
                                         const Rcpp::List& execution) {
   const ergodic::Execution running = ergodic::as_execution(execution);
-  const ergodic::Evidence known = ergodic::as_evidence(evidence);
+  const ergodic::ChainInput known = ergodic::as_chain_input(input);
   return ergodic::state_occupancy(
       ergodic::estimate_chain(known, gamma, running), known.start, gamma,
       running);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_draw_occupancy(const Rcpp::List& evidence, double gamma,
+Rcpp::List cpp_draw_occupancy(const Rcpp::List& input, double gamma,
                               double count, const Rcpp::NumericVector& key,
                               const Rcpp::List& execution) {
   const ergodic::Execution running = ergodic::as_execution(execution);
-  const ergodic::Evidence known = ergodic::as_evidence(evidence);
+  const ergodic::ChainInput known = ergodic::as_chain_input(input);
   const std::vector<ergodic::Move> moves = ergodic::draw_occupancy(
       ergodic::estimate_chain(known, gamma, running), known.start, gamma,
       ergodic::as_count(count), ergodic::as_key(key), running);

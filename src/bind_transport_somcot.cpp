@@ -1,12 +1,12 @@
 #include "convert_transport.h"
-#include "core/transport/somcot_auto.h"
-#include "core/transport/somcot_theory.h"
+#include "core/transport/somcot/somcot_auto.h"
+#include "core/transport/somcot/somcot_theory.h"
 
 namespace {
 
-std::vector<ergodic::Move> as_moves(const Rcpp::List& evidence) {
-  const int n_states = Rf_length(evidence["states"]);
-  const Rcpp::List draws = evidence["draws"];
+std::vector<ergodic::Move> as_moves(const Rcpp::List& input) {
+  const int n_states = Rf_length(input["states"]);
+  const Rcpp::List draws = input["draws"];
   const std::vector<int> from = ergodic::as_indices(draws["from"], n_states);
   const std::vector<int> to = ergodic::as_indices(draws["to"], n_states);
   ergodic::require(!from.empty() && from.size() == to.size(),
@@ -54,7 +54,7 @@ Rcpp::List cpp_somcot_auto(const Rcpp::List& comparison, double max_rounds,
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_somcot_theory(const Rcpp::List& comparison,
                              const Rcpp::List& execution) {
-  const ergodic::EvidencePair data = ergodic::as_evidence_pair(comparison);
+  const ergodic::InputPair data = ergodic::as_input_pair(comparison);
   const ergodic::ChainPair chains{
       ergodic::full_support(data.x.table.n_states()),
       ergodic::full_support(data.y.table.n_states()),

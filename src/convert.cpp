@@ -83,6 +83,12 @@ std::vector<int> as_indices(const Rcpp::IntegerVector& positions, int size) {
   return indices;
 }
 
+std::vector<bool> as_flags(const Rcpp::IntegerVector& positions, int size) {
+  std::vector<bool> flags(size, false);
+  for (const int position : positions) flags[as_index(position, size)] = true;
+  return flags;
+}
+
 Rcpp::IntegerVector as_positions(const std::vector<int>& indices) {
   Rcpp::IntegerVector positions(indices.begin(), indices.end());
   for (int& position : positions) ++position;
@@ -93,6 +99,13 @@ std::int64_t as_count(double value) {
   require(value >= 0 && value <= 0x1p53 && value == std::floor(value),
           "A count is not a whole number from 0 to 2^53.");
   return static_cast<std::int64_t>(value);
+}
+
+std::vector<std::int64_t> as_counts(const Rcpp::NumericVector& values) {
+  std::vector<std::int64_t> counts;
+  counts.reserve(values.size());
+  for (const double value : values) counts.push_back(as_count(value));
+  return counts;
 }
 
 std::uint64_t as_key(const Rcpp::NumericVector& key) {

@@ -21,11 +21,15 @@ SparseRows as_sparse_rows(SEXP matrix);
 int as_index(int position, int size);
 std::vector<int> as_indices(const Rcpp::IntegerVector& positions, int size);
 
+// `size` flags, of which those at R's one-based `positions` are set.
+std::vector<bool> as_flags(const Rcpp::IntegerVector& positions, int size);
+
 // Zero-based indices as R's positions.
 Rcpp::IntegerVector as_positions(const std::vector<int>& indices);
 
-// A whole number from 0 to 2^53.
+// Whole numbers from 0 to 2^53.
 std::int64_t as_count(double value);
+std::vector<std::int64_t> as_counts(const Rcpp::NumericVector& values);
 
 // The result of draw_key() in R.
 std::uint64_t as_key(const Rcpp::NumericVector& key);

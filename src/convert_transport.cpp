@@ -31,27 +31,27 @@ SparseRows as_count_rows(const Rcpp::List& cells, int n_states) {
 
 }  // namespace
 
-Evidence as_evidence(const Rcpp::List& evidence) {
-  const std::string source = evidence["source"];
-  const int n_states = Rf_length(evidence["states"]);
-  Evidence result;
+ChainInput as_chain_input(const Rcpp::List& input) {
+  const std::string source = input["source"];
+  const int n_states = Rf_length(input["states"]);
+  ChainInput result;
   if (source == "chain") {
-    result.table = as_sparse_rows(evidence["table"]);
+    result.table = as_sparse_rows(input["table"]);
     require(result.table.n_states() == n_states, "The chain is damaged.");
   } else {
     result.source =
         source == "occupancy" ? Source::kOccupancy : Source::kTransitions;
-    result.table = as_count_rows(evidence["table"], n_states);
+    result.table = as_count_rows(input["table"], n_states);
   }
-  result.start = as_index(evidence["start"], n_states);
+  result.start = as_index(input["start"], n_states);
   return result;
 }
 
-EvidencePair as_evidence_pair(const Rcpp::List& comparison) {
-  EvidencePair data{as_evidence(comparison["x"]),
-                    as_evidence(comparison["y"]),
-                    {},
-                    comparison["gamma"]};
+InputPair as_input_pair(const Rcpp::List& comparison) {
+  InputPair data{as_chain_input(comparison["x"]),
+                 as_chain_input(comparison["y"]),
+                 {},
+                 comparison["gamma"]};
   const Rcpp::NumericMatrix cost = comparison["unit_cost"];
   const int n = data.x.table.n_states();
   const int m = data.y.table.n_states();
@@ -74,7 +74,7 @@ EvidencePair as_evidence_pair(const Rcpp::List& comparison) {
 
 ChainPair as_chain_pair(const Rcpp::List& comparison,
                         const Execution& execution) {
-  EvidencePair data = as_evidence_pair(comparison);
+  InputPair data = as_input_pair(comparison);
   return {estimate_chain(data.x, data.gamma, execution),
           estimate_chain(data.y, data.gamma, execution),
           std::move(data.cost),

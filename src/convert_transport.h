@@ -2,18 +2,18 @@
 #pragma once
 
 #include "convert.h"
-#include "core/transport/bootstrap.h"
 #include "core/transport/chain_pair.h"
+#include "core/transport/exact/bootstrap.h"
 
 namespace ergodic {
 
-// The result of as_evidence() in R.
-Evidence as_evidence(const Rcpp::List& evidence);
+// The result of as_chain_input() in R.
+ChainInput as_chain_input(const Rcpp::List& input);
 
 // The result of new_comparison() in R.
-EvidencePair as_evidence_pair(const Rcpp::List& comparison);
+InputPair as_input_pair(const Rcpp::List& comparison);
 
-// The same, with each chain estimated from its evidence.
+// The same, with each chain estimated from its input.
 ChainPair as_chain_pair(const Rcpp::List& comparison,
                         const Execution& execution);
 

@@ -104,7 +104,7 @@ for (n in c(100, 300, 1000)) {
 round_seconds <- function(case, steps, rounds) {
   inside <- asNamespace("ergodic")
   sides <- lapply(case[c("p", "q")], function(chain) {
-    side <- inside$as_evidence(chain, "x")
+    side <- inside$as_chain_input(chain, "x")
     side$draws <- sample_occupancy(chain, rounds, gamma)
     side
   })

@@ -7,7 +7,7 @@
 
 namespace ergodic {
 
-SparseRows time_reversal(const SparseRows& chain, const WideVector& law) {
+SparseRows time_reversal(const SparseRows& chain, const ExtendedVector& law) {
   const SparseRows incoming = incoming_moves(chain);
   SparseRows reversal;
   for (int i = 0; i < chain.n_states(); ++i) {
@@ -15,7 +15,7 @@ SparseRows time_reversal(const SparseRows& chain, const WideVector& law) {
       return law[incoming.columns[cell]] * incoming.values[cell];
     };
     // The inflow equals law[i], and makes the row sum to one despite rounding.
-    Wide inflow;
+    ExtendedRange inflow;
     for (int cell = incoming.begin(i); cell < incoming.end(i); ++cell) {
       inflow += flow(cell);
     }
@@ -33,7 +33,7 @@ bool is_reversible(const SparseRows& chain, double tolerance) {
   if (incoming.offsets != chain.offsets || incoming.columns != chain.columns) {
     return false;
   }
-  WideVector weight(chain.n_states());
+  ExtendedVector weight(chain.n_states());
   std::vector<int> queue;
   for (int root = 0; root < chain.n_states(); ++root) {
     if (!weight[root].is_zero()) continue;
@@ -43,7 +43,7 @@ bool is_reversible(const SparseRows& chain, double tolerance) {
       const int from = queue[head];
       for (int cell = chain.begin(from); cell < chain.end(from); ++cell) {
         const int to = chain.columns[cell];
-        const Wide balancing =
+        const ExtendedRange balancing =
             weight[from] * chain.values[cell] / incoming.values[cell];
         if (weight[to].is_zero()) {
           weight[to] = balancing;

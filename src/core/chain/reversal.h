@@ -2,12 +2,12 @@
 #pragma once
 
 #include "core/chain/sparse_rows.h"
-#include "core/support/wide.h"
+#include "core/support/extended_range.h"
 
 namespace ergodic {
 
 // The chain with entries law[j] P[j, i] / law[i], for the stationary `law`.
-SparseRows time_reversal(const SparseRows& chain, const WideVector& law);
+SparseRows time_reversal(const SparseRows& chain, const ExtendedVector& law);
 
 // Whether some positive law balances the flows between every two states to a
 // relative `tolerance`. The only candidate follows from a spanning forest, so

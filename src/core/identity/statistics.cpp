@@ -83,14 +83,14 @@ void Statistics::add_row(int state) {
   // The floor keeps 1 / p, and so Pearson's statistic, finite.
   const auto floored = [](double p) { return std::max(p, 1e-250); };
   const auto linear_scores = [size](double p) {
-    return Twin{std::log(p), std::log1p(kNoiseShare / (size * p))};
+    return Double2{std::log(p), std::log1p(kNoiseShare / (size * p))};
   };
 
   // The sums of p^(k/3), and the means of the linear scores. Scores start from
   // the largest cell, so that equal cells give exactly 0.
   std::array<double, 7> power{};
-  const Twin origin = linear_scores(row[top]);
-  Twin mean_linear{};
+  const Double2 origin = linear_scores(row[top]);
+  Double2 mean_linear{};
   double mean_drift = 0;
   for (int j = 0; j < size; ++j) {
     const double p = floored(row[j]);
@@ -103,9 +103,9 @@ void Statistics::add_row(int state) {
     }
     const double weight = 1 / (root * root);
     cells_.push_back(
-        {p, q, std::log(p), std::log(q), Twin{1 / p, weight},
+        {p, q, std::log(p), std::log(q), Double2{1 / p, weight},
          linear_scores(p) - origin,
-         Twin{direction(j) - direction(top), weight * (1 - 2 * p)}});
+         Double2{direction(j) - direction(top), weight * (1 - 2 * p)}});
     mean_linear += p * cells_.back().linear;
     mean_drift += p * cells_.back().other[0];
   }
@@ -141,7 +141,7 @@ void Statistics::score(const CellCounts& counts, Scores& scores) const {
   const int n_states = reference_.n_states();
   scores.parts.fill(0);
   scores.states.assign(n_states, 0);
-  scores.inflow.assign(n_states, Twin{0, 1});
+  scores.inflow.assign(n_states, Double2{0, 1});
   Sums sums;
   for (int state = 0; state < n_states; ++state) {
     if (reference_.size(state) < 2) continue;
@@ -151,7 +151,7 @@ void Statistics::score(const CellCounts& counts, Scores& scores) const {
     if (total > 0) score_row(state, counts, total, sums, scores);
   }
   Parts& parts = scores.parts;
-  for (const Twin& inflow : scores.inflow) {
+  for (const Double2& inflow : scores.inflow) {
     const double term = inflow[0] * inflow[0] / inflow[1];
     parts[kInflow] += term;
     parts[kInflowMax] = std::max(parts[kInflowMax], term);
@@ -204,11 +204,11 @@ void Statistics::score_row(int state, const CellCounts& all_counts,
   const Cell* const cells = &cells_[reference_.begin(state)];
   const std::int64_t* const counts = &all_counts[reference_.begin(state)];
   const int* const columns = &reference_.columns[reference_.begin(state)];
-  Twin* const inflow = scores.inflow.data();
+  Double2* const inflow = scores.inflow.data();
   const double total = static_cast<double>(moves);
-  Twin squares{};
-  Twin linear{};
-  Twin other{};
+  Double2 squares{};
+  Double2 linear{};
+  Double2 other{};
   for (int j = 0; j < size; ++j) {
     const Cell& cell = cells[j];
     const double x = static_cast<double>(counts[j]);
@@ -217,7 +217,7 @@ void Statistics::score_row(int state, const CellCounts& all_counts,
     squares += f * f * cell.squares;
     linear += x * cell.linear;
     other += x * cell.other;
-    inflow[columns[j]] += Twin{f, e * cell.q};
+    inflow[columns[j]] += Double2{f, e * cell.q};
   }
   const Ratios ratios = log_ratios(cells, counts, size, moves);
   Parts& parts = scores.parts;

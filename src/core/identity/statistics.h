@@ -10,7 +10,7 @@
 
 #include "core/chain/sparse_rows.h"
 #include "core/model/design.h"
-#include "core/support/twin.h"
+#include "core/support/simd.h"
 
 namespace ergodic {
 
@@ -51,7 +51,7 @@ struct Scores {
   std::vector<double> states;
 
   // For each state, the excess of moves into it, and 1 more than its variance.
-  std::vector<Twin> inflow;
+  std::vector<Double2> inflow;
 };
 
 // It keeps a reference to the chain, and threads share it.
@@ -70,12 +70,12 @@ class Statistics {
     double log_p;
     double log_q;
     // What multiplies f^2: 1 / p, and the weight w = p^(-2/3).
-    Twin squares;
+    Double2 squares;
     // What multiplies X: the scores for likelihood and noise, centred in the
     // row;
-    Twin linear;
+    Double2 linear;
     // and the centred score for drift, and w (1 - 2p).
-    Twin other;
+    Double2 other;
   };
   struct Row {
     int diagonal = -1;
@@ -87,7 +87,7 @@ class Statistics {
     double m2 = 0;
     double m3 = 0;
     double t3 = 0;
-    Twin linear_variance{};
+    Double2 linear_variance{};
     double drift_variance = 0;
   };
   struct Ratios {

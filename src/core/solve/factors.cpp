@@ -19,11 +19,11 @@ class DenseFactors : public Factors {
   SolverMethod method() const override {
     return SolverMethod::kDenseElimination;
   }
-  WideVector solve(WideVector b) const override {
+  ExtendedVector solve(ExtendedVector b) const override {
     return in_doubles_first(
         std::move(b), [this](auto x) { return gth_.solve(std::move(x)); });
   }
-  WideVector solve_left(WideVector b) const override {
+  ExtendedVector solve_left(ExtendedVector b) const override {
     return in_doubles_first(
         std::move(b), [this](auto x) { return gth_.solve_left(std::move(x)); });
   }
@@ -44,13 +44,13 @@ class DenseFactors : public Factors {
 
  private:
   template <typename Solve>
-  static WideVector in_doubles_first(WideVector b, const Solve& solve) {
+  static ExtendedVector in_doubles_first(ExtendedVector b, const Solve& solve) {
     const RangeWatch watch;
     Vector x(b.size());
     for (std::size_t i = 0; i < b.size(); ++i) x[i] = b[i].value();
     x = solve(std::move(x));
     if (watch.tripped()) return solve(std::move(b));
-    return WideVector(x.data(), x.data() + x.size());
+    return ExtendedVector(x.data(), x.data() + x.size());
   }
 
   Gth gth_;
@@ -63,10 +63,10 @@ class SparseFactors : public Factors {
   SolverMethod method() const override {
     return SolverMethod::kSparseElimination;
   }
-  WideVector solve(WideVector b) const override {
+  ExtendedVector solve(ExtendedVector b) const override {
     return gth_.solve(std::move(b));
   }
-  WideVector solve_left(WideVector b) const override {
+  ExtendedVector solve_left(ExtendedVector b) const override {
     return gth_.solve_left(std::move(b));
   }
 
@@ -114,7 +114,7 @@ std::unique_ptr<Factors> factor_sparse(const ExitSystem& system,
                                        const SolverSettings& settings) {
   auto factors = factor_sparse_as<double>(system, pattern, settings);
   return factors ? std::move(factors)
-                 : factor_sparse_as<Wide>(system, pattern, settings);
+                 : factor_sparse_as<ExtendedRange>(system, pattern, settings);
 }
 
 double dense_work(double n) { return n * n * n / (3 * kDenseAdvantage); }
@@ -128,7 +128,7 @@ double max_entries(const SolverSettings& settings) {
 Matrix Factors::solve_columns(const Matrix& b,
                               const Execution& execution) const {
   Matrix x(b.rows(), b.cols());
-  WideVector column(b.rows());
+  ExtendedVector column(b.rows());
   for (Eigen::Index j = 0; j < b.cols(); ++j) {
     execution.report(static_cast<double>(j) / static_cast<double>(b.cols()));
     for (Eigen::Index i = 0; i < b.rows(); ++i) column[i] = b(i, j);
@@ -163,7 +163,8 @@ std::unique_ptr<Factors> factor_if_cheap(const SparseRows& chain,
   }
   // Doubles were too narrow, and only the sparse form has the wide type.
   const auto full = find_fill(graph, order, HUGE_VAL, max_entries(settings));
-  return full ? factor_sparse_as<Wide>(system, *full, settings) : nullptr;
+  return full ? factor_sparse_as<ExtendedRange>(system, *full, settings)
+              : nullptr;
 }
 
 std::unique_ptr<Factors> factor_if_affordable(const SparseRows& chain,

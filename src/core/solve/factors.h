@@ -8,7 +8,7 @@
 #include "core/chain/sparse_rows.h"
 #include "core/solve/solver.h"
 #include "core/support/dense.h"
-#include "core/support/wide.h"
+#include "core/support/extended_range.h"
 
 namespace ergodic {
 
@@ -19,8 +19,8 @@ class Factors {
   virtual ~Factors() = default;
   virtual SolverMethod method() const = 0;
   // x with (I - Q) x = b, and with x' (I - Q) = b'.
-  virtual WideVector solve(WideVector b) const = 0;
-  virtual WideVector solve_left(WideVector b) const = 0;
+  virtual ExtendedVector solve(ExtendedVector b) const = 0;
+  virtual ExtendedVector solve_left(ExtendedVector b) const = 0;
   // X with (I - Q) X = B.
   virtual Matrix solve_columns(const Matrix& b,
                                const Execution& execution) const;

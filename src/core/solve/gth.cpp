@@ -121,7 +121,7 @@ Vector Gth::solve_left(Vector b) const {
   return b;
 }
 
-WideVector Gth::solve(WideVector b) const {
+ExtendedVector Gth::solve(ExtendedVector b) const {
   const Index n = factors_.rows();
   for (Index i = 0; i < n; ++i) {
     for (Index k = 0; k < i; ++k) b[i] += factors_(i, k) * b[k];
@@ -133,7 +133,7 @@ WideVector Gth::solve(WideVector b) const {
   return b;
 }
 
-WideVector Gth::solve_left(WideVector b) const {
+ExtendedVector Gth::solve_left(ExtendedVector b) const {
   const Index n = factors_.rows();
   for (Index i = 0; i < n; ++i) {
     for (Index j = i + 1; j < n; ++j) b[j] += b[i] * factors_(i, j);

@@ -4,9 +4,9 @@
 #pragma once
 
 #include "core/support/dense.h"
+#include "core/support/extended_range.h"
 #include "core/support/parallel.h"
 #include "core/support/product.h"
-#include "core/support/wide.h"
 
 namespace ergodic {
 
@@ -29,12 +29,12 @@ class Gth {
 
   // x with M x = b.
   Vector solve(Vector b) const;
-  WideVector solve(WideVector b) const;
+  ExtendedVector solve(ExtendedVector b) const;
   // X with M X = B.
   Matrix solve_columns(Matrix b, const Execution& execution = {}) const;
   // x with x' M = b'.
   Vector solve_left(Vector b) const;
-  WideVector solve_left(WideVector b) const;
+  ExtendedVector solve_left(ExtendedVector b) const;
 
  private:
   using Index = Eigen::Index;

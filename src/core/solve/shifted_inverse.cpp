@@ -6,10 +6,10 @@
 
 namespace ergodic {
 
-ShiftedInverse::ShiftedInverse(const SparseRows& chain, WideVector law,
+ShiftedInverse::ShiftedInverse(const SparseRows& chain, ExtendedVector law,
                                double shift, const SolverSettings& settings)
     : roots_(std::move(law)) {
-  for (Wide& mass : roots_) mass = mass.sqrt();
+  for (ExtendedRange& mass : roots_) mass = mass.sqrt();
   const std::vector<int> states = first_states(chain.n_states());
   ExitSystem system = confine(chain, states);
   system.exits.assign(states.size(), shift);
@@ -20,7 +20,7 @@ ShiftedInverse::ShiftedInverse(const SparseRows& chain, WideVector law,
 
 std::vector<double> ShiftedInverse::apply(std::vector<double> x,
                                           bool transposed) const {
-  WideVector y(size());
+  ExtendedVector y(size());
   for (std::size_t i = 0; i < size(); ++i) {
     y[i] = transposed ? x[i] * roots_[i] : x[i] / roots_[i];
   }

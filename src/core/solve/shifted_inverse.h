@@ -13,7 +13,7 @@ namespace ergodic {
 // an exit of `shift` from every state, so it is factored without subtraction.
 class ShiftedInverse {
  public:
-  ShiftedInverse(const SparseRows& chain, WideVector law, double shift,
+  ShiftedInverse(const SparseRows& chain, ExtendedVector law, double shift,
                  const SolverSettings& settings);
 
   // False if factoring would pass a limit. Nothing can then be applied.
@@ -23,7 +23,7 @@ class ShiftedInverse {
   std::vector<double> apply(std::vector<double> x, bool transposed) const;
 
  private:
-  WideVector roots_;
+  ExtendedVector roots_;
   std::unique_ptr<Factors> factors_;
 };
 

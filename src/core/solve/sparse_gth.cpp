@@ -69,7 +69,7 @@ SparseGth<Real>::SparseGth(const ExitSystem& system, const FillPattern& pattern,
     for (std::size_t p = offsets_[turn]; p < offsets_[turn + 1]; ++p) {
       pivot += row[later_[p]];
     }
-    if (Wide(pivot).is_zero()) return;
+    if (ExtendedRange(pivot).is_zero()) return;
     for (std::size_t p = offsets_[turn]; p < offsets_[turn + 1]; ++p) {
       law_out_[p] = std::exchange(row[later_[p]], Real()) / pivot;
     }
@@ -125,8 +125,8 @@ void SparseGth<Real>::pass_on_four(int turn, Real* rates, Real* row) const {
 }
 
 template <typename Real>
-WideVector SparseGth<Real>::by_turn(const WideVector& by_state) const {
-  WideVector result(by_state.size());
+ExtendedVector SparseGth<Real>::by_turn(const ExtendedVector& by_state) const {
+  ExtendedVector result(by_state.size());
   for (std::size_t k = 0; k < result.size(); ++k) {
     result[k] = by_state[state_at_[k]];
   }
@@ -134,8 +134,8 @@ WideVector SparseGth<Real>::by_turn(const WideVector& by_state) const {
 }
 
 template <typename Real>
-WideVector SparseGth<Real>::by_state(const WideVector& by_turn) const {
-  WideVector result(by_turn.size());
+ExtendedVector SparseGth<Real>::by_state(const ExtendedVector& by_turn) const {
+  ExtendedVector result(by_turn.size());
   for (std::size_t k = 0; k < result.size(); ++k) {
     result[state_at_[k]] = by_turn[k];
   }
@@ -143,7 +143,7 @@ WideVector SparseGth<Real>::by_state(const WideVector& by_turn) const {
 }
 
 template <typename Real>
-WideVector SparseGth<Real>::solve(WideVector b) const {
+ExtendedVector SparseGth<Real>::solve(ExtendedVector b) const {
   b = by_turn(b);
   for (std::size_t k = 0; k < b.size(); ++k) {
     b[k] = b[k] / pivots_[k];
@@ -160,7 +160,7 @@ WideVector SparseGth<Real>::solve(WideVector b) const {
 }
 
 template <typename Real>
-WideVector SparseGth<Real>::solve_left(WideVector b) const {
+ExtendedVector SparseGth<Real>::solve_left(ExtendedVector b) const {
   b = by_turn(b);
   for (std::size_t k = 0; k < b.size(); ++k) {
     for (std::size_t p = offsets_[k]; p < offsets_[k + 1]; ++p) {
@@ -177,6 +177,6 @@ WideVector SparseGth<Real>::solve_left(WideVector b) const {
 }
 
 template class SparseGth<double>;
-template class SparseGth<Wide>;
+template class SparseGth<ExtendedRange>;
 
 }  // namespace ergodic

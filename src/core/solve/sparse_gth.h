@@ -5,13 +5,14 @@
 
 #include "core/solve/exit_system.h"
 #include "core/solve/fill_pattern.h"
+#include "core/support/extended_range.h"
 #include "core/support/parallel.h"
-#include "core/support/wide.h"
 
 namespace ergodic {
 
-// `Real` is double or Wide. `pattern` is the fill of `system`, and the cost is
-// its `work`. With doubles, factoring stops once a number leaves their range.
+// `Real` is double or ExtendedRange. `pattern` is the fill of `system`, and the
+// cost is its `work`. With doubles, factoring stops once a number leaves their
+// range.
 template <typename Real>
 class SparseGth {
  public:
@@ -21,8 +22,8 @@ class SparseGth {
   // If false, nothing can be solved.
   bool in_range() const { return in_range_; }
 
-  WideVector solve(WideVector b) const;
-  WideVector solve_left(WideVector b) const;
+  ExtendedVector solve(ExtendedVector b) const;
+  ExtendedVector solve_left(ExtendedVector b) const;
 
   // Bytes for each entry of the pattern.
   static constexpr double kEntryBytes = sizeof(int) + 2 * sizeof(Real);
@@ -31,8 +32,8 @@ class SparseGth {
   void list_later_turns(const FillPattern& pattern);
   void pass_on(int turn, Real rate, Real* row) const;
   void pass_on_four(int turn, Real* rates, Real* row) const;
-  WideVector by_turn(const WideVector& by_state) const;
-  WideVector by_state(const WideVector& by_turn) const;
+  ExtendedVector by_turn(const ExtendedVector& by_state) const;
+  ExtendedVector by_state(const ExtendedVector& by_turn) const;
 
   std::vector<int> state_at_;
   std::vector<std::size_t> offsets_;

@@ -12,9 +12,10 @@
 namespace ergodic {
 namespace {
 
-void normalize(WideVector& mass) {
-  const Wide total = std::accumulate(mass.begin(), mass.end(), Wide());
-  for (Wide& entry : mass) entry = entry / total;
+void normalize(ExtendedVector& mass) {
+  const ExtendedRange total =
+      std::accumulate(mass.begin(), mass.end(), ExtendedRange());
+  for (ExtendedRange& entry : mass) entry = entry / total;
 }
 
 void keep_worst(SolverReport& report, const SolverReport& part) {
@@ -66,7 +67,7 @@ StationaryLaw ending_chances(const SparseRows& chain, const Classes& classes,
     if (steps[i] >= 0) reached.push_back(i);
   }
   const StationaryLaw law = class_law(restarted, reached, settings);
-  StationaryLaw chances{WideVector(classes.count()), law.report};
+  StationaryLaw chances{ExtendedVector(classes.count()), law.report};
   for (std::size_t k = 1; k < reached.size(); ++k) {
     const int own = classes.of_state[original[reached[k]]];
     if (classes.closed[own]) chances.mass[own] = law.mass[k];
@@ -85,7 +86,7 @@ StationaryLaw class_law(const SparseRows& chain, const std::vector<int>& states,
   const std::vector<int> others(states.begin(), states.end() - 1);
   const auto eliminate = [&](const Factors& factors) {
     const std::vector<int> index = indices_within(others, chain.n_states());
-    WideVector first_move(others.size());
+    ExtendedVector first_move(others.size());
     for (int cell = chain.begin(last); cell < chain.end(last); ++cell) {
       const int to = index[chain.columns[cell]];
       if (to >= 0) first_move[to] = chain.values[cell];
@@ -112,7 +113,7 @@ StationaryLaw long_run_law(const SparseRows& chain, const Classes& classes,
                            const SolverSettings& settings) {
   if (classes.count() == 1) return irreducible_law(chain, settings);
   StationaryLaw chances{
-      WideVector(classes.closed.begin(), classes.closed.end()), {}};
+      ExtendedVector(classes.closed.begin(), classes.closed.end()), {}};
   if (std::count(classes.closed.begin(), classes.closed.end(), true) > 1) {
     chances = ending_chances(chain, classes, start, settings);
   }
@@ -121,7 +122,7 @@ StationaryLaw long_run_law(const SparseRows& chain, const Classes& classes,
     const int own = classes.of_state[state];
     if (!chances.mass[own].is_zero()) members[own].push_back(state);
   }
-  StationaryLaw law{WideVector(chain.n_states()), chances.report};
+  StationaryLaw law{ExtendedVector(chain.n_states()), chances.report};
   for (const auto& [own, states] : members) {
     const StationaryLaw part =
         irreducible_law(confine(chain, states).rates, settings);

@@ -6,12 +6,12 @@
 #include "core/chain/classes.h"
 #include "core/chain/sparse_rows.h"
 #include "core/solve/solver.h"
-#include "core/support/wide.h"
+#include "core/support/extended_range.h"
 
 namespace ergodic {
 
 struct StationaryLaw {
-  WideVector mass;
+  ExtendedVector mass;
   SolverReport report;
 };
 

@@ -58,7 +58,7 @@ StationaryLaw sweep_stationary(const SparseRows& rates, Sweeps sweeps,
     report.converged = report.spread < kTolerance;
     execution.report(++report.iterations / (sweeps.most + 1.0));
   }
-  StationaryLaw law{WideVector(n), report};
+  StationaryLaw law{ExtendedVector(n), report};
   for (int j = 0; j < n; ++j) law.mass[j] = mass(0, j);
   return law;
 }

@@ -13,15 +13,15 @@ namespace {
 
 // `after` solves (I - Q) after = before.
 struct InverseStep {
-  WideVector before;
-  WideVector after;
+  ExtendedVector before;
+  ExtendedVector after;
   SolverReport report;
 };
 
 InverseStep iterate_inverse(const ExitSystem& system,
                             const SolverSettings& settings) {
   const int n = system.rates.n_states();
-  const WideVector ones(n, 1.0);
+  const ExtendedVector ones(n, 1.0);
   const auto eliminate = [&](const Factors& factors) {
     InverseStep step{{}, ones, {factors.method()}};
     for (int i = 0; i < 20; ++i) {
@@ -35,7 +35,7 @@ InverseStep iterate_inverse(const ExitSystem& system,
     const ExitRewards times =
         sweep_rewards(system, Matrix::Ones(n, 1), sweeps, settings.execution);
     const double* first = times.values.data();
-    return InverseStep{ones, WideVector(first, first + n), times.report};
+    return InverseStep{ones, ExtendedVector(first, first + n), times.report};
   };
   return eliminate_or_iterate(with_exit_state(system), first_states(n),
                               settings, eliminate, iterate);

@@ -16,15 +16,15 @@ namespace {
 constexpr double kTolerance = 1e-10;
 constexpr int kMaxSteps = 3000;
 
-WideVector square_roots(WideVector law) {
-  for (Wide& mass : law) mass = mass.sqrt();
+ExtendedVector square_roots(ExtendedVector law) {
+  for (ExtendedRange& mass : law) mass = mass.sqrt();
   return law;
 }
 
 // One minus the second eigenvalue of a reversible chain, by either route.
 class OrdinaryGap {
  public:
-  OrdinaryGap(const SparseRows& chain, const WideVector& law,
+  OrdinaryGap(const SparseRows& chain, const ExtendedVector& law,
               const SolverSettings& settings)
       : chain_(chain),
         settings_(settings),
@@ -58,8 +58,8 @@ class OrdinaryGap {
     return project(x);
   }
 
-  WideVector solve(const Factors& factors, const Vector& x) const {
-    WideVector y(others_.size());
+  ExtendedVector solve(const Factors& factors, const Vector& x) const {
+    ExtendedVector y(others_.size());
     for (std::size_t k = 0; k < y.size(); ++k) {
       y[k] = x[others_[k]] / roots_[others_[k]];
     }
@@ -70,8 +70,9 @@ class OrdinaryGap {
 
   Gap by_inverse(const Factors& factors) const {
     // The operator is measured in this unit, so that no square overflows.
-    Wide unit;
-    for (const Wide entry : solve(factors, start())) unit += entry * entry;
+    ExtendedRange unit;
+    for (const ExtendedRange entry : solve(factors, start()))
+      unit += entry * entry;
     unit = unit.sqrt();
     const double most =
         std::clamp(settings_.max_iteration_work / (20.0 * chain_.n_cells()),
@@ -79,7 +80,7 @@ class OrdinaryGap {
     int steps = 0;
     const auto apply = [&](const Vector& x) {
       settings_.execution.report(++steps / (2 * most));
-      const WideVector y = solve(factors, project(x));
+      const ExtendedVector y = solve(factors, project(x));
       Vector result = Vector::Zero(x.size());
       for (std::size_t k = 0; k < y.size(); ++k) {
         result[others_[k]] = (y[k] / unit).value();
@@ -132,7 +133,7 @@ class OrdinaryGap {
 
   const SparseRows& chain_;
   const SolverSettings& settings_;
-  WideVector roots_;
+  ExtendedVector roots_;
   Vector top_;
   std::vector<int> others_;
 };
@@ -165,8 +166,8 @@ double least_holding(const SparseRows& chain) {
 
 }  // namespace
 
-Matrix centred(const Matrix& chain, const WideVector& law) {
-  const WideVector roots = square_roots(law);
+Matrix centred(const Matrix& chain, const ExtendedVector& law) {
+  const ExtendedVector roots = square_roots(law);
   Matrix result(chain.rows(), chain.cols());
   for (Eigen::Index i = 0; i < chain.rows(); ++i) {
     for (Eigen::Index j = 0; j < chain.cols(); ++j) {
@@ -177,19 +178,19 @@ Matrix centred(const Matrix& chain, const WideVector& law) {
   return result;
 }
 
-Gap singular_gap(const SparseRows& chain, const WideVector& law,
+Gap singular_gap(const SparseRows& chain, const ExtendedVector& law,
                  const SolverSettings& settings) {
   const SparseRows both = alternate(chain, time_reversal(chain, law));
   if (find_classes(both).count() > 1) return {};
-  WideVector doubled;
-  for (const Wide mass : law) doubled.insert(doubled.end(), 2, mass);
+  ExtendedVector doubled;
+  for (const ExtendedRange mass : law) doubled.insert(doubled.end(), 2, mass);
   Gap gap = OrdinaryGap(both, doubled, settings).find();
   gap.value = std::min(gap.value, 1.0);
   return gap;
 }
 
-Gap reversible_gap(const SparseRows& chain, const WideVector& law, bool dense,
-                   const SolverSettings& settings) {
+Gap reversible_gap(const SparseRows& chain, const ExtendedVector& law,
+                   bool dense, const SolverSettings& settings) {
   if (chain.n_states() == 1) return {1, {}};
   if (dense) {
     const double gap = 1 - symmetric_radius(centred(rows_to_matrix(chain), law),

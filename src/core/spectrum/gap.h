@@ -6,7 +6,7 @@
 #include "core/chain/sparse_rows.h"
 #include "core/solve/solver.h"
 #include "core/support/dense.h"
-#include "core/support/wide.h"
+#include "core/support/extended_range.h"
 
 namespace ergodic {
 
@@ -18,19 +18,19 @@ struct Gap {
 };
 
 // A, for a dense chain.
-Matrix centred(const Matrix& chain, const WideVector& law);
+Matrix centred(const Matrix& chain, const ExtendedVector& law);
 
 // One minus the largest singular value of A. A chain that alternates between P
 // and its reversal is reversible, and its eigenvalues are those singular values
 // with both signs. The reciprocal of its gap is the largest eigenvalue of the
 // inverse of its generator, which Lanczos finds through an elimination without
 // subtraction.
-Gap singular_gap(const SparseRows& chain, const WideVector& law,
+Gap singular_gap(const SparseRows& chain, const ExtendedVector& law,
                  const SolverSettings& settings);
 
 // The absolute gap of a reversible chain. With `dense`, a gap that is not small
 // comes from the whole spectrum of A.
-Gap reversible_gap(const SparseRows& chain, const WideVector& law, bool dense,
-                   const SolverSettings& settings);
+Gap reversible_gap(const SparseRows& chain, const ExtendedVector& law,
+                   bool dense, const SolverSettings& settings);
 
 }  // namespace ergodic

@@ -18,7 +18,7 @@ namespace {
 // g(k) for each k that has been tried.
 using Tried = std::map<double, double>;
 
-double evaluate(const Matrix& power, const WideVector& law,
+double evaluate(const Matrix& power, const ExtendedVector& law,
                 const SolverSettings& settings) {
   const Matrix scaled = centred(power, law);
   const double gap = 1 - symmetric_radius(product(scaled, scaled.transpose(),
@@ -26,8 +26,9 @@ double evaluate(const Matrix& power, const WideVector& law,
                                           settings.execution);
   // Where masses underflow so do entries of the power, and its reversal is
   // lost.
-  const bool in_range = std::all_of(
-      law.begin(), law.end(), [](Wide mass) { return mass.value() > 1e-290; });
+  const bool in_range =
+      std::all_of(law.begin(), law.end(),
+                  [](ExtendedRange mass) { return mass.value() > 1e-290; });
   if (gap >= 1e-4 || !in_range) return std::max(gap, 0.0);
   const double small = singular_gap(matrix_to_rows(power), law, settings).value;
   return small * (2 - small);
@@ -56,7 +57,7 @@ double bound_after(const Tried& tried, Tried::const_iterator low) {
 
 }  // namespace
 
-PseudoGap pseudo_spectral_gap(Matrix chain, const WideVector& law,
+PseudoGap pseudo_spectral_gap(Matrix chain, const ExtendedVector& law,
                               PseudoGapSearch search,
                               const SolverSettings& settings) {
   Powers powers(std::move(chain), settings);

@@ -23,7 +23,7 @@ TEST(Gth, SolvesFromBothSidesAndForManyColumns) {
     EXPECT_TRUE(
         system.lazyProduct(gth.solve_columns(many)).isApprox(many, 1e-11));
 
-    const WideVector wide(b.data(), b.data() + n);
+    const ExtendedVector wide(b.data(), b.data() + n);
     EXPECT_NEAR(gth.solve(wide)[0].value(), right[0], 1e-12);
     EXPECT_NEAR(gth.solve_left(wide)[0].value(), left[0], 1e-12);
   }

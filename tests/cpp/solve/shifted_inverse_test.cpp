@@ -11,7 +11,7 @@ namespace {
 TEST(ShiftedInverse, InvertsTheScaledChainFromEitherSide) {
   const Matrix matrix = scattered_chain(12, 0.2, 4);
   const SparseRows chain = matrix_to_rows(matrix);
-  const WideVector law = irreducible_law(chain, {}).mass;
+  const ExtendedVector law = irreducible_law(chain, {}).mass;
   Matrix system = 1.25 * Matrix::Identity(12, 12);
   for (int i = 0; i < 12; ++i) {
     for (int j = 0; j < 12; ++j) {
@@ -33,8 +33,8 @@ TEST(ShiftedInverse, DeclinesWhatPassesTheLimitOnMemory) {
   const SparseRows chain = matrix_to_rows(lazy_cycle(12, 0.4, 0.1));
   SolverSettings settings;
   settings.max_bytes = 10;
-  EXPECT_FALSE(
-      ShiftedInverse(chain, WideVector(12, 1.0), 0.25, settings).is_factored());
+  EXPECT_FALSE(ShiftedInverse(chain, ExtendedVector(12, 1.0), 0.25, settings)
+                   .is_factored());
 }
 
 }  // namespace

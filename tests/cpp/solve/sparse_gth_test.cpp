@@ -19,8 +19,8 @@ TEST(SparseGth, AgreesWithTheDenseOneInAnyOrderAndEitherType) {
     const Vector left = dense.solve_left(Vector::Ones(n));
     const auto expect_same = [&](const auto& sparse) {
       ASSERT_TRUE(sparse.in_range());
-      const WideVector own_right = sparse.solve(WideVector(n, 1.0));
-      const WideVector own_left = sparse.solve_left(WideVector(n, 1.0));
+      const ExtendedVector own_right = sparse.solve(ExtendedVector(n, 1.0));
+      const ExtendedVector own_left = sparse.solve_left(ExtendedVector(n, 1.0));
       for (int i = 0; i < n; ++i) {
         EXPECT_NEAR(own_right[i].value() / right[i], 1, 1e-13);
         EXPECT_NEAR(own_left[i].value() / left[i], 1, 1e-13);
@@ -31,7 +31,7 @@ TEST(SparseGth, AgreesWithTheDenseOneInAnyOrderAndEitherType) {
          {first_states(n), minimum_degree_order(graph).value()}) {
       const FillPattern fill = find_fill(graph, order, 1e9, 1e9).value();
       expect_same(SparseGth<double>(system, fill, {}));
-      expect_same(SparseGth<Wide>(system, fill, {}));
+      expect_same(SparseGth<ExtendedRange>(system, fill, {}));
     }
   }
 }

@@ -13,7 +13,7 @@ TEST(Gap, MeetsTheBirthDeathFormulaByEitherRoute) {
   for (const double pace : {1.0, 1e-30}) {
     const SparseRows chain =
         matrix_to_rows(birth_death(30, 0.1 * pace, 0.4 * pace));
-    const WideVector law = irreducible_law(chain, {}).mass;
+    const ExtendedVector law = irreducible_law(chain, {}).mass;
     const double truth = pace * (0.5 - 0.4 * std::cos(std::acos(-1.0) / 30));
     for (const bool dense : {true, false}) {
       EXPECT_NEAR(reversible_gap(chain, law, dense, {}).value / truth, 1,

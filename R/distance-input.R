@@ -1,0 +1,156 @@
+# What is known of one chain whose distance is wanted: its matrix, transitions
+# that it made, or samples of its discounted occupancy.
+
+# `x` (a chain, data or occupancy samples, the argument `arg`) as a list of
+# `source` (string), `states`, `table` (a matrix, or cells of counts), `start`
+# (position) and `size` (the number of samples, NA for a chain). Occupancy
+# samples also keep their `draws`. `start` is one label, or NULL.
+as_chain_input <- function(x, arg, start = NULL) {
+  check_given(x, arg)
+  if (inherits(x, "ergodic_occupancy")) {
+    occupancy_input(check_occupancy(x, arg), arg, start)
+  } else if (is.function(x)) {
+    abort(c(
+      "{.arg {arg}} must be a chain, data or occupancy samples.",
+      i = "Draw from a simulator with {.fn sample_occupancy} first."
+    ))
+  } else if (holds_data(x)) {
+    transition_input(x, arg, start)
+  } else {
+    chain <- as_chain(x, arg)
+    list(
+      source = "chain", states = chain$states, table = chain$matrix,
+      start = if (!is.null(start)) {
+        find_start(start, chain$states, arg)
+      } else if (is.null(chain$start)) {
+        1L
+      } else {
+        start_state(chain)
+      },
+      size = NA_real_
+    )
+  }
+}
+
+# Is `x` (any value) data? A bare table is a chain.
+holds_data <- function(x) {
+  inherits(x, "ergodic_counts") || (is_paths(x) && !inherits(x, "igraph")) ||
+    (is.data.frame(x) && !is_count_table(x))
+}
+
+# The position of `start` (one label) in `states` (character) of `arg` (string).
+find_start <- function(start, states, arg) {
+  if (length(start) != 1L) {
+    abort(c(
+      "{.arg start} must hold one state for {.arg {arg}}.",
+      x = "It is {describe(start)}."
+    ), "states")
+  }
+  match_states(start, states, "start", paste0("`", arg, "`"))
+}
+
+transition_input <- function(x, arg, start) {
+  if (is.data.frame(x) && !is_paths(x)) x <- trajectories(x)
+  if (is_paths(x)) x <- as_trajectories(x, arg)
+  counts <- as_counts(x, arg)
+  position <- if (!is.null(start)) {
+    find_start(start, counts$states, arg)
+  } else if (inherits(x, "ergodic_trajectories")) {
+    x$codes[which.min(is.na(x$codes))]
+  } else {
+    commonest_start(counts$design$paths)
+  }
+  counted_input("transitions", counts$states, counts$cells, position, arg)
+}
+
+# Counts have lost the order of their `paths` (a design's data frame, or NULL).
+commonest_start <- function(paths) {
+  totals <- if (!is.null(paths)) tapply(paths$n, paths$start, sum)
+  if (length(totals) == 0L) 1L else as.integer(names(which.max(totals)))
+}
+
+# `samples` (ergodic_occupancy) hold only for the start they were drawn from.
+occupancy_input <- function(samples, arg, start = NULL) {
+  states <- samples$states
+  own <- match(samples$start, states)
+  if (!is.null(start) && find_start(start, states, arg) != own) {
+    abort(c(
+      "{.arg start} conflicts with the samples in {.arg {arg}}.",
+      x = "They were drawn from {quoted(samples$start)}, not from
+           {quoted(as_label(start))}.",
+      i = "Leave {.arg start} out, or draw the samples again."
+    ), "conflict")
+  }
+  input <- counted_input(
+    "occupancy", states, occupancy_cells(samples), own, arg
+  )
+  input$draws <- samples[c("from", "to")]
+  input
+}
+
+# `cells` (data frame of `from`, `to` and `n`) and `start` (position) index
+# `states` (character).
+counted_input <- function(source, states, cells, start, arg) {
+  if (!start %in% cells$from) {
+    abort(c(
+      "{.arg {arg}} has no move out of its start, {quoted(states[start])}.",
+      i = if (source == "occupancy") {
+        "Draw more samples: the start gets about (1 - gamma) of them."
+      } else {
+        "Choose a {.arg start} that the data leave:
+         {list_labels(states[unique(cells$from)])}."
+      }
+    ), "states")
+  }
+  list(
+    source = source, states = states, table = cells, start = as.integer(start),
+    size = sum(cells$n)
+  )
+}
+
+# An upper bound on the moves that the chain behind `input` (list) allows.
+input_moves <- function(input) {
+  table <- input$table
+  as.double(if (input$source != "chain") {
+    nrow(table) + length(input$states)
+  } else if (is_sparse(table)) {
+    length(table@x)
+  } else {
+    sum(table > 0)
+  })
+}
+
+# `input` (list) in words. Marking the thousands in the number of states
+# would take a sixth of the time of a small comparison.
+input_text <- function(input) {
+  n_states <- length(input$states)
+  paste0(
+    switch(input$source,
+      chain = "a chain",
+      transitions = count_of(input$size, "transition"),
+      occupancy = count_of(input$size, "occupancy sample")
+    ),
+    sprintf(" on %d state", n_states), if (n_states > 1L) "s"
+  )
+}
+
+# The discounted occupancy of each state, at `gamma` (number), under the chain
+# that `input` (list) gives or estimates.
+input_shares <- function(input, gamma) {
+  execution <- new_execution(label = "Solving")
+  core(cpp_state_occupancy(input, gamma, execution))
+}
+
+# The discounted time that the chain fitted to `input` (list) spends, at
+# `gamma` (number), in states that the data left never, and under ten times.
+thin_weights <- function(input, gamma) {
+  if (input$source == "chain") {
+    return(c(unvisited = 0, rare = 0))
+  }
+  shares <- input_shares(input, gamma)
+  left <- state_totals(list(states = input$states, cells = input$table))
+  c(
+    unvisited = sum(shares[left == 0]),
+    rare = sum(shares[left > 0 & left < 10])
+  )
+}

@@ -1,0 +1,24 @@
+# The object that holds samples of a chain's discounted occupancy.
+
+# `from` and `to` (integer) index `states` (character). `start` is a label.
+new_occupancy <- function(states, from, to, gamma, start) {
+  new_stored("ergodic_occupancy",
+    states = states, from = from, to = to, gamma = gamma, start = start
+  )
+}
+
+check_occupancy <- function(x, arg) {
+  check_stored(x, arg, "sample_occupancy", all(
+    length(x$from) > 0L, length(x$from) == length(x$to),
+    all_whole(c(x$from, x$to), 1, length(x$states)),
+    is_number(x$gamma), x$gamma > 0, x$gamma < 1,
+    rlang::is_string(x$start, x$states)
+  ))
+}
+
+# The moves in `samples` (ergodic_occupancy), counted: `from`, `to` and `n`.
+occupancy_cells <- function(samples) {
+  sum_rows(list(
+    from = samples$from, to = samples$to, n = rep.int(1, length(samples$from))
+  ))
+}

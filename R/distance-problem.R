@@ -1,0 +1,96 @@
+# The question put to a distance solver: two chains, a cost and a discount.
+
+# `x` and `y` are from as_chain_input(), `cost` from cost_matrix(), and `gamma` is
+# a checked number. Solvers see the cost moved and scaled into [0, 1]. Halves
+# keep the widest finite range from overflowing.
+new_comparison <- function(x, y, cost, gamma) {
+  least <- min(cost)
+  half_range <- max(cost) / 2 - least / 2
+  unit_cost <- (cost / 2 - least / 2) / if (half_range > 0) half_range else 1
+  list(
+    x = x, y = y, gamma = gamma, cost = cost, unit_cost = unit_cost,
+    least = least, most = max(cost), half_range = half_range
+  )
+}
+
+# Distances `unit` (numeric) on the solvers' scale, as costs of `comparison`.
+as_cost <- function(unit, comparison) {
+  half <- unit * comparison$half_range
+  cost <- comparison$least + half + half
+  cost[cost < comparison$least] <- comparison$least
+  cost[cost > comparison$most] <- comparison$most
+  cost
+}
+
+# The same for differences between distances.
+as_cost_gap <- function(unit, comparison) {
+  2 * (unit * comparison$half_range)
+}
+
+# The user's `start` (NULL, a vector or a list) as a list, with one entry for
+# each of `n_chains` (number). One state serves for all.
+split_starts <- function(start, n_chains = 2L) {
+  if (is.null(start)) {
+    return(vector("list", n_chains))
+  }
+  if (!(is.atomic(start) || is.list(start)) ||
+    !length(start) %in% c(1L, n_chains)) {
+    abort(c(
+      "{.arg start} must hold one state for each of the {n_chains} chains.",
+      x = "It is {describe(start)}."
+    ), "states")
+  }
+  rep_len(as.list(start), n_chains)
+}
+
+# The discount: the user's `gamma` (number or NULL), else that of the occupancy
+# samples among `inputs` (list, named by argument), else 0.9.
+settle_gamma <- function(gamma, inputs) {
+  if (!is.null(gamma)) gamma <- check_probability(gamma)
+  for (arg in names(inputs)) {
+    if (!inherits(inputs[[arg]], "ergodic_occupancy")) next
+    drawn <- check_occupancy(inputs[[arg]], arg)$gamma
+    gamma <- gamma %||% drawn
+    if (abs(drawn - gamma) > 1e-9 * (1 - gamma)) {
+      abort(c(
+        "The samples in {.arg {arg}} were drawn at another discount.",
+        x = "Their {.arg gamma} is {drawn}, and this comparison's is {gamma}.",
+        i = "Use one {.arg gamma} throughout, or draw the samples again."
+      ), "conflict")
+    }
+  }
+  gamma %||% 0.9
+}
+
+# The bytes that `solver` ("exact", "auto" or "theory") takes on `x` and `y`
+# (from as_chain_input()). Each keeps a few tables with an entry for every state of
+# one chain and move of the other, and some more with one for every pair.
+solver_bytes <- function(x, y, solver = "exact") {
+  sizes <- as.double(c(length(x$states), length(y$states)))
+  moves <- if (solver == "theory") {
+    sizes^2
+  } else {
+    c(input_moves(x), input_moves(y))
+  }
+  56 * sum(moves * rev(sizes)) + 400 * prod(sizes)
+}
+
+check_solver_memory <- function(x, y, solver = "exact") {
+  check_memory(
+    solver_bytes(x, y, solver),
+    paste(
+      "The distance between chains of", format_count(length(x$states)), "and",
+      count_of(length(y$states), "state")
+    ),
+    if (solver == "theory") "With `steps = \"auto\"`, sparse chains need less."
+  )
+}
+
+# The exact solver's answer to `comparison` (from new_comparison()), on the unit
+# scale. It is `loose` if its bounds are too far apart to pass over in silence.
+solve_exactly <- function(comparison, threads, with_coupling = FALSE) {
+  execution <- new_execution(threads, "Solving")
+  solved <- core(cpp_exact_distance(comparison, with_coupling, execution))
+  solved$loose <- solved$below + solved$above > 1e-6
+  solved
+}

@@ -1,0 +1,76 @@
+#include "core/transport/exact/exact.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/transport/discounted.h"
+#include "core/transport/exact/pair_plans.h"
+
+namespace ergodic {
+namespace {
+
+// Residuals below this are rounding error.
+constexpr double kRounding = 2e-15;
+
+}  // namespace
+
+ExactDistance solve_exact(const ChainPair& chains,
+                          const ExactSettings& settings,
+                          const Execution& execution) {
+  const int n_pairs = chains.n_pairs();
+  const double gamma = chains.gamma;
+  const double horizon = gamma / (1 - gamma);
+  const double tolerance = std::max(settings.tolerance, 4e-14 * horizon);
+  std::vector<double> step_cost(chains.cost);
+  for (double& cost : step_cost) cost *= 1 - gamma;
+
+  ExactDistance result;
+  // The number of sweeps is unknown, so each takes half of the bar that is
+  // left.
+  const Execution sweeping{
+      execution.threads, [&](double share) {
+        execution.report(1 - std::ldexp(2 - share, -result.sweeps - 1));
+      }};
+  PairPlans plans(chains);
+  std::vector<double> values(chains.cost);
+  std::vector<double>& next = result.by_start;
+  next.resize(n_pairs);
+  SplitSystem system;
+  DiscountedSolver solver;
+  double low = 0;
+  double high = 0;
+  while (true) {
+    const bool changed = plans.improve(values, sweeping, next);
+    ++result.sweeps;
+    double least = 1;
+    double most = -1;
+    for (int pair = 0; pair < n_pairs; ++pair) {
+      next[pair] = step_cost[pair] + gamma * next[pair];
+      least = std::min(least, next[pair] - values[pair]);
+      most = std::max(most, next[pair] - values[pair]);
+    }
+    low = horizon * (least - kSlack - kRounding) - kRounding;
+    high = horizon * (most + kRounding) + kRounding;
+    result.converged = high - low <= tolerance;
+    if (result.converged || result.sweeps >= settings.max_sweeps) break;
+    // Plans that are about to change again need only a rough evaluation.
+    const double target =
+        std::max({0.1 * tolerance * (1 - gamma), kRounding,
+                  changed ? 1e-2 * std::max(most, -least) : 0.0});
+    values = next;
+    plans.write_system(system);
+    solver.solve(system, step_cost, target, sweeping, values);
+    for (double& value : values) value = std::clamp(value, 0.0, 1.0);
+  }
+  const double shift = std::clamp(0.0, low, high);
+  for (double& value : next) value = std::clamp(value + shift, 0.0, 1.0);
+  result.below = shift - low;
+  result.above = high - shift;
+  if (settings.with_coupling) {
+    plans.write_system(system);
+    result.coupling = solver.occupancy(system, chains.start(), gamma, sweeping);
+  }
+  return result;
+}
+
+}  // namespace ergodic

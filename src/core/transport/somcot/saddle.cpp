@@ -1,0 +1,69 @@
+#include "core/transport/somcot/saddle.h"
+
+#include <cmath>
+
+#include "core/transport/view.h"
+
+namespace ergodic {
+
+Distributions::Distributions(const ChainPair& chains, MarginalMethod method)
+    : marginals(chains),
+      y_given_x(chains.n_pairs()),
+      x_given_y(chains.n_pairs()),
+      chains_(chains),
+      finder_(chains, method) {}
+
+void Distributions::find(const SaddlePoint& point, const Execution& execution) {
+  finder_.find(point.logs, marginals, execution);
+  const int n = chains_.x.n_states();
+  const int m = chains_.y.n_states();
+  const Eigen::Map<const Matrix> row_logs(point.log_y_given_x.data(), n, m);
+  const Eigen::Map<const Matrix> column_logs(point.log_x_given_y.data(), n, m);
+  Eigen::Map<Matrix> rows(y_given_x.data(), n, m);
+  Eigen::Map<Matrix> columns(x_given_y.data(), n, m);
+  // Columns are reduced row by row, which follows the layout.
+  Eigen::RowVectorXd reduced = column_logs.row(0);
+  for (int x = 1; x < n; ++x) reduced = reduced.cwiseMax(column_logs.row(x));
+  for (int x = 0; x < n; ++x) {
+    rows.row(x) = row_logs.row(x).array() - row_logs.row(x).maxCoeff();
+    columns.row(x) = column_logs.row(x) - reduced;
+  }
+  run_kernels().exponentiate(rows.data(), 0, rows.size(), rows.data());
+  run_kernels().exponentiate(columns.data(), 0, columns.size(), columns.data());
+  reduced.setZero();
+  for (int x = 0; x < n; ++x) reduced += columns.row(x);
+  reduced = reduced.cwiseInverse();
+  for (int x = 0; x < n; ++x) {
+    rows.row(x) *= 1 / rows.row(x).sum();
+    columns.row(x).array() *= reduced.array();
+  }
+}
+
+Average::Average(const ChainPair& chains)
+    : chains_(chains), sums_(Matrix::Zero(3, chains.n_pairs())) {}
+
+void Average::add(const Distributions& current) {
+  sums_.row(0) += view(current.marginals.from).transpose();
+  sums_.row(1) += view(current.y_given_x).transpose();
+  sums_.row(2) += view(current.x_given_y).transpose();
+  ++count_;
+}
+
+double Average::distance() const {
+  return sums_.row(0).dot(view(chains_.cost)) / count_;
+}
+
+void Average::finish(SomcotResult& result) {
+  result.distance = distance();
+  sums_ /= count_;
+  const auto copy_row = [&](int row, std::vector<double>& to) {
+    to.assign(&sums_(row, 0), &sums_(row, 0) + sums_.cols());
+  };
+  copy_row(0, result.coupling);
+  copy_row(1, result.y_given_x);
+  copy_row(2, result.x_given_y);
+  sums_.setZero();
+  count_ = 0;
+}
+
+}  // namespace ergodic

@@ -1,0 +1,43 @@
+// SOMCOT as published: Algorithm 1 of Calo and others (2025).
+#pragma once
+
+#include <vector>
+
+#include "core/support/parallel.h"
+#include "core/transport/occupancy.h"
+#include "core/transport/somcot/saddle.h"
+
+namespace ergodic {
+
+// A chain on which every move is allowed.
+SparseRows full_support(int n_states);
+
+// Step sizes for mu and the conditionals (eta), and for the duals (beta).
+struct TheorySteps {
+  double eta;
+  double eta_x;
+  double eta_y;
+  double beta_x;
+  double beta_y;
+  double beta_flow;
+};
+
+// The steps that minimise each player's regret bound over `rounds` rounds. The
+// help page of somcot() derives them.
+TheorySteps theory_steps(int n, int m, double gamma, double rounds);
+
+// One round. Every gradient is taken at `current`, the distributions of `point`
+// before the round, whose marginals are overwritten. Both chains have full
+// support.
+void theory_round(const ChainPair& chains, const TheorySteps& steps,
+                  Move x_move, Move y_move, Distributions& current,
+                  SaddlePoint& point);
+
+// A round for each pair of samples, in order, averaged over all rounds.
+SomcotResult somcot_theory(const ChainPair& chains,
+                           const std::vector<Move>& x_moves,
+                           const std::vector<Move>& y_moves,
+                           MarginalMethod method = MarginalMethod::kByDensity,
+                           const Execution& execution = {});
+
+}  // namespace ergodic
