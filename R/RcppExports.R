@@ -49,16 +49,32 @@ cpp_draw_trail <- function(graph, counts, start, key, execution) {
     .Call(`_ergodic_cpp_draw_trail`, graph, counts, start, key, execution)
 }
 
-cpp_parse_decimals <- function(text) {
-    .Call(`_ergodic_cpp_parse_decimals`, text)
-}
-
 cpp_row_limits <- function(matrix, counts, forbidden, states, surprises, fixed_totals, tolerance, execution) {
     .Call(`_ergodic_cpp_row_limits`, matrix, counts, forbidden, states, surprises, fixed_totals, tolerance, execution)
 }
 
 cpp_stray_quote_line <- function(input, is_file, separator, whole) {
     .Call(`_ergodic_cpp_stray_quote_line`, input, is_file, separator, whole)
+}
+
+cpp_wide_line <- function(input, is_file, separator, skip, width) {
+    .Call(`_ergodic_cpp_wide_line`, input, is_file, separator, skip, width)
+}
+
+cpp_mask_quoted <- function(text) {
+    .Call(`_ergodic_cpp_mask_quoted`, text)
+}
+
+cpp_unify_line_ends <- function(text) {
+    .Call(`_ergodic_cpp_unify_line_ends`, text)
+}
+
+cpp_replace_unquoted <- function(text, from, to) {
+    .Call(`_ergodic_cpp_replace_unquoted`, text, from, to)
+}
+
+cpp_parse_decimals <- function(text) {
+    .Call(`_ergodic_cpp_parse_decimals`, text)
 }
 
 cpp_is_special_file <- function(path) {

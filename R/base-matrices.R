@@ -1,6 +1,9 @@
 # Dense and sparse matrices behind one set of operations. Matrix is loaded only
 # when a sparse matrix is met.
 
+# Edge lists and counts on more states than this become sparse matrices.
+most_dense_states <- 500L
+
 is_sparse <- function(x) {
   isS4(x) && methods::is(x, "sparseMatrix")
 }
@@ -55,6 +58,14 @@ cells_matrix <- function(from, to, value, states, sparse) {
   x <- matrix(0, n, n, dimnames = list(states, states))
   x[cbind(from, to)] <- value
   x
+}
+
+# The same where positions may repeat, and their values add up.
+summed_matrix <- function(from, to, value, states, sparse) {
+  cell <- (from - 1) * length(states) + to
+  first <- !duplicated(cell)
+  sums <- rowsum(rep_len(as.double(value), length(cell)), cell, reorder = FALSE)
+  cells_matrix(from[first], to[first], c(sums), states, sparse)
 }
 
 # `x` (matrix or dgCMatrix) in the form that `sparse` (logical) asks for.

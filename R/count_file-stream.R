@@ -15,7 +15,7 @@ open_stream <- function(file, encoding, env = parent.frame()) {
   source <- rlang::env(rlang::empty_env(),
     name = file, extension = file_extension(file), origin = normalizePath(file),
     path = tempfile(), encoding = encoding, notes = character(),
-    recoded = encoding != "UTF-8", returns = FALSE
+    recoded = encoding != "UTF-8", returns = FALSE, lines_above = 0
   )
   do.call(on.exit, list(call("unlink", source$path), add = TRUE), envir = env)
   if (is_workbook(source)) {

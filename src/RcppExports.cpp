@@ -155,16 +155,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_parse_decimals
-Rcpp::NumericVector cpp_parse_decimals(const Rcpp::CharacterVector& text);
-RcppExport SEXP _ergodic_cpp_parse_decimals(SEXP textSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_parse_decimals(text));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_row_limits
 Rcpp::NumericMatrix cpp_row_limits(SEXP matrix, const Rcpp::NumericVector& counts, const Rcpp::NumericVector& forbidden, const Rcpp::IntegerVector& states, const Rcpp::NumericVector& surprises, bool fixed_totals, double tolerance, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_row_limits(SEXP matrixSEXP, SEXP countsSEXP, SEXP forbiddenSEXP, SEXP statesSEXP, SEXP surprisesSEXP, SEXP fixed_totalsSEXP, SEXP toleranceSEXP, SEXP executionSEXP) {
@@ -192,6 +182,62 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< char >::type separator(separatorSEXP);
     Rcpp::traits::input_parameter< bool >::type whole(wholeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_stray_quote_line(input, is_file, separator, whole));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_wide_line
+double cpp_wide_line(const std::string& input, bool is_file, char separator, int skip, int width);
+RcppExport SEXP _ergodic_cpp_wide_line(SEXP inputSEXP, SEXP is_fileSEXP, SEXP separatorSEXP, SEXP skipSEXP, SEXP widthSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_file(is_fileSEXP);
+    Rcpp::traits::input_parameter< char >::type separator(separatorSEXP);
+    Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
+    Rcpp::traits::input_parameter< int >::type width(widthSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_wide_line(input, is_file, separator, skip, width));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mask_quoted
+Rcpp::CharacterVector cpp_mask_quoted(const Rcpp::CharacterVector& text);
+RcppExport SEXP _ergodic_cpp_mask_quoted(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mask_quoted(text));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_unify_line_ends
+Rcpp::CharacterVector cpp_unify_line_ends(const Rcpp::CharacterVector& text);
+RcppExport SEXP _ergodic_cpp_unify_line_ends(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_unify_line_ends(text));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_replace_unquoted
+Rcpp::CharacterVector cpp_replace_unquoted(const Rcpp::CharacterVector& text, const std::string& from, const std::string& to);
+RcppExport SEXP _ergodic_cpp_replace_unquoted(SEXP textSEXP, SEXP fromSEXP, SEXP toSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type to(toSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_replace_unquoted(text, from, to));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_parse_decimals
+Rcpp::NumericVector cpp_parse_decimals(const Rcpp::CharacterVector& text);
+RcppExport SEXP _ergodic_cpp_parse_decimals(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_parse_decimals(text));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -724,9 +770,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_score_tables", (DL_FUNC) &_ergodic_cpp_score_tables, 1},
     {"_ergodic_cpp_pool_tables", (DL_FUNC) &_ergodic_cpp_pool_tables, 5},
     {"_ergodic_cpp_draw_trail", (DL_FUNC) &_ergodic_cpp_draw_trail, 5},
-    {"_ergodic_cpp_parse_decimals", (DL_FUNC) &_ergodic_cpp_parse_decimals, 1},
     {"_ergodic_cpp_row_limits", (DL_FUNC) &_ergodic_cpp_row_limits, 8},
     {"_ergodic_cpp_stray_quote_line", (DL_FUNC) &_ergodic_cpp_stray_quote_line, 4},
+    {"_ergodic_cpp_wide_line", (DL_FUNC) &_ergodic_cpp_wide_line, 5},
+    {"_ergodic_cpp_mask_quoted", (DL_FUNC) &_ergodic_cpp_mask_quoted, 1},
+    {"_ergodic_cpp_unify_line_ends", (DL_FUNC) &_ergodic_cpp_unify_line_ends, 1},
+    {"_ergodic_cpp_replace_unquoted", (DL_FUNC) &_ergodic_cpp_replace_unquoted, 3},
+    {"_ergodic_cpp_parse_decimals", (DL_FUNC) &_ergodic_cpp_parse_decimals, 1},
     {"_ergodic_cpp_is_special_file", (DL_FUNC) &_ergodic_cpp_is_special_file, 1},
     {"_ergodic_cpp_hitting_times", (DL_FUNC) &_ergodic_cpp_hitting_times, 3},
     {"_ergodic_cpp_absorption", (DL_FUNC) &_ergodic_cpp_absorption, 3},

@@ -1,112 +1,82 @@
-// What must be known of a file before a library reads or replaces it.
+// Quotes and decimals in the text of files. core/data documents each function.
 #include <sys/stat.h>
 
-#include <algorithm>
-#include <cstdint>
 #include <fstream>
+#include <memory>
+#include <sstream>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "convert.h"
+#include "core/data/decimals.h"
+#include "core/data/quotes.h"
 
 namespace {
 
-// Follows the quotes of delimited text, which may come in pieces. It splits no
-// field: it only finds a quoted one that does not end at its closing quote.
-class QuoteCheck {
- public:
-  explicit QuoteCheck(char separator) : separator_(separator) {}
+// `input` itself, or the file that it names.
+std::unique_ptr<std::istream> open_input(const std::string& input,
+                                         bool is_file) {
+  if (is_file) return std::make_unique<std::ifstream>(input, std::ios::binary);
+  return std::make_unique<std::istringstream>(input);
+}
 
-  // False once a fault is found.
-  bool read(std::string_view piece) {
-    if (place_ <= Place::kPlain && piece.find('"') == std::string_view::npos) {
-      // Only the last byte that is not padding matters.
-      const std::size_t last = piece.find_last_not_of(' ');
-      const std::size_t skipped = last == std::string_view::npos ? 0 : last;
-      piece.remove_prefix(skipped);
-      position_ += static_cast<std::int64_t>(skipped);
-    }
-    return std::all_of(piece.begin(), piece.end(),
-                       [&](char byte) { return step(byte); });
+// edit(string) for each string of `text`, which is in UTF-8.
+template <typename Edit>
+Rcpp::CharacterVector edit_each(const Rcpp::CharacterVector& text,
+                                const Edit& edit) {
+  Rcpp::CharacterVector edited(text.size());
+  for (R_xlen_t at = 0; at < text.size(); ++at) {
+    const std::string one = edit(CHAR(STRING_ELT(text, at)));
+    SET_STRING_ELT(edited, at, Rf_mkCharCE(one.c_str(), CE_UTF8));
   }
-
-  [[nodiscard]] bool is_open() const { return place_ == Place::kQuoted; }
-
-  // The number of bytes before the last quoted field.
-  [[nodiscard]] std::int64_t opened_at() const { return opened_at_; }
-
- private:
-  enum class Place : std::uint8_t { kStart, kPlain, kQuoted, kQuote, kClosed };
-
-  bool step(char byte) {
-    ++position_;
-    if (place_ == Place::kQuoted) {
-      if (byte == '"') place_ = Place::kQuote;
-    } else if (byte == separator_ || byte == '\n' || byte == '\r') {
-      place_ = Place::kStart;
-    } else if (byte == '"' && place_ == Place::kStart) {
-      opened_at_ = position_ - 1;
-      place_ = Place::kQuoted;
-    } else if (byte == '"' && place_ == Place::kQuote) {
-      place_ = Place::kQuoted;
-    } else if (byte == ' ') {
-      if (place_ == Place::kQuote) place_ = Place::kClosed;
-    } else if (place_ <= Place::kPlain) {
-      place_ = Place::kPlain;
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  char separator_;
-  Place place_ = Place::kStart;
-  std::int64_t position_ = 0;
-  std::int64_t opened_at_ = 0;
-};
-
-// Calls visit(piece) on `input`, or on the file that it names, until it gives
-// false. A byte-order mark is left out.
-template <typename Visit>
-bool for_each_piece(const std::string& input, bool is_file,
-                    const Visit& visit) {
-  if (!is_file) return visit(input);
-  std::ifstream file(input, std::ios::binary);
-  std::vector<char> buffer(1 << 16);
-  for (bool first = true; file.good(); first = false) {
-    file.read(buffer.data(), static_cast<std::streamsize>(buffer.size()));
-    std::string_view piece(buffer.data(), file.gcount());
-    if (first && piece.substr(0, 3) == "\xEF\xBB\xBF") piece.remove_prefix(3);
-    if (!visit(piece)) return false;
-  }
-  return true;
+  return edited;
 }
 
 }  // namespace
 
-// The line of the first quoted field that has text after its closing quote or,
-// if the input is `whole`, is never closed. 0 if there is none.
 // [[Rcpp::export(rng = false)]]
 double cpp_stray_quote_line(const std::string& input, bool is_file,
                             char separator, bool whole) {
-  QuoteCheck check(separator);
-  const bool sound =
-      for_each_piece(input, is_file,
-                     [&](std::string_view piece) { return check.read(piece); });
-  if (sound && !(whole && check.is_open())) return 0;
+  return static_cast<double>(
+      ergodic::stray_quote_line(*open_input(input, is_file), separator, whole));
+}
 
-  std::int64_t left = check.opened_at();
-  std::int64_t feeds = 0;
-  std::int64_t returns = 0;
-  for_each_piece(input, is_file, [&](std::string_view piece) {
-    piece = piece.substr(0, left);
-    left -= static_cast<std::int64_t>(piece.size());
-    feeds += std::count(piece.begin(), piece.end(), '\n');
-    returns += std::count(piece.begin(), piece.end(), '\r');
-    return left > 0;
+// [[Rcpp::export(rng = false)]]
+double cpp_wide_line(const std::string& input, bool is_file, char separator,
+                     int skip, int width) {
+  return static_cast<double>(ergodic::first_wide_line(
+      *open_input(input, is_file), separator, skip, width));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::CharacterVector cpp_mask_quoted(const Rcpp::CharacterVector& text) {
+  return edit_each(text, ergodic::mask_quoted);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::CharacterVector cpp_unify_line_ends(const Rcpp::CharacterVector& text) {
+  return edit_each(text, ergodic::unify_line_ends);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::CharacterVector cpp_replace_unquoted(const Rcpp::CharacterVector& text,
+                                           const std::string& from,
+                                           const std::string& to) {
+  ergodic::require(!from.empty(), "There is nothing to replace.");
+  return edit_each(text, [&](std::string_view one) {
+    return ergodic::replace_unquoted(one, from, to);
   });
-  return static_cast<double>(1 + (feeds > 0 ? feeds : returns));
+}
+
+// NA where the text is not a decimal.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_parse_decimals(const Rcpp::CharacterVector& text) {
+  Rcpp::NumericVector values(text.size());
+  for (R_xlen_t at = 0; at < text.size(); ++at) {
+    values[at] =
+        ergodic::parse_decimal(CHAR(STRING_ELT(text, at))).value_or(NA_REAL);
+  }
+  return values;
 }
 
 // Is `path` a folder, a pipe or a device? R cannot tell the last two from

@@ -11,7 +11,8 @@
 #' @name trajectories
 NULL
 
-# `text` (distinct strings) as `values`, with `notes` and any implied `step`.
+# `text` (distinct strings) as `values`, with `notes`, any implied `step`, and
+# the `order` of day and month where the dates settled it.
 parse_times <- function(text) {
   if (!all(validUTF8(text))) abort_bad_time(text[!validUTF8(text)][1L])
   plain <- grepl("^[-+]?([0-9]+[.,]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$", text)
@@ -69,10 +70,9 @@ parse_dates <- function(text) {
     if (anyNA(seconds)) abort_bad_time(text[is.na(seconds)][1L])
     values <- .POSIXct(86400 * as.double(values) + seconds, "UTC")
   }
-  list(values = values, notes = if (fits[[1L]] != fits[[2L]]) {
-    announce(
-      "Read the dates as {names(which.max(fits))}, the only order that fits."
-    )
+  order <- if (fits[[1L]] != fits[[2L]]) names(which.max(fits))
+  list(values = values, order = order, notes = if (!is.null(order)) {
+    announce("Read the dates as {order}, the only order that fits.")
   })
 }
 

@@ -19,3 +19,10 @@ test_that("sound quotes pass, also across the pieces in which a file is read", {
     read_trajectories(text_file(noted)), read_trajectories(text_file(lines))
   )
 })
+
+test_that("a line with too many fields is named, however far down", {
+  file <- text_file(append(long_lines(), "9999,1,a,b", 15000L))
+  expect_error(read_trajectories(file), "Line 15,001 has more fields",
+    class = "ergodic_error"
+  )
+})

@@ -15,9 +15,6 @@ entry_table <- function(x, arg) {
   check_entries(plain_table(table, arg), arg)
 }
 
-# Edge lists and counts on more states than this become sparse matrices.
-most_dense_states <- 500L
-
 plain_table <- function(x, arg) {
   if (isS4(x) && methods::is(x, "Matrix")) {
     loadNamespace("Matrix")
@@ -115,8 +112,9 @@ leads_with_labels <- function(frame) {
 }
 
 # The matrix with `value` (numeric) from `from` to `to` (vectors of labels).
-# States come in the order of a factor's levels, else of first appearance.
-edge_table <- function(from, to, value, arg) {
+# States come in the order of a factor's levels, else of first appearance. A
+# move that is listed again is refused, unless its values `add` (logical) up.
+edge_table <- function(from, to, value, arg, add = FALSE) {
   known <- c(levels(from), levels(to))
   from <- as_label(from)
   to <- as_label(to)
@@ -126,7 +124,7 @@ edge_table <- function(from, to, value, arg) {
   states <- unique(c(known, from, to))
   rows <- match(from, states)
   columns <- match(to, states)
-  twice <- anyDuplicated((rows - 1) * length(states) + columns)
+  twice <- if (!add) anyDuplicated((rows - 1) * length(states) + columns) else 0
   if (twice > 0L) {
     abort(c(
       "{.arg {arg}} lists the move from {quoted(from[twice])} to
@@ -134,5 +132,7 @@ edge_table <- function(from, to, value, arg) {
       i = "Keep one row for each move."
     ), "entries")
   }
-  cells_matrix(rows, columns, value, states, length(states) > most_dense_states)
+  (if (add) summed_matrix else cells_matrix)(
+    rows, columns, value, states, length(states) > most_dense_states
+  )
 }

@@ -105,11 +105,3 @@ check_one_table <- function(source, n_rows, n_columns, down, spare = 1L) {
     ), "shape")
   }
 }
-
-abort_no_numbers <- function(source) {
-  abort_file(source, c(
-    x = "It holds no table of numbers.",
-    i = "Check {.arg sep} and {.arg layout}. For histories of states, use
-         {.fn read_trajectories}."
-  ), "empty")
-}

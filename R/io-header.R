@@ -87,15 +87,7 @@ header_frame <- function(names) {
 check_row_widths <- function(source, fields, width, line) {
   for (column in fields[-seq_len(width)]) {
     row <- which(!is_blank_field(column))[1L]
-    if (!is.na(row)) {
-      abort_file(source, c(
-        x = "Line {format_count(line + row - 1)} has more fields than the
-             {width} of the header.",
-        i = "Put quotes around a field that holds the separator, or check
-             {.arg sep} and {.arg skip}. For one path to a line, use
-             {.code layout = \"paths\"}."
-      ), "shape")
-    }
+    if (!is.na(row)) abort_wide_line(source, line + row - 1, width, "shape")
   }
 }
 

@@ -1,45 +1,47 @@
 # Delimited text as fields. A "grid" is a character matrix of a file's cells,
 # with "" where empty, whose row names are the line numbers.
 
-# A regular expression for a field in double quotes.
-quoted_field <- "(?<![^,;\t| \r\n])\"(?:[^\"]++|\"\")*+\""
-
 # The package's one call of fread(): a data frame of the fields of `source`,
-# split at `sep` (string). `...` gives the `file` or `text`, and `colClasses`.
-# No text counts as missing, and no line is passed over. The input may stop
-# inside a quoted field unless it is `whole` (logical), and `above` (number) is
-# added to its lines to give those of `source`.
-read_fields <- function(source, sep, ..., header = TRUE, threads = 1L,
-                        whole = TRUE, above = 0) {
-  check_quotes(source, list(...), sep, whole, above)
-  guard_read(source, data.table::fread(...,
-    sep = sep, dec = ".", header = header, na.strings = NULL, fill = TRUE,
-    blank.lines.skip = FALSE, keepLeadingZeros = TRUE, logical01 = FALSE,
-    integer64 = "character", encoding = "UTF-8", tz = "UTC",
-    data.table = FALSE, nThread = threads, verbose = FALSE,
-    showProgress = interactive()
-  ))
-}
-
-# Refuses a stray quote in the `file` or `text` of `input` (list). It would make
-# fread() swallow the lines after it or, before data.table 1.15, crash R.
-check_quotes <- function(source, input, sep, whole, above) {
-  is_file <- !is.null(input[["file"]])
-  line <- cpp_stray_quote_line(
-    if (is_file) {
-      enc2native(input[["file"]])
-    } else {
-      paste(input[["text"]], collapse = "\n")
-    },
-    is_file, sep, whole
-  )
+# split at `sep` (string). They are in `file` or in `text` (strings), below
+# `skip` (number) lines, and `...` gives `colClasses`. No text counts as missing,
+# and no line is passed over. The input may stop inside a quoted field unless it
+# is `whole` (logical). `above` (number) is added to its lines in messages.
+read_fields <- function(source, sep, ..., file = NULL, text = NULL, skip = 0,
+                        header = TRUE, threads = 1L, whole = TRUE, above = 0) {
+  input <- if (is.null(file)) text else enc2native(file)
+  # A stray quote would make fread() swallow the lines after it or, before
+  # data.table 1.15, crash R.
+  line <- cpp_stray_quote_line(input, !is.null(file), sep, whole)
   if (line > 0) {
     abort_file(source, c(
-      x = "A quote on line {format_count(line + above)} is never closed, or has
-           more text after it.",
+      x = "A quote on line {file_line(source, line + above)} is never closed, or
+           has more text after it.",
       i = "Put quotes around the whole field, and double any that are inside."
     ), "quote")
   }
+  # fread() stops at a line with more fields than those that it sampled.
+  explain <- function(fields) {
+    line <- cpp_wide_line(input, !is.null(file), sep, skip, length(fields))
+    if (line > 0) abort_wide_line(source, line + above, length(fields), "file")
+  }
+  guard_read(source, explain = explain, data.table::fread(...,
+    file = file, text = text, skip = skip, sep = sep, dec = ".",
+    header = header, na.strings = NULL, fill = TRUE, blank.lines.skip = FALSE,
+    keepLeadingZeros = TRUE, logical01 = FALSE, integer64 = "character",
+    encoding = "UTF-8", tz = "UTC", data.table = FALSE, nThread = threads,
+    verbose = FALSE, showProgress = interactive()
+  ))
+}
+
+# Refuses a `line` that has more than `width` fields (numbers).
+abort_wide_line <- function(source, line, width, class) {
+  abort_file(source, c(
+    x = "Line {file_line(source, line)} has more fields than the {width} of the
+         header.",
+    i = "Put quotes around a field that holds the separator, or check {.arg sep}
+         and {.arg skip}. For one path to a line, use
+         {.code layout = \"paths\"}."
+  ), class)
 }
 
 # `fields` (character) without the doubling of quotes, which fread() leaves in.
@@ -48,11 +50,6 @@ undouble_quotes <- function(fields) {
   some <- grep("\"\"", fields, fixed = TRUE, useBytes = TRUE)
   fields[some] <- gsub_bytes("\"\"", "\"", fields[some])
   fields
-}
-
-# The records of `text` (string), each quoted field reduced to one letter.
-bare_records <- function(text) {
-  split_lines(gsub_bytes(quoted_field, "q", text))
 }
 
 # The number of fields that `sep` (string) makes of each of `records`.
@@ -138,19 +135,4 @@ drop_empty_lines <- function(source, grid) {
                          paste('empty', kind))}.")
   }
   grid[rows, columns, drop = FALSE]
-}
-
-# Announces that `rows` (integer) of `grid` are passed over, as `what` (string).
-note_skipped_rows <- function(source, grid, rows, what) {
-  rows <- rows[rowSums(grid[rows, , drop = FALSE] != "") > 0]
-  if (length(rows) > 0L) {
-    note_repair(source, "Skipped {count_of(length(rows), 'line')} {what}, from
-      line {rownames(grid)[rows[1L]]}: {row_excerpt(grid[rows[1L], ])}.")
-  }
-}
-
-# The beginning of `cells` (character), in quotes.
-row_excerpt <- function(cells) {
-  text <- paste(utils::head(cells[cells != ""], 40L), collapse = " ")
-  quoted(if (nchar(text) > 40L) paste0(substr(text, 1L, 37L), "...") else text)
 }

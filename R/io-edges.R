@@ -88,8 +88,8 @@ edge_cells_table <- function(source, cells, style) {
   to <- unshield_labels(cells[, 2L])
   if (ncol(cells) == 2L) {
     note_repair(source, "Counted each line as one move.")
-    moves <- sum_rows(list(from = from, to = to, n = rep(1, length(from))))
-    return(edge_table(moves$from, moves$to, moves$n, "file"))
+    sorted <- order(from, to, method = "radix")
+    return(edge_table(from[sorted], to[sorted], 1, "file", add = TRUE))
   }
   values <- parse_cells(source, cells[, 3L, drop = FALSE], style)
   edge_table(from, to, apply_percent(

@@ -1,9 +1,5 @@
 # Excel workbooks as grids.
 
-is_workbook <- function(source) {
-  source$extension %in% c("xlsx", "xlsm", "xls")
-}
-
 # Refuses a `sheet` (any value) for a `source` that has none.
 check_sheet <- function(source, sheet) {
   if (!is.null(sheet) && !is_workbook(source)) {
@@ -17,7 +13,7 @@ workbook_grid <- function(source, sheet) {
   sheets <- guard_read(source, readxl::excel_sheets(source$path))
   read <- function(sheet) {
     check_sheet_size(source, sheet)
-    guard_read(source, sheet_cells(source, sheet, "list"))
+    sheet_cells(source, sheet, "list")
   }
   known <- if (is.numeric(sheet)) seq_along(sheets) else sheets
   if (is.null(sheet)) {
@@ -43,32 +39,40 @@ workbook_grid <- function(source, sheet) {
   matrix(cell_text(cells), length(rows), dimnames = list(rows, NULL))
 }
 
-# The cells of `sheet` (name or number) from A1 on, as readxl's `types`.
-sheet_cells <- function(source, sheet, types) {
-  readxl::read_excel(source$path, sheet,
-    range = readxl::cell_limits(c(1L, 1L), c(NA, NA)), col_names = FALSE,
-    col_types = types, .name_repair = "minimal", progress = FALSE
-  )
+# The cells of `sheet` (name or number) from its first row down, as readxl's
+# `types`. They lie between two `columns` (numbers, the last perhaps NA).
+sheet_cells <- function(source, sheet, types, columns = c(1L, NA)) {
+  guard_read(source, readxl::read_excel(source$path, sheet,
+    range = readxl::cell_limits(c(1L, columns[1L]), c(NA, columns[2L])),
+    col_names = FALSE, col_types = types, .name_repair = "minimal",
+    progress = FALSE
+  ))
 }
 
+# The most columns that Excel allows, and the bytes that readxl takes for a cell.
+widest_sheet <- 2^14
+sheet_cell_bytes <- 150
+
 # One stray cell far from the table makes readxl fill the rectangle up to it. It
-# tells the width beforehand only when it refuses types that do not fit.
+# does not tell the size beforehand, but skipped columns take no memory.
 check_sheet_size <- function(source, sheet) {
-  refusal <- tryCatch(sheet_cells(source, sheet, c("skip", "skip")),
-    error = conditionMessage
+  height_beyond <- function(width) {
+    types <- c("text", rep("skip", widest_sheet - width - 1))
+    nrow(sheet_cells(source, sheet, types, c(width + 1, widest_sheet)))
+  }
+  height <- height_beyond(0)
+  fitting <- floor(memory_limit() / (sheet_cell_bytes * max(height, 1)))
+  if (fitting >= widest_sheet || height_beyond(fitting) == 0) {
+    return(invisible())
+  }
+  width <- widest_sheet
+  for (step in widest_sheet / 2^seq_len(log2(widest_sheet))) {
+    if (height_beyond(width - step) == 0) width <- width - step
+  }
+  check_memory(sheet_cell_bytes * width * height,
+    paste("A sheet of", format_count(height), "by", count_of(width, "cell")),
+    instead = "Look for a stray cell far from the table."
   )
-  stated <- if (is.character(refusal)) {
-    regmatches(refusal, regexec("has ([0-9]+) columns", refusal))[[1L]]
-  }
-  if (length(stated) > 0L) {
-    width <- as.double(stated[2L])
-    types <- c("text", rep("skip", width - 1))
-    height <- nrow(guard_read(source, sheet_cells(source, sheet, types)))
-    check_memory(150 * width * height,
-      paste("A sheet of", format_count(height), "by", count_of(width, "cell")),
-      instead = "Look for a stray cell far from the table."
-    )
-  }
 }
 
 # `cells` (list of single values) as text that loses nothing.
