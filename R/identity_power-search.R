@@ -3,7 +3,9 @@
 # A `study` is a list of the `reference` (chain), `alpha`, `runs`, `threads` and
 # `starts` (numeric: the paths that begin in each state).
 
+# The runs of a rough first look, and the most steps that a plan may have.
 pilot_runs <- 200
+longest_planned <- 1e12
 
 # For each of `truths` (list of chains), the `power` at `length` (number) from
 # `runs` (number) data sets, and its `mc_error`.
@@ -13,7 +15,10 @@ simulate_power <- function(study, truths, length, runs) {
   ))
   draw <- function(truth, n) {
     key <- draw_key()
-    draw_scores(truth, study$reference, design, n, key, study$threads)$parts
+    simulate_scores(
+      context_table(truth), context_table(study$reference), design, n, key,
+      study$threads
+    )$parts
   }
   alpha <- study$alpha
   pool <- ceiling(max(3 * runs, (if (runs > pilot_runs) 100 else 20) / alpha))

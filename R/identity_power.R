@@ -85,8 +85,6 @@ identity_power <- function(reference, alternative = NULL, eps = NULL,
   )), class = "ergodic_power")
 }
 
-longest_planned <- 1e12
-
 # Exactly one of the two named arguments in `...` must be set.
 check_one_of <- function(...) {
   if (sum(!vapply(list(...), is.null, NA)) != 1L) {

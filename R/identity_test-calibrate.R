@@ -21,14 +21,15 @@ simulated_identity <- function(scores, counts, reference, settings, key,
   plan <- null_designs(
     counts, reference, settings$horizon, !is.null(settings$correlation)
   )
+  table <- context_table(reference)
+  weights <- method_weights(settings$method)
   test_at <- function(correlation) {
-    tests <- lapply(plan$designs, function(design) {
+    least_significant(lapply(plan$designs, function(design) {
       design$correlation <- correlation
-      rank_scores(scores, reference, design, settings, key)
-    })
-    test <- tests[[which.max(vapply(tests, `[[`, 0, "p.value"))]]
-    test$p_states <- do.call(pmax, lapply(tests, `[[`, "p_states"))
-    test
+      rank_among(scores, weights = weights, simulate_scores(
+        table, table, design, settings$replicates, key, settings$threads, scores
+      ))
+    }))
   }
   test <- test_at(settings$correlation %||% 0)
   if (!is.null(settings$correlation)) {
@@ -36,63 +37,37 @@ simulated_identity <- function(scores, counts, reference, settings, key,
       rounded_p(test_at(correlation)$p.value, p_zeros) > settings$alpha
     }, settings$correlation, rounded_p(test$p.value, p_zeros) > settings$alpha)
   }
-  c(test, plan[c("exact", "cautions")])
+  test$parts <- list2DF(list(
+    part = part_names, value = scores$parts, weight = weights,
+    p.value = test$p_parts
+  ))
+  test$approximations <- plan$approximations
+  test
 }
 
-# The test of `scores` under one `design` from null_designs().
-rank_scores <- function(scores, reference, design, settings, key) {
-  n <- settings$replicates
-  null <- draw_scores(
-    reference, reference, design, n, key, settings$threads, scores$states
-  )
-  weights <- method_weights(settings$method)
-  pool <- core(cpp_pool_test(null$parts, scores$parts, weights))
-  p_states <- step_down(scores$states, null$reached, n)
-  values <- if (settings$method == "combined") {
-    c(if (pool$p_value > 0) pool$scores[1L] else Inf, pool$scores[-1L])
-  } else {
-    c(scores$parts[weights > 0], null$parts[weights > 0, ])
-  }
-  list(
-    statistic = values[1L], p.value = pool$p_value, p_states = p_states,
-    null = values[-1L], replicates = n, mc_error = mc_error(pool$p_value, n),
-    parts = list2DF(list(
-      part = part_names, value = scores$parts, weight = weights,
-      p.value = is.finite(scores$parts) * pool$ranks / (n + 1)
-    ))
-  )
-}
+# A simulation of more draws than this would run for a day or so.
+most_draws <- 1e13
 
-# Scores `n` (number) data sets from `truth` against `reference` (chains) under
-# `design`. Gives their `parts`, one column each, and how often they `reached`
-# the `observed` (numeric) scores by state.
-draw_scores <- function(truth, reference, design, n, key, threads,
-                        observed = numeric()) {
-  draws <- n * core(cpp_replicate_cost(truth$matrix, design))
-  if (draws > 1e13) {
+# The result of resample() for `n` (number) data sets from `truth`, scored
+# against `reference` (both from context_table()) under `design`. The data's
+# `scores` are needed only for p-values by state.
+simulate_scores <- function(truth, reference, design, n, key, threads,
+                            scores = NULL) {
+  cost <- core(cpp_replicate_cost(truth, design))
+  if (n * cost > most_draws) {
     abort(c(
-      "This simulation needs about {signif(draws, 1)} draws, over the limit of
-       1e13.",
+      "This simulation needs about {signif(n * cost, 1)} draws, over the limit
+       of 1e13.",
       x = "The paths are very long, and the chain is too large or mixes too
            slowly for them to be drawn in bulk.",
       i = "Use fewer {.arg replicates}, or {.code asymptotic = TRUE}."
     ), "limit")
   }
-  ranges <- spread_ranges(n, draw_score_range,
-    truth = truth$matrix, reference = reference$matrix, design = design,
-    observed = observed, key = key, threads = threads, large = draws > 1e8,
-    seconds = 3e-9 * draws
+  scores <- scores %||% list(parts = 0 * part_weights, families = list())
+  resample(
+    "cpp_calibrate", list(truth, reference, design), scores, n, cost, key,
+    threads, "Simulating data sets"
   )
-  list(
-    parts = do.call(cbind, lapply(ranges, `[[`, "parts")),
-    reached = Reduce(`+`, lapply(ranges, `[[`, "reached"))
-  )
-}
-
-draw_score_range <- function(range, truth, reference, design, observed, key,
-                             threads) {
-  execution <- new_execution(threads, "Simulating data sets")
-  core(cpp_calibrate(truth, reference, design, observed, key, range, execution))
 }
 
 # About the least correlation that `explains` (function of one) the data, by

@@ -15,36 +15,33 @@ identity_result <- function(test, cells, forbidden, counts, reference,
   }
   name <- switch(settings$method, g = "G", pearson = "Pearson", "combined")
   names(test$statistic) <- name
-  test$method <- sprintf("Identity test of a Markov chain (%s statistic)", name)
   test$alpha <- settings$alpha
-  fitted <- inherits(reference, "ergodic_fit")
-  if (fitted) test$exact <- FALSE
   test$correlation <- settings$correlation
   test$design <- counts_text(counts)
   test$observed <- as_table(cells$n)
   test$expected <- as_table(cells$expected)
   test$states <- list2DF(list(
     state = states, n = moves, tv = row_distances(cells, length(states)),
-    p_adjusted = replace(test$p_states, moves == 0, NA)
+    p_adjusted = replace(test$p_families[[1L]], moves == 0, NA)
   ))
-  test$p_states <- NULL
   test$cells <- worst_cells(cells, states)
   test$impossible <- list2DF(list(
     from = states[cells$from[forbidden]], to = states[cells$to[forbidden]],
     n = cells$n[forbidden]
   ))
   untested <- states[setdiff(which(moves == 0), absorbing_states(reference))]
-  test$cautions <- c(
-    test$cautions,
-    if (length(untested) > 0L) {
-      sprintf("Not tested, as the data never leave: %s.", list_labels(untested))
-    },
-    if (fitted) {
-      "The reference is itself an estimate: use homogeneity_test() instead."
-    },
-    counts$notes
+  new_test("ergodic_identity_test", test,
+    method = sprintf("Identity test of a Markov chain (%s statistic)", name),
+    verdict = level_verdict(
+      reference, counts, test$approximations, settings$asymptotic
+    ),
+    cautions = c(
+      if (length(untested) > 0L) {
+        paste0("Not tested, as the data never leave: ", list_labels(untested), ".")
+      },
+      counts$notes
+    )
   )
-  new_test("ergodic_identity_test", test)
 }
 
 # The order of a test's `states` (data frame), from the worst fit.
@@ -91,8 +88,10 @@ print.ergodic_identity_summary <- function(x, ...) {
 # Prints the test `x`, with `most` (number) rows of each table. The worst cells
 # appear only with `cells` (logical).
 say_identity <- function(x, most, cells) {
-  say(x$method)
-  say("Data: ", x$design, ".")
+  say_result(x, x$design, say_identity_findings(x, most, cells))
+}
+
+say_identity_findings <- function(x, most, cells) {
   say_verdict(x,
     rejected = "The data do not fit the reference",
     kept = "The data are consistent with the reference"
@@ -116,7 +115,6 @@ say_identity <- function(x, most, cells) {
   states$p_adjusted <- format_p(states$p_adjusted)
   say_table("States, worst first (tv: total variation)", states, most)
   if (cells) say_cells(x$cells, most)
-  say_list("Cautions", x$cautions)
 }
 
 correlation_text <- function(x) {

@@ -78,9 +78,8 @@ with_rounding <- function(test, rounding) {
     test$mc_error <- if (by_zeros) 0 else test$mc_error / (1 - zeros_share)
   }
   test$p.value <- p
-  test$p_states <- rounded_p(test$p_states, rounding$p_states)
-  test$exact <- FALSE
+  test$p_families[[1L]] <- rounded_p(test$p_families[[1L]], rounding$p_states)
   test$zero_limit <- rounding$zero_limit
-  test$cautions <- c(test$cautions, rounding$caution)
+  test$approximations <- c(test$approximations, rounding$caution)
   test
 }

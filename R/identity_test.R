@@ -154,7 +154,7 @@ identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
 # `reference` (anything that markov_chain() takes) as a chain to test against.
 as_reference <- function(reference) {
   reference <- as_chain(reference, "reference")
-  if (inherits(reference, "ergodic_fit")) {
+  if (is_estimate(reference)) {
     warn(c(
       "{.arg reference} is itself an estimate, and is taken as known.",
       "!" = "Its own error makes false rejections far too common.",
@@ -199,7 +199,7 @@ test_counts <- function(counts, reference, settings, key = draw_key()) {
   }
   null <- rounding$reference %||% reference
   forbidden <- if (is.null(rounding)) cells$p == 0 else rounding$forbidden
-  scores <- core(cpp_score_counts(null$matrix, cells$n[cells$p > 0]))
+  scores <- core(cpp_score_counts(context_table(null), cells$n[cells$p > 0]))
   if (any(forbidden)) scores$parts[] <- Inf
 
   test <- if (settings$asymptotic) {
@@ -208,7 +208,7 @@ test_counts <- function(counts, reference, settings, key = draw_key()) {
     simulated_identity(scores, counts, null, settings, key, rounding$p_zeros)
   }
   if (!is.null(rounding)) test <- with_rounding(test, rounding)
-  test$p_states[cells$from[forbidden]] <- 0
+  test$p_families[[1L]][cells$from[forbidden]] <- 0
   identity_result(test, cells, forbidden, counts, reference, settings)
 }
 
@@ -227,11 +227,11 @@ asymptotic_identity <- function(scores, cells, reference, settings) {
   statistic <- scores$parts[part_names == settings$method]
   unsafe <- sparse_table_text(expected)
   list(
-    statistic = statistic, parameter = c(df = sum(freedom)), exact = FALSE,
+    statistic = statistic, parameter = c(df = sum(freedom)),
     p.value = chi_square_p(statistic, sum(freedom)),
-    p_states = holm(
+    p_families = list(holm(
       chi_square_p(sum_by(terms, used$from, n_states), freedom), freedom > 0
-    ),
-    unsafe = unsafe, cautions = unsafe
+    )),
+    unsafe = unsafe, approximations = unsafe
   )
 }

@@ -1,8 +1,8 @@
 # What to simulate so that replicates are like the data.
 
 # For `counts` and `reference` (a chain on the same states): the `designs` whose
-# largest p-value is taken, whether that is `exact`, and `cautions`. `horizon`
-# is as in identity_test(), and `shocked` (logical) makes bare counts a period.
+# largest p-value is taken, and their `approximations`. `horizon` is as in
+# identity_test(). `shocked` (logical) makes counts without a design one period.
 null_designs <- function(counts, reference, horizon = NULL, shocked = FALSE) {
   if (counts$design$kind == "unknown") {
     if (!is.null(horizon)) {
@@ -12,18 +12,11 @@ null_designs <- function(counts, reference, horizon = NULL, shocked = FALSE) {
   }
   plan <- extend_absorbed(counts, reference, horizon)
   paths <- plan$paths
-  if (any(nzchar(paths$gaps))) {
-    plan$cautions <- c(plan$cautions, paste(
-      "The test assumes that whether a state is missing does not depend on",
-      "the path."
-    ))
-  }
   unstarted <- is.na(paths$start)
   out <- state_totals(counts)
   starts <- if (sum(paths$n[unstarted]) == 1) which(out > 0) else which.max(out)
   if (sum(paths$n[unstarted]) > 1) {
-    plan$exact <- FALSE
-    plan$cautions <- c(plan$cautions, paste(
+    plan$approximations <- c(plan$approximations, paste(
       "Several paths have unknown starts, taken to be the most visited state."
     ))
   }
@@ -41,7 +34,7 @@ core_design <- function(paths) {
   list(
     start = paths$start, n = paths$n, length = paths$length,
     first = paths$first - min(paths$first), gaps = gap_positions(paths$gaps),
-    correlation = 0
+    correlation = 0, schedule = integer(), schedules = list()
   )
 }
 
@@ -53,7 +46,7 @@ extend_absorbed <- function(counts, reference, horizon) {
   stopped <- paths$end %in% absorbing & !paths$start %in% absorbing
   stays <- any(counts$cells$from %in% absorbing)
   if (!any(stopped) || (stays && is.null(horizon))) {
-    return(list(paths = paths, exact = TRUE))
+    return(list(paths = paths))
   }
   if (any(paths$length[stopped] > horizon)) {
     abort(c(
@@ -67,7 +60,7 @@ extend_absorbed <- function(counts, reference, horizon) {
   exact <- all(paths$length[stopped] == planned) ||
     !(is.null(horizon) || any(nzchar(paths$gaps)))
   paths$length[stopped] <- planned
-  list(paths = paths, exact = exact, cautions = if (!exact) {
+  list(paths = paths, approximations = if (!exact) {
     paste0(
       "Recording stopped at absorption in ",
       count_of(sum(paths$n[stopped]), "path"), ". ",
@@ -106,7 +99,7 @@ guessed_designs <- function(counts, shocked) {
       length = rep(sum(out) %/% sum(n) + 1:2, each = length(n))
     ))
   }
-  list(designs = designs, exact = FALSE, cautions = paste(
+  list(designs = designs, approximations = paste(
     "The counts do not say how they were collected. For a guaranteed level,",
     "give the paths, or state the `design` in transition_counts()."
   ))

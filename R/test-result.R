@@ -1,11 +1,33 @@
-# What every test with a p-value shares: its class, tables, text and picture.
+# The one layout of a test's result: its fields, tables, text and picture.
 
-# A result of `class` (string) from `fields` (list), which has `statistic`,
-# `p.value`, `method`, `alpha`, `exact`, `states` (data frame) and `cautions`,
-# and either `parameter` or `replicates`, `mc_error` and `null`.
-new_test <- function(class, fields) {
-  fields$cautions <- as.character(fields$cautions)
-  structure(fields, class = c(class, "ergodic_test", "htest"))
+# The result of any test or monitor, of `class` (character). `fields` (list) are
+# its own, `method` (string) is its title, and `verdict` is from
+# level_verdict(). `cautions` (character) are those that leave the level alone.
+new_result <- function(class, fields, method, verdict, cautions = NULL) {
+  verdict$cautions <- as.character(c(verdict$cautions, cautions))
+  fields[c("method", names(verdict))] <- c(list(method), verdict)
+  structure(fields, class = class)
+}
+
+# The same for a test with a p-value, which is an `htest`. `fields` has
+# `statistic`, `p.value`, `alpha` and `states` (data frame), and either
+# `parameter` or what rank_among() gives.
+new_test <- function(class, fields, method = fields$method,
+                     verdict = list(exact = fields$exact),
+                     cautions = fields$cautions) {
+  fields[c("p_parts", "p_families", "approximations")] <- NULL
+  new_result(
+    c(class, "ergodic_test", "htest"), fields, method, verdict, cautions
+  )
+}
+
+# Prints the result `x`: its title, its `data` (string), the `findings` (an
+# expression that prints them), and then the reasons to distrust it.
+say_result <- function(x, data, findings) {
+  say(x$method)
+  say("Data: ", data, ".")
+  force(findings)
+  say_list("Cautions", x$cautions)
 }
 
 # `expression` (the code of an argument) as one short line.

@@ -1,6 +1,7 @@
 #include "convert.h"
 
 #include <chrono>
+#include <climits>
 #include <numeric>
 #include <stdexcept>
 
@@ -9,9 +10,9 @@ namespace {
 
 // `each_entry(visit)` calls visit(row, column, value), column by column.
 template <typename EachEntry>
-SparseRows gather_rows(int n_states, const EachEntry& each_entry) {
+SparseRows gather_rows(int n_rows, const EachEntry& each_entry) {
   SparseRows rows;
-  rows.offsets.assign(n_states + 1, 0);
+  rows.offsets.assign(n_rows + 1, 0);
   each_entry([&](int row, int, double value) {
     if (value > 0) ++rows.offsets[row + 1];
   });
@@ -28,30 +29,36 @@ SparseRows gather_rows(int n_states, const EachEntry& each_entry) {
   return rows;
 }
 
-SparseRows from_dense(const Rcpp::NumericMatrix& matrix) {
+int n_rows_of(SEXP matrix) {
+  return Rf_isS4(matrix) ? Rcpp::IntegerVector(Rcpp::S4(matrix).slot("Dim")).at(0)
+                         : Rcpp::NumericMatrix(matrix).nrow();
+}
+
+SparseRows from_dense(const Rcpp::NumericMatrix& matrix, int n_columns) {
   const int n = matrix.nrow();
-  require(n == matrix.ncol() && n <= 46340, "The matrix has a wrong shape.");
+  require(n_columns == matrix.ncol() && matrix.size() <= INT_MAX,
+ "The matrix has a wrong shape.");
   return gather_rows(n, [&](const auto& visit) {
     const double* value = matrix.begin();
-    for (int column = 0; column < n; ++column) {
+    for (int column = 0; column < n_columns; ++column) {
       for (int row = 0; row < n; ++row) visit(row, column, *value++);
     }
   });
 }
 
-SparseRows from_compressed_columns(const Rcpp::S4& matrix) {
+SparseRows from_compressed_columns(const Rcpp::S4& matrix, int n_columns) {
   const Rcpp::IntegerVector offsets = matrix.slot("p");
   const Rcpp::IntegerVector rows = matrix.slot("i");
   const Rcpp::NumericVector values = matrix.slot("x");
-  const int n = static_cast<int>(offsets.size()) - 1;
+  const int n = n_rows_of(matrix);
   const char* damaged = "The sparse matrix is damaged.";
-  require(n >= 0 && offsets[0] == 0 && offsets[n] == rows.size() &&
+  require(n >= 0 && offsets.size() == R_xlen_t{n_columns} + 1 && offsets[0] == 0 && offsets[n_columns] == rows.size() &&
               rows.size() == values.size() &&
               std::is_sorted(offsets.begin(), offsets.end()),
           damaged);
   for (const int row : rows) require(row >= 0 && row < n, damaged);
   return gather_rows(n, [&](const auto& visit) {
-    for (int column = 0; column < n; ++column) {
+    for (int column = 0; column < n_columns; ++column) {
       for (int at = offsets[column]; at < offsets[column + 1]; ++at) {
         visit(rows[at], column, values[at]);
       }
@@ -66,7 +73,12 @@ void require(bool holds, const char* message) {
 }
 
 SparseRows as_sparse_rows(SEXP matrix) {
-  return Rf_isS4(matrix) ? from_compressed_columns(matrix) : from_dense(matrix);
+  return as_sparse_rows(matrix, n_rows_of(matrix));
+}
+
+SparseRows as_sparse_rows(SEXP matrix, int n_columns) {
+  require(n_columns >= 0, "The matrix has a wrong shape.");
+  return Rf_isS4(matrix) ? from_compressed_columns(matrix, n_columns) : from_dense(matrix, n_columns);
 }
 
 int as_index(int position, int size) {

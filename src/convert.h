@@ -16,6 +16,8 @@ void require(bool holds, const char* message);
 
 // The positive entries of a square double matrix or dgCMatrix.
 SparseRows as_sparse_rows(SEXP matrix);
+// The same for one that has `n_columns`, and any number of rows.
+SparseRows as_sparse_rows(SEXP matrix, int n_columns);
 
 // R's one-based positions, each at most `size`, as zero-based ones.
 int as_index(int position, int size);

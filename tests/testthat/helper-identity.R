@@ -30,32 +30,17 @@ all_paths <- function(p, start, size) {
   list(paths = unname(paths[chance > 0, ]), chance = chance[chance > 0])
 }
 
-# `p` estimates `truth` from `n` draws, to four standard errors.
-expect_share <- function(p, truth, n) {
-  testthat::expect_lt(abs(p - truth), 4 * sqrt(truth * (1 - truth) / n))
-}
-
-# The share of `runs` data sets from `draw()` that the test rejects at 0.2.
-rejections <- function(draw, reference, runs = 200, ...) {
-  rejects <- function(run) {
-    test <- identity_test(draw(), reference,
+# The p-values of `runs` data sets from `draw()`.
+p_values <- function(draw, reference, runs = level_runs, ...) {
+  replicate(runs, {
+    identity_test(draw(), reference,
       replicates = 19, alpha = 0.2, threads = 1, ...
-    )
-    test$p.value <= 0.2
-  }
-  mean(vapply(seq_len(runs), rejects, NA))
+    )$p.value
+  })
 }
 
-# Plots `x`, which must draw something, leave par() alone and return `x`.
-expect_drawing <- function(x, ...) {
-  grDevices::pdf(NULL)
-  on.exit(grDevices::dev.off())
-  grDevices::dev.control("enable")
-  before <- graphics::par("mar", "mfrow", "las")
-  testthat::expect_identical(plot(x, ...), x)
-  testthat::expect_identical(graphics::par("mar", "mfrow", "las"), before)
-  testthat::expect_gt(length(grDevices::recordPlot()[[1]]), 5)
-}
+# The share of them that reject at 0.2.
+rejections <- function(...) mean(p_values(...) <= 0.2)
 
 # The chance that G reaches that of `path`, over all paths that start as it
 # does and are missing where it is.

@@ -38,7 +38,7 @@ test_that("the combined test keeps its level, and has power", {
   sparse <- markov_chain(p / rowSums(p))
   sticky <- markov_chain(0.8 * sparse$matrix + diag(0.2, 8))
   from <- function(chain) function() simulate(chain, 3, length = c(20, 40, 90))
-  expect_share(rejections(from(sparse), sparse), 0.2, 200)
+  expect_level(p_values(from(sparse), sparse))
   expect_gt(rejections(from(sticky), sparse, 30), 0.85)
 })
 
@@ -76,11 +76,11 @@ test_that("a replicate that ties with a state's score counts against it", {
 test_that("the p-values by state control the chance of naming any", {
   ring <- markov_chain(lazy_ring(8))
   set.seed(1)
-  named <- replicate(200, {
+  least <- replicate(level_runs, {
     test <- identity_test(simulate(ring, length = 800), ring, replicates = 19)
-    any(test$states$p_adjusted <= 0.2, na.rm = TRUE)
+    min(test$states$p_adjusted, na.rm = TRUE)
   })
-  expect_share(mean(named), 0.2, 200)
+  expect_level(least)
 })
 
 test_that("a seed fixes the result for any number of threads", {

@@ -78,7 +78,7 @@ test_that("the true correlation restores the level under a common shock", {
   }
   set.seed(1)
   expect_gt(rejections(draw, p, 40), 0.6)
-  expect_share(rejections(draw, p, 100, correlation = 0.1), 0.2, 100)
+  expect_level(p_values(draw, p, correlation = 0.1))
 })
 
 test_that("the result says how much correlation would explain the data", {

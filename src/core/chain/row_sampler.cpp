@@ -32,16 +32,16 @@ double bulk_threshold(const SparseRows& chain, int state) {
 }  // namespace
 
 RowSampler::RowSampler(const SparseRows& chain) : offsets_(chain.offsets) {
-  for (int state = 0; state < chain.n_states(); ++state) {
+  for (int state = 0; state < chain.n_rows(); ++state) {
     if (chain.size(state) == 0) {
       throw std::invalid_argument("A row of the chain has no positive entry.");
     }
     shift_ = std::max(shift_, bits_for(chain.size(state)));
   }
   mask_ = (std::uint32_t{1} << shift_) - 1;
-  const bool alike = std::int64_t{chain.n_states()} << shift_ <=
+  const bool alike = std::int64_t{chain.n_rows()} << shift_ <=
                      std::int64_t{2} * chain.n_cells();
-  for (int state = 0; state < chain.n_states(); ++state) {
+  for (int state = 0; state < chain.n_rows(); ++state) {
     const std::uint32_t width =
         std::uint32_t{1} << (alike ? shift_ : bits_for(chain.size(state)));
     if (!alike) {

@@ -1,4 +1,4 @@
-// The positive entries of a square matrix, row by row.
+// The positive entries of a matrix, row by row.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,9 @@ struct SparseRows {
   std::vector<int> columns;
   std::vector<double> values;
 
-  int n_states() const { return static_cast<int>(offsets.size()) - 1; }
+  int n_rows() const { return static_cast<int>(offsets.size()) - 1; }
+  // For a square matrix, whose rows and columns are the same states.
+  int n_states() const { return n_rows(); }
   int n_cells() const { return offsets.back(); }
   int begin(int row) const { return offsets[row]; }
   int end(int row) const { return offsets[row + 1]; }

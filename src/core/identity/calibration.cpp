@@ -2,90 +2,68 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 
-#include "core/identity/null_pool.h"
-#include "core/model/design_sampler.h"
+#include "core/identity/statistics.h"
+#include "core/model/model_sampler.h"
 
 namespace ergodic {
 namespace {
 
-// Aligned, so that threads never write to one cache line.
-struct alignas(128) Workspace {
-  DesignSampler::Scratch scratch;
-  CellCounts drawn;
-  CellCounts counts;
-  Scores scores;
-  std::vector<std::int64_t> reached;
-};
-
-// For each cell of `truth`, its cell in `reference`, or -1.
+// For each cell of `truth`, its cell in `reference`, or -1. Empty if the two
+// have the same cells.
 std::vector<int> match_cells(const SparseRows& truth,
                              const SparseRows& reference) {
   std::vector<int> cells;
-  for (int from = 0; from < truth.n_states(); ++from) {
-    for (int cell = truth.begin(from); cell < truth.end(from); ++cell) {
-      cells.push_back(reference.find(from, truth.columns[cell]));
+  if (truth.offsets == reference.offsets &&
+      truth.columns == reference.columns) {
+    return cells;
+  }
+  for (int row = 0; row < truth.n_rows(); ++row) {
+    for (int cell = truth.begin(row); cell < truth.end(row); ++cell) {
+      cells.push_back(reference.find(row, truth.columns[cell]));
     }
   }
   return cells;
 }
 
-// Moves `drawn` to the cells of the reference. False if one has no place.
-bool restate(const std::vector<int>& cells, int n_cells, Workspace& space) {
-  space.counts.assign(n_cells, 0);
+// Writes `drawn` into `counts` at `cells`. False if a move has no place there.
+bool restate(const CellCounts& drawn, const std::vector<int>& cells,
+             CellCounts& counts) {
+  std::fill(counts.begin(), counts.end(), 0);
+  bool possible = true;
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (space.drawn[i] == 0) continue;
-    if (cells[i] < 0) return false;
-    space.counts[cells[i]] = space.drawn[i];
+    if (cells[i] >= 0) counts[cells[i]] = drawn[i];
+    possible = possible && (cells[i] >= 0 || drawn[i] == 0);
   }
-  return true;
+  return possible;
 }
 
 }  // namespace
 
-Calibration calibrate(const SparseRows& truth, const SparseRows& reference,
-                      const Design& design, const std::vector<double>& observed,
-                      const Replicates& replicates,
-                      const Execution& execution) {
-  const DesignSampler sampler(truth, design);
-  const Statistics statistics(reference);
-  const bool same_cells =
-      truth.offsets == reference.offsets && truth.columns == reference.columns;
-  const std::vector<int> cells =
-      same_cells ? std::vector<int>() : match_cells(truth, reference);
-  std::vector<int> rising(observed.size());
-  std::iota(rising.begin(), rising.end(), 0);
-  std::stable_sort(rising.begin(), rising.end(),
-                   [&](int a, int b) { return observed[a] < observed[b]; });
+Scores score_counts(const Model& reference, const CellCounts& counts) {
+  Scores scores;
+  Statistics::Scratch scratch;
+  Statistics(reference).score(counts, scores, scratch);
+  return scores;
+}
 
-  Calibration result{std::vector<Parts>(replicates.count),
-                     std::vector<std::int64_t>(observed.size())};
-  std::vector<Workspace> spaces(std::max(execution.threads, 1));
-  parallel_for(
-      replicates.count, execution, [&](std::size_t i, const Worker& worker) {
-        Workspace& space = spaces[worker.id];
-        Stream stream(replicates.key, replicates.first + i);
-        sampler.draw(stream, space.drawn, space.scratch, worker);
-        if (!same_cells && !restate(cells, reference.n_cells(), space)) {
-          result.parts[i].fill(std::numeric_limits<double>::infinity());
-          return;
-        }
-        statistics.score(same_cells ? space.drawn : space.counts, space.scores);
-        result.parts[i] = space.scores.parts;
-        space.reached.resize(observed.size());
-        double highest = 0;
-        for (const int state : rising) {
-          highest = std::max(highest, space.scores.states[state]);
-          space.reached[state] += highest >= tie_floor(observed[state]) ? 1 : 0;
-        }
-      });
-  for (const Workspace& space : spaces) {
-    for (std::size_t i = 0; i < space.reached.size(); ++i) {
-      result.reached[i] += space.reached[i];
-    }
-  }
-  return result;
+Resampled calibrate(const Model& truth, const Model& reference,
+                    const Design& design, const Scores& observed,
+                    const Replicates& replicates, const Execution& execution) {
+  const Statistics statistics(reference);
+  const std::vector<int> cells = match_cells(truth.rows(), reference.rows());
+  const auto score =
+      [&statistics, &cells, scratch = Statistics::Scratch(),
+       restated = CellCounts(cells.empty() ? 0 : reference.rows().n_cells())](
+          const CellCounts& drawn, Scores& scores) mutable {
+        const bool possible = restate(drawn, cells, restated);
+        statistics.score(cells.empty() ? drawn : restated, scores, scratch);
+        if (possible) return;
+        std::fill(scores.parts.begin(), scores.parts.end(),
+                  std::numeric_limits<double>::infinity());
+      };
+  return resample<CellCounts>(ModelSampler(truth, design), score, observed,
+                              replicates, execution);
 }
 
 }  // namespace ergodic

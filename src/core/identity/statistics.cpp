@@ -1,6 +1,7 @@
 #include "core/identity/statistics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -35,7 +36,7 @@ inline double log_ratio(double x, double e, double f) {
          (2 + s * (2.0 / 3 + s * (2.0 / 5 + s * (2.0 / 7 + s * (2.0 / 9)))));
 }
 
-// Minus the log tail of z, as a gamma law of that skewness would have it.
+// Minus the log tail of z, as a gamma distribution of that skewness would have it.
 double skew_corrected(double z, double skewness) {
   if (z <= 0) return 0;
   const double y = skewness * z / 2;
@@ -65,19 +66,21 @@ struct Statistics::Sums {
   Score drift;
 };
 
-Statistics::Statistics(const SparseRows& reference) : reference_(reference) {
-  for (int state = 0; state < reference.n_states(); ++state) add_row(state);
+Statistics::Statistics(const Model& reference) : model_(reference), reference_(reference.rows()) {
+  cells_.reserve(reference_.n_cells());
+  for (int context = 0; context < reference.n_contexts(); ++context) add_row(context);
 }
 
-void Statistics::add_row(int state) {
-  const double* const row = &reference_.values[reference_.begin(state)];
-  const int size = reference_.size(state);
+void Statistics::add_row(int context) {
+  const int state = model_.state_of(context);
+  const double* const row = &reference_.values[reference_.begin(context)];
+  const int size = reference_.size(context);
   const int top = static_cast<int>(std::max_element(row, row + size) - row);
   const double others = std::accumulate(row, row + top, 0.0) +
                         std::accumulate(row + top + 1, row + size, 0.0);
 
   const auto direction = [&](int j) {
-    const int to = reference_.columns[reference_.begin(state) + j];
+    const int to = reference_.columns[reference_.begin(context) + j];
     return static_cast<double>(std::clamp(to - state, -1, 1));
   };
   // The floor keeps 1 / p, and so Pearson's statistic, finite.
@@ -112,7 +115,7 @@ void Statistics::add_row(int state) {
 
   const double c = power[4];
   Row result;
-  result.diagonal = reference_.find(state, state);
+  result.diagonal = reference_.find(context, state);
   result.log_size = std::log(size);
   result.root_freedom = std::sqrt(size - 1);
   result.weighted_squares = c;
@@ -137,21 +140,22 @@ void Statistics::add_row(int state) {
   rows_.push_back(result);
 }
 
-void Statistics::score(const CellCounts& counts, Scores& scores) const {
-  const int n_states = reference_.n_states();
-  scores.parts.fill(0);
-  scores.states.assign(n_states, 0);
-  scores.inflow.assign(n_states, Double2{0, 1});
+void Statistics::score(const CellCounts& counts, Scores& scores, Scratch& scratch) const {
+  const int n_states = model_.n_states();
+  scores.parts.assign(kParts, 0);
+ scores.families.resize(1);
+  scores.families[0].assign(n_states, 0);
+  scratch.inflow.assign(n_states, Double2{0, 1});
   Sums sums;
-  for (int state = 0; state < n_states; ++state) {
-    if (reference_.size(state) < 2) continue;
+  for (int context = 0; context < model_.n_contexts(); ++context) {
+    if (reference_.size(context) < 2) continue;
     const std::int64_t total = std::accumulate(
-        counts.begin() + reference_.begin(state),
-        counts.begin() + reference_.end(state), std::int64_t{0});
-    if (total > 0) score_row(state, counts, total, sums, scores);
+        counts.begin() + reference_.begin(context),
+        counts.begin() + reference_.end(context), std::int64_t{0});
+    if (total > 0) score_row(context, counts, total, sums, scores, scratch);
   }
-  Parts& parts = scores.parts;
-  for (const Double2& inflow : scores.inflow) {
+  std::vector<double>& parts = scores.parts;
+  for (const Double2& inflow : scratch.inflow) {
     const double term = inflow[0] * inflow[0] / inflow[1];
     parts[kInflow] += term;
     parts[kInflowMax] = std::max(parts[kInflowMax], term);
@@ -196,15 +200,15 @@ Statistics::Ratios Statistics::log_ratios(const Cell* cells,
   return {sum, largest};
 }
 
-void Statistics::score_row(int state, const CellCounts& all_counts,
+void Statistics::score_row(int context, const CellCounts& all_counts,
                            std::int64_t moves, Sums& sums,
-                           Scores& scores) const {
-  const Row& row = rows_[state];
-  const int size = reference_.size(state);
-  const Cell* const cells = &cells_[reference_.begin(state)];
-  const std::int64_t* const counts = &all_counts[reference_.begin(state)];
-  const int* const columns = &reference_.columns[reference_.begin(state)];
-  Double2* const inflow = scores.inflow.data();
+                           Scores& scores, Scratch& scratch) const {
+  const Row& row = rows_[context];
+  const int size = reference_.size(context);
+  const Cell* const cells = &cells_[reference_.begin(context)];
+  const std::int64_t* const counts = &all_counts[reference_.begin(context)];
+  const int* const columns = &reference_.columns[reference_.begin(context)];
+  Double2* const inflow = scratch.inflow.data();
   const double total = static_cast<double>(moves);
   Double2 squares{};
   Double2 linear{};
@@ -220,7 +224,7 @@ void Statistics::score_row(int state, const CellCounts& all_counts,
     inflow[columns[j]] += Double2{f, e * cell.q};
   }
   const Ratios ratios = log_ratios(cells, counts, size, moves);
-  Parts& parts = scores.parts;
+  std::vector<double>& parts = scores.parts;
   parts[kPearson] += squares[0] / total;
   parts[kG] += 2 * ratios.sum;
   parts[kCellMax] = std::max(parts[kCellMax], ratios.largest);
@@ -244,7 +248,8 @@ void Statistics::score_row(int state, const CellCounts& all_counts,
     parts[kRowSum] += z * row.root_freedom;
     parts[kRowMax] = std::max(parts[kRowMax], row_score);
   }
-  scores.states[state] = std::max(row_score, ratios.largest - row.log_size);
+  double& state_score = scores.families[0][model_.state_of(context)];
+  state_score = std::max({state_score, row_score, ratios.largest - row.log_size});
 }
 
 }  // namespace ergodic

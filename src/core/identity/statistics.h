@@ -1,15 +1,15 @@
-// The statistics that measure how far counts are from a reference chain.
+// The statistics that measure how far counts are from a reference model.
 //
 // With X a cell's count, N its row's total and p its reference probability,
 // they are built on f = X - N p and its variance v = N p (1 - p). Rows that
 // were not visited, or that have one possible move, add nothing.
 #pragma once
 
-#include <array>
 #include <vector>
 
-#include "core/chain/sparse_rows.h"
 #include "core/model/design.h"
+#include "core/model/model.h"
+#include "core/resampling/resample.h"
 #include "core/support/simd.h"
 
 namespace ergodic {
@@ -41,26 +41,21 @@ enum Part : int {
   kParts
 };
 
-using Parts = std::array<double, kParts>;
-
-// The result for one data set. Each thread keeps its own.
-struct Scores {
-  Parts parts{};
-  // For each state, the larger of its row score and of its largest cell ratio
-  // less ln(cells).
-  std::vector<double> states;
-
-  // For each state, the excess of moves into it, and 1 more than its variance.
-  std::vector<Double2> inflow;
-};
-
-// It keeps a reference to the chain, and threads share it.
+// It keeps a reference to the model, and threads share it.
 class Statistics {
  public:
-  explicit Statistics(const SparseRows& reference);
+  // Each thread keeps its own.
+  struct Scratch {
+    // For each state, the excess of moves into it, and 1 more than its variance.
+    std::vector<Double2> inflow;
+  };
 
-  // Linear in the cells of the reference.
-  void score(const CellCounts& counts, Scores& scores) const;
+  explicit Statistics(const Model& reference);
+
+  // Gives the parts above, and one family: for each state, the largest over
+  // its rows of the row score and of a cell's ratio less ln(cells). Linear in
+  // the cells of the reference.
+  void score(const CellCounts& counts, Scores& scores, Scratch& scratch) const;
 
  private:
   struct Cell {
@@ -96,12 +91,13 @@ class Statistics {
   };
   struct Sums;
 
-  void add_row(int state);
-  void score_row(int state, const CellCounts& all_counts, std::int64_t moves,
-                 Sums& sums, Scores& scores) const;
+  void add_row(int context);
+  void score_row(int context, const CellCounts& all_counts, std::int64_t moves,
+                 Sums& sums, Scores& scores, Scratch& scratch) const;
   static Ratios log_ratios(const Cell* cells, const std::int64_t* counts,
                            int size, std::int64_t total);
 
+  const Model& model_;
   const SparseRows& reference_;
   std::vector<Cell> cells_;
   std::vector<Row> rows_;

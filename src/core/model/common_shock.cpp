@@ -28,7 +28,7 @@ CommonShock::CommonShock(const SparseRows& chain, double correlation)
       own_(std::sqrt(1 - correlation)),
       thresholds_(chain.n_cells()) {
   // Each tail is summed from its own end, so that small ones keep their digits.
-  for (int state = 0; state < chain.n_states(); ++state) {
+  for (int state = 0; state < chain.n_rows(); ++state) {
     double above = 0;
     int cell = chain.end(state) - 1;
     for (; cell >= chain.begin(state) && above <= 0.5; --cell) {

@@ -1,4 +1,4 @@
-// The exact law of a design's counts, by following every path.
+// The exact distribution of a design's counts, by following every path.
 #pragma once
 
 #include <map>
@@ -7,6 +7,7 @@
 
 #include "core/chain/sparse_rows.h"
 #include "core/model/design.h"
+#include "core/model/model.h"
 
 using CountLaw = std::map<ergodic::CellCounts, double>;
 
@@ -22,31 +23,33 @@ inline ergodic::SparseRows rows_of(
   return rows;
 }
 
-inline CountLaw count_law(const ergodic::SparseRows& chain,
-                          const std::vector<ergodic::PathGroup>& groups) {
+inline CountLaw count_law(const ergodic::Model& model, const ergodic::Design& design) {
+const ergodic::SparseRows& chain = model.rows();
   using Places = std::map<std::pair<int, ergodic::CellCounts>, double>;
-  const auto step = [&chain](const Places& before, bool seen) {
+  const auto step = [&](const Places& before, bool seen, int regime) {
     Places after;
     for (const auto& [place, chance] : before) {
-      for (int at = chain.begin(place.first); at < chain.end(place.first);
-           ++at) {
+const int row = regime * model.n_histories() + place.first;
+for (int at = chain.begin(row); at < chain.end(row); ++at) {
+const int next = (place.first * model.n_states() + chain.columns[at]) % model.n_histories();
         ergodic::CellCounts counts = place.second;
         counts[at] += seen;
-        after[{chain.columns[at], counts}] += chance * chain.values[at];
+        after[{next, counts}] += chance * chain.values[at];
       }
     }
     return after;
   };
   CountLaw law{{ergodic::CellCounts(chain.n_cells()), 1}};
-  for (const auto& group : groups) {
+  for (const auto& group : design.groups) {
     for (int path = 0; path < group.n_paths; ++path) {
       Places places;
       for (const auto& [counts, chance] : law) {
         places[{group.start, counts}] = chance;
       }
+int move = 0;
       for (std::size_t run = 0; run < group.runs.size(); ++run) {
         for (int i = 0; i < group.runs[run]; ++i) {
-          places = step(places, run % 2 == 0);
+          places = step(places, run % 2 == 0, design.schedules.empty() ? 0 : design.schedules[group.schedule][move++]);
         }
       }
       law.clear();
@@ -54,4 +57,8 @@ inline CountLaw count_law(const ergodic::SparseRows& chain,
     }
   }
   return law;
+}
+
+inline CountLaw count_law(const ergodic::SparseRows& chain, const std::vector<ergodic::PathGroup>& groups) {
+  return count_law(ergodic::Model(chain), ergodic::Design{groups});
 }

@@ -1,4 +1,4 @@
-#include "core/model/design_sampler.h"
+#include "core/model/chain_sampler.h"
 
 #include <algorithm>
 #include <map>
@@ -22,7 +22,7 @@ double longest_run(const Design& design) {
 
 }  // namespace
 
-DesignSampler::DesignSampler(const SparseRows& chain, const Design& design)
+ChainSampler::ChainSampler(const SparseRows& chain, const Design& design)
     : chain_(chain),
       rows_(chain),
       path_sampler_(chain, rows_, longest_run(design)),
@@ -40,7 +40,7 @@ DesignSampler::DesignSampler(const SparseRows& chain, const Design& design)
   for (auto& entry : alike) add_groups(std::move(entry.second), shocked);
 }
 
-double DesignSampler::path_cost(const PathGroup& group) const {
+double ChainSampler::path_cost(const PathGroup& group) const {
   double cost = 0;
   for (const std::int64_t run : group.runs) {
     cost += 5 + path_sampler_.cost(group.start, static_cast<double>(run));
@@ -48,7 +48,7 @@ double DesignSampler::path_cost(const PathGroup& group) const {
   return cost * static_cast<double>(group.n_paths);
 }
 
-void DesignSampler::add_groups(std::vector<PathGroup> groups, bool shocked) {
+void ChainSampler::add_groups(std::vector<PathGroup> groups, bool shocked) {
   std::stable_sort(groups.begin(), groups.end(),
                    [](const PathGroup& a, const PathGroup& b) {
                      return a.runs[0] < b.runs[0];
@@ -87,7 +87,7 @@ void DesignSampler::add_groups(std::vector<PathGroup> groups, bool shocked) {
   panels_.push_back(std::move(panel));
 }
 
-void DesignSampler::draw(Stream& stream, CellCounts& counts, Scratch& scratch,
+void ChainSampler::draw(Stream& stream, CellCounts& counts, Scratch& scratch,
                          const Worker& worker) const {
   counts.assign(chain_.n_cells(), 0);
   const std::uint64_t shock_key = stream.bits();

@@ -1,4 +1,4 @@
-#include "core/model/design_sampler.h"
+#include "core/model/chain_sampler.h"
 
 #include <gtest/gtest.h>
 
@@ -9,8 +9,8 @@ namespace ergodic {
 namespace {
 
 CountLaw draw_all(const SparseRows& chain, const Design& design, int draws) {
-  const DesignSampler sampler(chain, design);
-  DesignSampler::Scratch scratch;
+  const ChainSampler sampler(chain, design);
+  ChainSampler::Scratch scratch;
   CellCounts counts;
   CountLaw seen;
   for (int i = 0; i < draws; ++i) {
@@ -30,27 +30,27 @@ const SparseRows kTwo = rows_of({{0.7, 0.3}, {0.4, 0.6}});
 const SparseRows kAbsorbing =
     rows_of({{0.6, 0.4, 0}, {0.5, 0, 0.5}, {0, 0, 1}});
 
-TEST(DesignSampler, WalksOnePathExactly) {
+TEST(ChainSampler, WalksOnePathExactly) {
   EXPECT_LT(design_misfit(kTwo, {{1, 1, {12}}}), 3.5);
   EXPECT_LT(design_misfit(kAbsorbing, {{0, 1, {80}}}), 3.5);
 }
 
-TEST(DesignSampler, CountsNoMoveInAGap) {
+TEST(ChainSampler, CountsNoMoveInAGap) {
   EXPECT_LT(design_misfit(kTwo, {{0, 1, {3, 2, 0, 3, 4}}}), 3.5);
   EXPECT_LT(design_misfit(kAbsorbing, {{0, 6, {1, 2, 2}}}), 3.5);
 }
 
-TEST(DesignSampler, MovesUnequalPathsAsOnePanel) {
+TEST(ChainSampler, MovesUnequalPathsAsOnePanel) {
   EXPECT_LT(design_misfit(kTwo, {{0, 14, {1}}, {1, 5, {2}}, {0, 3, {3}}}), 3.5);
   EXPECT_LT(design_misfit(kAbsorbing, {{0, 4, {4}}, {1, 8, {1}}}), 3.5);
 }
 
-TEST(DesignSampler, MixesPanelsWithLonePaths) {
+TEST(ChainSampler, MixesPanelsWithLonePaths) {
   EXPECT_LT(design_misfit(kTwo, {{0, 8, {1}}, {1, 1, {15}}}), 3.5);
 }
 
 // State 0 leads to a coin, whose count of heads is then binomial.
-TEST(DesignSampler, DrawsInBulkInsideAClosedClass) {
+TEST(ChainSampler, DrawsInBulkInsideAClosedClass) {
   const SparseRows chain = rows_of({{0, 1, 0}, {0, 0.5, 0.5}, {0, 0.5, 0.5}});
   constexpr int kTosses = 100000;
   const Design design{{{0, 1, {kTosses + 1}}}};
@@ -68,7 +68,7 @@ TEST(DesignSampler, DrawsInBulkInsideAClosedClass) {
 }
 
 // Two latent normals are both negative with chance 1/4 + asin(rho) / (2 pi).
-TEST(DesignSampler, SharesAShockOnlyWithinAPeriod) {
+TEST(ChainSampler, SharesAShockOnlyWithinAPeriod) {
   const SparseRows coin = rows_of({{0.5, 0.5}, {0.5, 0.5}});
   for (const int period : {0, 1}) {
     const double same = period == 0 ? 0.25 + 1.0 / 12 : 0.25;

@@ -1,4 +1,5 @@
-// The counts that a chain gives under a design, from their exact law.
+// The counts that a plain chain gives under a design, from their exact
+// distribution.
 #pragma once
 
 #include <vector>
@@ -11,7 +12,7 @@ namespace ergodic {
 
 // Draws a few long paths one at a time, and the rest as panels, choosing the
 // split by cost. It keeps a reference to the chain, and threads share it.
-class DesignSampler {
+class ChainSampler {
  public:
   // Each thread keeps its own.
   struct Scratch {
@@ -20,9 +21,9 @@ class DesignSampler {
     Crowd crowd;
   };
 
-  DesignSampler(const SparseRows& chain, const Design& design);
-  DesignSampler(const DesignSampler&) = delete;
-  DesignSampler& operator=(const DesignSampler&) = delete;
+  ChainSampler(const SparseRows& chain, const Design& design);
+  ChainSampler(const ChainSampler&) = delete;
+  ChainSampler& operator=(const ChainSampler&) = delete;
 
   // About how many single draws one data set costs.
   double cost() const { return cost_; }

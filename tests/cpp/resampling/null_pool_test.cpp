@@ -1,4 +1,4 @@
-#include "core/identity/null_pool.h"
+#include "core/resampling/null_pool.h"
 
 #include <gtest/gtest.h>
 
@@ -6,6 +6,9 @@
 
 namespace ergodic {
 namespace {
+
+constexpr int kParts = 12;
+using Parts = std::vector<double>;
 
 // The p-value of the first member, straight from the definition.
 double by_definition(const std::vector<Parts>& pool, const Parts& weights) {
@@ -28,19 +31,21 @@ double by_definition(const std::vector<Parts>& pool, const Parts& weights) {
 TEST(NullPool, FollowsItsDefinitionThroughTies) {
   Stream stream(1, 1);
   for (int trial = 0; trial < 300; ++trial) {
-    Parts weights{};
+    Parts weights(kParts);
     for (double& weight : weights) weight = stream.below(3);
-    weights[kG] = 1;
+    weights[1] = 1;
     const std::uint64_t levels = 2 + stream.below(60);
-    std::vector<Parts> pool(2 + stream.below(40));
+    std::vector<Parts> pool(2 + stream.below(40), Parts(kParts));
+Parts flat;
     for (Parts& member : pool) {
       // Equal values differ in their last bits, as sums in another order do.
       for (double& value : member) {
         value = stream.below(levels) - 1.0 + 1e-13 * stream.uniform();
+flat.push_back(value);
       }
     }
-    const NullPool null({pool.begin() + 1, pool.end()}, weights);
-    EXPECT_DOUBLE_EQ(null.p_value(pool[0]), by_definition(pool, weights));
+    const NullPool null(&flat[kParts], pool.size() - 1, weights);
+    EXPECT_DOUBLE_EQ(null.p_value(flat.data()), by_definition(pool, weights));
   }
 }
 

@@ -1,0 +1,70 @@
+# The R side of the one resampling loop: where replicates run, and how the data
+# are ranked among them.
+#
+# `scores` (list) are a data set's statistics, as the core gives them: `parts`
+# (numeric), which the p-value combines, and `families` (list of numeric), the
+# scores of states or strata that get p-values of their own.
+
+# About the seconds that one random draw takes in the core.
+seconds_per_draw <- 3e-9
+# Under this many draws, starting work on a cluster takes longer than the work.
+least_cluster_draws <- 1e8
+# The bytes that ranking takes for each part of a replicate, and for itself.
+ranking_bytes <- c(part = 28, replicate = 80)
+
+# Runs `n` (number) replicates of about `cost` (number) draws each, on `threads`
+# (number) or the user's cluster, under the progress `label` (string). `binding`
+# (string) names a binding that takes `arguments` (list), then the data's
+# `scores`, the `key` from draw_key(), a range of replicates and an execution.
+# Gives the replicates' `parts`, one column each, and by family how often they
+# `reached` the data's scores.
+resample <- function(binding, arguments, scores, n, cost, key, threads, label) {
+  check_memory(
+    n * sum(ranking_bytes * c(length(scores$parts), 1)),
+    paste("Ranking", count_of(n, "replicate")), "Use fewer."
+  )
+  ranges <- spread_ranges(n, resample_range,
+    binding = binding, inputs = c(arguments, list(scores, key)), label = label,
+    threads = threads, large = n * cost > least_cluster_draws,
+    seconds = seconds_per_draw * n * cost
+  )
+  parts <- unlist(lapply(ranges, `[[`, "parts"))
+  dim(parts) <- c(length(scores$parts), n)
+  add <- function(a, b) Map(`+`, a, b)
+  list(parts = parts, reached = Reduce(add, lapply(ranges, `[[`, "reached")))
+}
+
+resample_range <- function(range, binding, inputs, label, threads) {
+  execution <- new_execution(threads, label)
+  core(do.call(binding, c(unname(inputs), list(range, execution))))
+}
+
+# Ranks `scores` among `null`, from resample(). `weights` (numeric) has one
+# for each part. Gives the `statistic`, its `null` values, the `p.value` and its
+# `mc_error`, the number of `replicates`, each part's own `p_parts`, and the
+# step-down `p_families`. The statistic is the one part that has weight, or else
+# the sum of weight over rank.
+rank_among <- function(scores, null, weights = 1) {
+  n <- as.double(ncol(null$parts))
+  pool <- core(cpp_pool_test(null$parts, scores$parts, weights))
+  values <- if (sum(weights > 0) > 1L) {
+    c(if (pool$p_value > 0) pool$scores[1L] else Inf, pool$scores[-1L])
+  } else {
+    c(scores$parts[weights > 0], null$parts[weights > 0, ])
+  }
+  list(
+    statistic = values[1L], p.value = pool$p_value, null = values[-1L],
+    replicates = n, mc_error = mc_error(pool$p_value, n),
+    p_parts = is.finite(scores$parts) * pool$ranks / (n + 1),
+    p_families = Map(step_down, scores$families, null$reached, n)
+  )
+}
+
+# The test with the largest p-value among `tests` (list, from rank_among()),
+# with the largest p-value of each item. It is valid if any one of them is.
+least_significant <- function(tests) {
+  test <- tests[[which.max(vapply(tests, `[[`, 0, "p.value"))]]
+  families <- lapply(tests, `[[`, "p_families")
+  test$p_families <- do.call(Map, c(list(pmax), families))
+  test
+}
