@@ -105,10 +105,6 @@ cpp_calibrate <- function(truth, reference, design, observed, key, range, execut
     .Call(`_ergodic_cpp_calibrate`, truth, reference, design, observed, key, range, execution)
 }
 
-cpp_pool_test <- function(replicates, observed, weights) {
-    .Call(`_ergodic_cpp_pool_test`, replicates, observed, weights)
-}
-
 cpp_unit_spans <- function(unit, time, n_units, step = 1) {
     .Call(`_ergodic_cpp_unit_spans`, unit, time, n_units, step)
 }
@@ -147,6 +143,10 @@ cpp_count_paths <- function(codes, lengths, first, n_states) {
 
 cpp_simulate <- function(matrix, starts, lengths, key, execution) {
     .Call(`_ergodic_cpp_simulate`, matrix, starts, lengths, key, execution)
+}
+
+cpp_pool_test <- function(replicates, observed, weights) {
+    .Call(`_ergodic_cpp_pool_test`, replicates, observed, weights)
 }
 
 cpp_shortcut_law <- function(matrix, solver) {

@@ -37,7 +37,9 @@ identity_result <- function(test, cells, forbidden, counts, reference,
     ),
     cautions = c(
       if (length(untested) > 0L) {
-        paste0("Not tested, as the data never leave: ", list_labels(untested), ".")
+        paste0(
+          "Not tested, as the data never leave: ", list_labels(untested), "."
+        )
       },
       counts$notes
     )

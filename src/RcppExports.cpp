@@ -287,52 +287,40 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_score_counts
-Rcpp::List cpp_score_counts(SEXP reference, const Rcpp::NumericVector& counts);
+Rcpp::List cpp_score_counts(const Rcpp::List& reference, const Rcpp::NumericVector& counts);
 RcppExport SEXP _ergodic_cpp_score_counts(SEXP referenceSEXP, SEXP countsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type reference(referenceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_score_counts(reference, counts));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_replicate_cost
-double cpp_replicate_cost(SEXP truth, const Rcpp::List& design);
+double cpp_replicate_cost(const Rcpp::List& truth, const Rcpp::List& design);
 RcppExport SEXP _ergodic_cpp_replicate_cost(SEXP truthSEXP, SEXP designSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type truth(truthSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_replicate_cost(truth, design));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_calibrate
-Rcpp::List cpp_calibrate(SEXP truth, SEXP reference, const Rcpp::List& design, const std::vector<double>& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+Rcpp::List cpp_calibrate(const Rcpp::List& truth, const Rcpp::List& reference, const Rcpp::List& design, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_calibrate(SEXP truthSEXP, SEXP referenceSEXP, SEXP designSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type truth(truthSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type reference(referenceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_calibrate(truth, reference, design, observed, key, range, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_pool_test
-Rcpp::List cpp_pool_test(const Rcpp::NumericVector& replicates, const Rcpp::NumericVector& observed, const Rcpp::NumericVector& weights);
-RcppExport SEXP _ergodic_cpp_pool_test(SEXP replicatesSEXP, SEXP observedSEXP, SEXP weightsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type replicates(replicatesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type observed(observedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_pool_test(replicates, observed, weights));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -472,6 +460,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_simulate(matrix, starts, lengths, key, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pool_test
+Rcpp::List cpp_pool_test(const Rcpp::NumericVector& replicates, const Rcpp::NumericVector& observed, const std::vector<double>& weights);
+RcppExport SEXP _ergodic_cpp_pool_test(SEXP replicatesSEXP, SEXP observedSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type replicates(replicatesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pool_test(replicates, observed, weights));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -784,7 +784,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_score_counts", (DL_FUNC) &_ergodic_cpp_score_counts, 2},
     {"_ergodic_cpp_replicate_cost", (DL_FUNC) &_ergodic_cpp_replicate_cost, 2},
     {"_ergodic_cpp_calibrate", (DL_FUNC) &_ergodic_cpp_calibrate, 7},
-    {"_ergodic_cpp_pool_test", (DL_FUNC) &_ergodic_cpp_pool_test, 3},
     {"_ergodic_cpp_unit_spans", (DL_FUNC) &_ergodic_cpp_unit_spans, 4},
     {"_ergodic_cpp_place_states", (DL_FUNC) &_ergodic_cpp_place_states, 6},
     {"_ergodic_cpp_row_requirements", (DL_FUNC) &_ergodic_cpp_row_requirements, 4},
@@ -795,6 +794,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_monitor", (DL_FUNC) &_ergodic_cpp_monitor, 7},
     {"_ergodic_cpp_count_paths", (DL_FUNC) &_ergodic_cpp_count_paths, 4},
     {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 5},
+    {"_ergodic_cpp_pool_test", (DL_FUNC) &_ergodic_cpp_pool_test, 3},
     {"_ergodic_cpp_shortcut_law", (DL_FUNC) &_ergodic_cpp_shortcut_law, 2},
     {"_ergodic_cpp_shortcut_times", (DL_FUNC) &_ergodic_cpp_shortcut_times, 3},
     {"_ergodic_cpp_shortcut_entry", (DL_FUNC) &_ergodic_cpp_shortcut_entry, 3},

@@ -30,14 +30,15 @@ SparseRows gather_rows(int n_rows, const EachEntry& each_entry) {
 }
 
 int n_rows_of(SEXP matrix) {
-  return Rf_isS4(matrix) ? Rcpp::IntegerVector(Rcpp::S4(matrix).slot("Dim")).at(0)
-                         : Rcpp::NumericMatrix(matrix).nrow();
+  return Rf_isS4(matrix)
+             ? Rcpp::IntegerVector(Rcpp::S4(matrix).slot("Dim")).at(0)
+             : Rcpp::NumericMatrix(matrix).nrow();
 }
 
 SparseRows from_dense(const Rcpp::NumericMatrix& matrix, int n_columns) {
   const int n = matrix.nrow();
   require(n_columns == matrix.ncol() && matrix.size() <= INT_MAX,
- "The matrix has a wrong shape.");
+          "The matrix has a wrong shape.");
   return gather_rows(n, [&](const auto& visit) {
     const double* value = matrix.begin();
     for (int column = 0; column < n_columns; ++column) {
@@ -52,7 +53,8 @@ SparseRows from_compressed_columns(const Rcpp::S4& matrix, int n_columns) {
   const Rcpp::NumericVector values = matrix.slot("x");
   const int n = n_rows_of(matrix);
   const char* damaged = "The sparse matrix is damaged.";
-  require(n >= 0 && offsets.size() == R_xlen_t{n_columns} + 1 && offsets[0] == 0 && offsets[n_columns] == rows.size() &&
+  require(n >= 0 && offsets.size() == R_xlen_t{n_columns} + 1 &&
+              offsets[0] == 0 && offsets[n_columns] == rows.size() &&
               rows.size() == values.size() &&
               std::is_sorted(offsets.begin(), offsets.end()),
           damaged);
@@ -78,7 +80,8 @@ SparseRows as_sparse_rows(SEXP matrix) {
 
 SparseRows as_sparse_rows(SEXP matrix, int n_columns) {
   require(n_columns >= 0, "The matrix has a wrong shape.");
-  return Rf_isS4(matrix) ? from_compressed_columns(matrix, n_columns) : from_dense(matrix, n_columns);
+  return Rf_isS4(matrix) ? from_compressed_columns(matrix, n_columns)
+                         : from_dense(matrix, n_columns);
 }
 
 int as_index(int position, int size) {

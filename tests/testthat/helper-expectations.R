@@ -27,7 +27,7 @@ marks_by_panel <- function(code) {
   grDevices::dev.control("enable")
   force(code)
   calls <- lapply(grDevices::recordPlot()[[1]], function(x) as.list(x[[2]]))
-  kinds <- vapply(calls, function(x) if (is.list(x[[1]])) x[[1]]$name else "", "")
+  kinds <- vapply(calls, \(x) if (is.list(x[[1]])) x[[1]]$name else "", "")
   marks <- mapply(function(kind, call) {
     sum(is.finite(switch(kind,
       C_plotXY = if (call[[3]] != "n") call[[2]]$x + call[[2]]$y,
@@ -51,5 +51,5 @@ expect_drawing <- function(x, ...) {
     testthat::expect_identical(testthat::expect_silent(plot(x, ...)), x)
     testthat::expect_identical(graphics::par("mar", "mfrow", "las"), before)
   })
-  testthat::expect_true(sum(marks) > 1 && all(marks > 0), info = toString(marks))
+  testthat::expect_true(sum(marks) > 1 && all(marks > 0), toString(marks))
 }

@@ -32,11 +32,11 @@ all_paths <- function(p, start, size) {
 
 # The p-values of `runs` data sets from `draw()`.
 p_values <- function(draw, reference, runs = level_runs, ...) {
-  replicate(runs, {
+  vapply(seq_len(runs), function(run) {
     identity_test(draw(), reference,
       replicates = 19, alpha = 0.2, threads = 1, ...
     )$p.value
-  })
+  }, 0)
 }
 
 # The share of them that reject at 0.2.

@@ -52,7 +52,10 @@ draw_study <- function(type, d, rare) {
     design <- internal$core_design(scenarios$study_paths(type, d, rare, n))
     draw <- function(truth, size) {
       key <- internal$draw_key()
-      internal$draw_scores(truth, reference, design, size, key, 1L)$parts
+      tables <- lapply(list(truth, reference), internal$context_table)
+      internal$simulate_scores(
+        tables[[1L]], tables[[2L]], design, size, key, 1L
+      )$parts
     }
     null <- draw(reference, 1999)
     # A pilot of 40 data sets spares the full 400 where no test has power yet.

@@ -36,7 +36,8 @@ inline double log_ratio(double x, double e, double f) {
          (2 + s * (2.0 / 3 + s * (2.0 / 5 + s * (2.0 / 7 + s * (2.0 / 9)))));
 }
 
-// Minus the log tail of z, as a gamma distribution of that skewness would have it.
+// Minus the log tail of z, as a gamma distribution of that skewness would have
+// it.
 double skew_corrected(double z, double skewness) {
   if (z <= 0) return 0;
   const double y = skewness * z / 2;
@@ -66,9 +67,11 @@ struct Statistics::Sums {
   Score drift;
 };
 
-Statistics::Statistics(const Model& reference) : model_(reference), reference_(reference.rows()) {
+Statistics::Statistics(const Model& reference)
+    : model_(reference), reference_(reference.rows()) {
   cells_.reserve(reference_.n_cells());
-  for (int context = 0; context < reference.n_contexts(); ++context) add_row(context);
+  for (int context = 0; context < reference.n_contexts(); ++context)
+    add_row(context);
 }
 
 void Statistics::add_row(int context) {
@@ -140,10 +143,11 @@ void Statistics::add_row(int context) {
   rows_.push_back(result);
 }
 
-void Statistics::score(const CellCounts& counts, Scores& scores, Scratch& scratch) const {
+void Statistics::score(const CellCounts& counts, Scores& scores,
+                       Scratch& scratch) const {
   const int n_states = model_.n_states();
   scores.parts.assign(kParts, 0);
- scores.families.resize(1);
+  scores.families.resize(1);
   scores.families[0].assign(n_states, 0);
   scratch.inflow.assign(n_states, Double2{0, 1});
   Sums sums;
@@ -201,8 +205,8 @@ Statistics::Ratios Statistics::log_ratios(const Cell* cells,
 }
 
 void Statistics::score_row(int context, const CellCounts& all_counts,
-                           std::int64_t moves, Sums& sums,
-                           Scores& scores, Scratch& scratch) const {
+                           std::int64_t moves, Sums& sums, Scores& scores,
+                           Scratch& scratch) const {
   const Row& row = rows_[context];
   const int size = reference_.size(context);
   const Cell* const cells = &cells_[reference_.begin(context)];
@@ -249,7 +253,8 @@ void Statistics::score_row(int context, const CellCounts& all_counts,
     parts[kRowMax] = std::max(parts[kRowMax], row_score);
   }
   double& state_score = scores.families[0][model_.state_of(context)];
-  state_score = std::max({state_score, row_score, ratios.largest - row.log_size});
+  state_score =
+      std::max({state_score, row_score, ratios.largest - row.log_size});
 }
 
 }  // namespace ergodic

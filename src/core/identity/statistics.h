@@ -46,7 +46,8 @@ class Statistics {
  public:
   // Each thread keeps its own.
   struct Scratch {
-    // For each state, the excess of moves into it, and 1 more than its variance.
+    // For each state, the excess of moves into it, and 1 more than its
+    // variance.
     std::vector<Double2> inflow;
   };
 

@@ -88,7 +88,7 @@ void ChainSampler::add_groups(std::vector<PathGroup> groups, bool shocked) {
 }
 
 void ChainSampler::draw(Stream& stream, CellCounts& counts, Scratch& scratch,
-                         const Worker& worker) const {
+                        const Worker& worker) const {
   counts.assign(chain_.n_cells(), 0);
   const std::uint64_t shock_key = stream.bits();
   for (const Panel& panel : panels_) {

@@ -26,11 +26,10 @@ struct ScheduleSampler::Tree {
     for (std::size_t run = group.runs.size(); run-- > 0;) {
       for (std::int64_t i = 0; i < group.runs[run]; ++i) {
         --move;
-        const Move key{design.schedules.empty()
-                           ? 0
-                           : design.schedules[group.schedule][move],
-                       run % 2 == 0,
-                       design.correlation > 0 ? group.first + move : 0};
+        const Move key{
+            design.schedules.empty() ? 0
+                                     : design.schedules[group.schedule][move],
+            run % 2 == 0, design.correlation > 0 ? group.first + move : 0};
         node = nodes[node].earlier.try_emplace(key, nodes.size()).first->second;
         if (node == nodes.size()) nodes.emplace_back();
         nodes[node].n_paths += static_cast<double>(group.n_paths);

@@ -61,22 +61,22 @@ Resampled run_trials(const Trial& trial, const Scores& observed,
   }
 
   std::vector<Workspace> spaces(std::max(execution.threads, 1));
-  parallel_for(
-      replicates.count, execution, [&](std::size_t i, const Worker& worker) {
-        Workspace& space = spaces[worker.id];
-        if (!space.trial) space = {trial, {}, result.reached};
-        Stream stream(replicates.key, replicates.first + i);
-        space.trial(stream, space.scores, worker);
-        if (space.scores.parts.size() != n_parts) {
-          throw std::invalid_argument("Some statistics are missing.");
-        }
-        std::copy_n(space.scores.parts.data(), n_parts,
-                    result.parts.data() + i * n_parts);
-        for (std::size_t k = 0; k < hurdles.size(); ++k) {
-          count_reached(hurdles[k], space.scores.families.at(k),
-                        space.reached[k]);
-        }
-      });
+  parallel_for(replicates.count, execution,
+               [&](std::size_t i, const Worker& worker) {
+                 Workspace& space = spaces[worker.id];
+                 if (!space.trial) space = {trial, {}, result.reached};
+                 Stream stream(replicates.key, replicates.first + i);
+                 space.trial(stream, space.scores, worker);
+                 if (space.scores.parts.size() != n_parts) {
+                   throw std::invalid_argument("Some statistics are missing.");
+                 }
+                 std::copy_n(space.scores.parts.data(), n_parts,
+                             result.parts.data() + i * n_parts);
+                 for (std::size_t k = 0; k < hurdles.size(); ++k) {
+                   count_reached(hurdles[k], space.scores.families.at(k),
+                                 space.reached[k]);
+                 }
+               });
   for (const Workspace& space : spaces) {
     for (std::size_t k = 0; k < space.reached.size(); ++k) {
       std::transform(space.reached[k].begin(), space.reached[k].end(),

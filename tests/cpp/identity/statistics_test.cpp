@@ -12,7 +12,8 @@ namespace {
 
 // One state is left 20 times in each of two regimes. It expects 10 and 16
 // stays, and makes 14 and 15.
-const Model kTwoRegimes(rows_of({{0.5, 0.5}, {0, 1}, {0.8, 0.2}, {0, 1}}), 2, 2);
+const Model kTwoRegimes(rows_of({{0.5, 0.5}, {0, 1}, {0.8, 0.2}, {0, 1}}), 2,
+                        2);
 const CellCounts kCounts{14, 6, 3, 15, 5, 0};
 
 TEST(Statistics, SumsTheClassicalStatisticsOverContexts) {
@@ -40,7 +41,8 @@ TEST(Statistics, StandardisesTheRowStatistic) {
   double mean = 0;
   double square = 0;
   for (const auto& [counts, chance] : count_law(chain.rows(), {{0, 6, {1}}})) {
-    const double z = score_counts(chain, counts).parts[kRowSum] / std::sqrt(2.0);
+    const double z =
+        score_counts(chain, counts).parts[kRowSum] / std::sqrt(2.0);
     mean += chance * z;
     square += chance * z * z;
   }

@@ -23,15 +23,17 @@ inline ergodic::SparseRows rows_of(
   return rows;
 }
 
-inline CountLaw count_law(const ergodic::Model& model, const ergodic::Design& design) {
-const ergodic::SparseRows& chain = model.rows();
+inline CountLaw count_law(const ergodic::Model& model,
+                          const ergodic::Design& design) {
+  const ergodic::SparseRows& chain = model.rows();
   using Places = std::map<std::pair<int, ergodic::CellCounts>, double>;
   const auto step = [&](const Places& before, bool seen, int regime) {
     Places after;
     for (const auto& [place, chance] : before) {
-const int row = regime * model.n_histories() + place.first;
-for (int at = chain.begin(row); at < chain.end(row); ++at) {
-const int next = (place.first * model.n_states() + chain.columns[at]) % model.n_histories();
+      const int row = regime * model.n_histories() + place.first;
+      for (int at = chain.begin(row); at < chain.end(row); ++at) {
+        const int next = (place.first * model.n_states() + chain.columns[at]) %
+                         model.n_histories();
         ergodic::CellCounts counts = place.second;
         counts[at] += seen;
         after[{next, counts}] += chance * chain.values[at];
@@ -46,10 +48,13 @@ const int next = (place.first * model.n_states() + chain.columns[at]) % model.n_
       for (const auto& [counts, chance] : law) {
         places[{group.start, counts}] = chance;
       }
-int move = 0;
+      int move = 0;
       for (std::size_t run = 0; run < group.runs.size(); ++run) {
         for (int i = 0; i < group.runs[run]; ++i) {
-          places = step(places, run % 2 == 0, design.schedules.empty() ? 0 : design.schedules[group.schedule][move++]);
+          places = step(places, run % 2 == 0,
+                        design.schedules.empty()
+                            ? 0
+                            : design.schedules[group.schedule][move++]);
         }
       }
       law.clear();
@@ -59,6 +64,7 @@ int move = 0;
   return law;
 }
 
-inline CountLaw count_law(const ergodic::SparseRows& chain, const std::vector<ergodic::PathGroup>& groups) {
+inline CountLaw count_law(const ergodic::SparseRows& chain,
+                          const std::vector<ergodic::PathGroup>& groups) {
   return count_law(ergodic::Model(chain), ergodic::Design{groups});
 }

@@ -25,16 +25,25 @@ double design_misfit(const Model& model, const Design& design) {
   return misfit(count_law(model, design), draw_all(model, design));
 }
 
-const Model kSeasons(rows_of({{0.7, 0.3}, {0.4, 0.6}, {0.1, 0.9}, {0.5, 0.5}}), 2, 2);
-const Model kSecondOrder(rows_of({{0.7, 0.3}, {0.4, 0.6}, {0.1, 0.9}, {0, 1}}), 2, 4);
+const Model kSeasons(rows_of({{0.7, 0.3}, {0.4, 0.6}, {0.1, 0.9}, {0.5, 0.5}}),
+                     2, 2);
+const Model kSecondOrder(rows_of({{0.7, 0.3}, {0.4, 0.6}, {0.1, 0.9}, {0, 1}}),
+                         2, 4);
 
 TEST(ScheduleSampler, FollowsTheRegimesOfOnePathThroughAGap) {
-  EXPECT_LT(design_misfit(kSeasons, {{{1, 1, {3, 2, 2}}}, 0, {{0, 1, 1, 0, 1, 0, 0}}}), 3.5);
+  EXPECT_LT(design_misfit(kSeasons,
+                          {{{1, 1, {3, 2, 2}}}, 0, {{0, 1, 1, 0, 1, 0, 0}}}),
+            3.5);
 }
 
 TEST(ScheduleSampler, JoinsPathsWhoseSchedulesEndAlike) {
-  const Design design{{{0, 2, {3}, 0, 0}, {1, 1, {3}, 0, 1}, {1, 2, {1}, 0, 2}, {0, 1, {1}, 0, 3}, {0, 4, {0}, 0, 3}},
-                      0, {{0, 1, 1}, {1, 0, 1}, {1}, {0}}};
+  const Design design{{{0, 2, {3}, 0, 0},
+                       {1, 1, {3}, 0, 1},
+                       {1, 2, {1}, 0, 2},
+                       {0, 1, {1}, 0, 3},
+                       {0, 4, {0}, 0, 3}},
+                      0,
+                      {{0, 1, 1}, {1, 0, 1}, {1}, {0}}};
   EXPECT_LT(design_misfit(kSeasons, design), 3.5);
 }
 
@@ -47,8 +56,10 @@ TEST(ScheduleSampler, RemembersTheLastStates) {
 TEST(ScheduleSampler, SharesAShockBetweenRegimes) {
   const Model coins(rows_of({{0.5, 0.5}, {0, 1}, {0.5, 0.5}, {0, 1}}), 2, 2);
   const double same = 0.25 + 1.0 / 12;
-  const CountLaw law{{{1, 0, 0, 1, 0, 0}, same}, {{0, 1, 0, 0, 1, 0}, same},
-                     {{1, 0, 0, 0, 1, 0}, 0.5 - same}, {{0, 1, 0, 1, 0, 0}, 0.5 - same}};
+  const CountLaw law{{{1, 0, 0, 1, 0, 0}, same},
+                     {{0, 1, 0, 0, 1, 0}, same},
+                     {{1, 0, 0, 0, 1, 0}, 0.5 - same},
+                     {{0, 1, 0, 1, 0, 0}, 0.5 - same}};
   const Design design{{{0, 1, {1}, 0, 0}, {0, 1, {1}, 0, 1}}, 0.5, {{0}, {1}}};
   EXPECT_LT(misfit(law, draw_all(coins, design)), 3.5);
 }

@@ -36,12 +36,12 @@ TEST(NullPool, FollowsItsDefinitionThroughTies) {
     weights[1] = 1;
     const std::uint64_t levels = 2 + stream.below(60);
     std::vector<Parts> pool(2 + stream.below(40), Parts(kParts));
-Parts flat;
+    Parts flat;
     for (Parts& member : pool) {
       // Equal values differ in their last bits, as sums in another order do.
       for (double& value : member) {
         value = stream.below(levels) - 1.0 + 1e-13 * stream.uniform();
-flat.push_back(value);
+        flat.push_back(value);
       }
     }
     const NullPool null(&flat[kParts], pool.size() - 1, weights);

@@ -14,7 +14,9 @@ Resampled uniforms(const Replicates& replicates, int threads) {
       [](Stream& stream, Pair& pair, const Worker&) {
         pair = {stream.uniform(), stream.uniform()};
       },
-      [](const Pair& pair, Scores& scores) { scores = {pair, {pair}}; },
+      [](const Pair& pair, Scores& scores) {
+        scores = {pair, {pair}};
+      },
       {{0, 0}, {{0.9, 0.5}}}, replicates, {threads, {}});
 }
 
