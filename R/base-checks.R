@@ -71,11 +71,18 @@ check_given <- function(x, arg = deparse(substitute(x))) {
 
 # Refuses whatever a method's dots caught, so that a typo is not ignored.
 check_no_dots <- function(...) {
-  if (...length() > 0L) {
+  check_passed_on(rlang::names2(list(...)), known = NULL)
+}
+
+# Refuses any of `given` (character, the names in a function's dots) that is not
+# among `known` (character).
+check_passed_on <- function(given, known) {
+  unknown <- setdiff(given, known)
+  if (length(unknown) > 0L) {
     abort(c(
       "Some arguments are not used here.",
-      x = "Found {.arg {sub('^$', '(unnamed)', rlang::names2(list(...)))}}.",
-      i = "Check their spelling against the help page."
+      x = "Found {.arg {sub('^$', '(unnamed)', unknown)}}.",
+      i = "Name each argument, and check its spelling against the help page."
     ))
   }
 }

@@ -100,9 +100,14 @@ quoted <- function(labels) {
   encodeString(labels, quote = "\"")
 }
 
-# The first `most` (number) of `labels` (character), as one phrase.
+# The first `most` (number) of `labels` (character), in quotes, as one phrase.
 list_labels <- function(labels, most = 6L) {
-  shown <- paste(quoted(utils::head(labels, most)), collapse = ", ")
-  rest <- length(labels) - most
+  list_some(labels, most, quoted)
+}
+
+# The same for any `items`, each written by `show` (function).
+list_some <- function(items, most = 6L, show = identity) {
+  shown <- toString(show(utils::head(items, most)))
+  rest <- length(items) - most
   if (rest > 0L) paste(shown, "and", format_count(rest), "more") else shown
 }

@@ -61,11 +61,13 @@ cells_matrix <- function(from, to, value, states, sparse) {
 }
 
 # The same where positions may repeat, and their values add up.
-summed_matrix <- function(from, to, value, states, sparse) {
+summed_matrix <- function(from, to, value, states,
+                          sparse = length(states) > most_dense_states) {
   cell <- (from - 1) * length(states) + to
+  value <- rep_len(as.double(value), length(cell))
   first <- !duplicated(cell)
-  sums <- rowsum(rep_len(as.double(value), length(cell)), cell, reorder = FALSE)
-  cells_matrix(from[first], to[first], c(sums), states, sparse)
+  if (!all(first)) value <- c(rowsum(value, cell, reorder = FALSE))
+  cells_matrix(from[first], to[first], value, states, sparse)
 }
 
 # `x` (matrix or dgCMatrix) in the form that `sparse` (logical) asks for.

@@ -27,7 +27,7 @@ table_counts <- function(x, arg, design = NULL, states = NULL) {
   design <- check_choice(design %||% "unknown", c("unknown", "cohort", "path"),
     arg = "design"
   )
-  table <- count_square(entry_table(x, arg), arg, states)
+  table <- square_counts(entry_table(x, arg), arg, states)
   cells <- matrix_cells(table)
   if (nrow(cells) == 0L) abort_no_data(arg)
   cells$n <- round(cells$value)
@@ -46,28 +46,6 @@ table_counts <- function(x, arg, design = NULL, states = NULL) {
   counts <- new_counts(rownames(table), cells, new_design("unknown"), old$notes)
   counts$design <- stated_design(counts, design, arg)
   counts
-}
-
-# A labelled table of counts may lack the row of a state that was never left,
-# or the column of one that was never entered, as table() leaves them.
-count_square <- function(table, arg, states) {
-  if (is.null(rownames(table)) || is.null(colnames(table))) {
-    return(square_table(table, arg, states))
-  }
-  rows <- check_labels(rownames(table), arg)
-  columns <- check_labels(colnames(table), arg)
-  if (!any(rows %in% columns)) match_states(rows, columns, arg, "its header")
-  all <- if (all(columns %in% rows)) rows else union(columns, rows)
-  if (!is.null(states)) {
-    states <- check_labels(states, "states")
-    match_states(all, states, arg, "`states`")
-    all <- states
-  }
-  cells <- matrix_cells(table)
-  cells_matrix(
-    match(rows, all)[cells$from], match(columns, all)[cells$to], cells$value,
-    all, length(all) > most_dense_states
-  )
 }
 
 # The design of `counts` that the user's `kind` (string) implies.
@@ -99,13 +77,8 @@ stated_design <- function(counts, kind, arg) {
 # Do the moves of `counts`, taken both ways, link all the states that they show?
 is_connected <- function(counts) {
   ends <- c(counts$cells$from, counts$cells$to)
-  links <- sum_rows(list(
-    from = ends, to = c(counts$cells$to, counts$cells$from),
-    n = rep(1, length(ends))
-  ))
-  graph <- cells_matrix(
-    links$from, links$to, links$n, counts$states,
-    length(counts$states) > most_dense_states
+  graph <- summed_matrix(
+    ends, c(counts$cells$to, counts$cells$from), 1, counts$states
   )
   length(unique(core(cpp_classes(graph))$of_state[ends])) == 1L
 }

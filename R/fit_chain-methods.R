@@ -63,9 +63,5 @@ print.ergodic_fit <- function(x, ...) {
     },
     ". The data are ", counts_text(x$counts), "."
   )
-  say_matrix(x$states, matrix_cells(x$matrix), function(p) {
-    format_number(signif(p, 4L), 4L)
-  })
-  say_list("Notes", x$notes)
-  invisible(x)
+  say_chain(x)
 }

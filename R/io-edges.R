@@ -7,11 +7,15 @@ edge_values <- c(
   "probability", "prob", "p", "n", "count", "freq", "weight", "value"
 )
 
+# Which of `names` (character) head the two ends of the edges, or NA.
+end_columns <- function(names) {
+  vapply(edge_ends, function(end) match(TRUE, fold_labels(names) %in% end), 0L)
+}
+
 # The row of `grid` that names the two ends of the edges, or NULL.
 edge_header <- function(grid) {
   for (row in seq_len(min(nrow(grid), 30L))) {
-    names <- fold_labels(grid[row, ])
-    ends <- vapply(edge_ends, function(end) match(TRUE, names %in% end), 0L)
+    ends <- end_columns(grid[row, ])
     # A matrix may have "From" and "To" over its labels, or even as states.
     if (!anyNA(ends) && all(grid[row, -1L] != "")) {
       as_states <- min(ends) > 1L && all(grid[row, ends] %in% grid[, 1L])
@@ -24,15 +28,9 @@ edge_header <- function(grid) {
 # Is `grid` an edge list? Without a header that says so, it takes three columns,
 # of which the middle one holds words that the first also holds.
 is_edge_grid <- function(grid) {
-  if (!is.null(edge_header(grid))) {
-    return(TRUE)
-  }
-  if (ncol(grid) != 3L) {
-    return(FALSE)
-  }
-  body <- grid[looks_numeric(grid[, 3L]), , drop = FALSE]
-  nrow(body) > 0L && !any(looks_numeric(body[, 2L])) &&
-    any(body[, 2L] %in% body[, 1L])
+  body <- if (ncol(grid) == 3L) grid[looks_numeric(grid[, 3L]), , drop = FALSE]
+  !is.null(edge_header(grid)) ||
+    any(body[, 2L] %in% body[, 1L]) && !any(looks_numeric(body[, 2L]))
 }
 
 # Refuses a `grid` of counts that is both a matrix on three states and a list of
@@ -52,15 +50,15 @@ check_not_both <- function(source, grid) {
 # grid_matrix().
 grid_edges <- function(source, grid, header, style) {
   top <- if (!isFALSE(header)) edge_header(grid)
-  if (is.null(top)) {
-    columns <- unnamed_edge_columns(source, grid)
-    first <- match(TRUE, rowSums(grid != "") == 3L, nomatch = 1L)
-    headed <- header %||% !looks_numeric(grid[first, 3L])
-  } else {
-    columns <- named_edge_columns(source, grid, top, style)
-    first <- top
-    headed <- TRUE
+  if (is.null(top) && ncol(grid) != 3L) {
+    abort_file(source, c(
+      x = "It has {ncol(grid)} column{?s}, and none named from and to.",
+      i = "An edge list needs three: from, to and a value."
+    ), "shape")
   }
+  columns <- if (is.null(top)) 1:3 else edge_columns(source, grid, top, style)
+  first <- top %||% match(TRUE, rowSums(grid != "") == 3L, nomatch = 1L)
+  headed <- !is.null(top) || header %||% !looks_numeric(grid[first, 3L])
   note_skipped_rows(source, grid, seq_len(first - 1L), "above the table")
   rows <- which(seq_len(nrow(grid)) >= first + headed)
   filled <- rowSums(grid[rows, , drop = FALSE] != "")
@@ -97,20 +95,10 @@ edge_cells_table <- function(source, cells, style) {
   ), "file")
 }
 
-unnamed_edge_columns <- function(source, grid) {
-  if (ncol(grid) != 3L) {
-    abort_file(source, c(
-      x = "It has {ncol(grid)} column{?s}, and none named from and to.",
-      i = "An edge list needs three: from, to and a value."
-    ), "shape")
-  }
-  1:3
-}
-
 # The columns of from, to and the value, under the header in row `top`.
-named_edge_columns <- function(source, grid, top, style) {
+edge_columns <- function(source, grid, top, style) {
   names <- fold_labels(grid[top, ])
-  ends <- vapply(edge_ends, function(end) match(TRUE, names %in% end), 0L)
+  ends <- end_columns(names)
   others <- setdiff(which(names != ""), ends)
   value <- others
   if (length(others) > 1L) value <- others[names[others] %in% edge_values]

@@ -132,7 +132,5 @@ edge_table <- function(from, to, value, arg, add = FALSE) {
       i = "Keep one row for each move."
     ), "entries")
   }
-  (if (add) summed_matrix else cells_matrix)(
-    rows, columns, value, states, length(states) > most_dense_states
-  )
+  summed_matrix(rows, columns, value, states)
 }

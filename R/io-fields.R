@@ -1,11 +1,10 @@
-# Delimited text as fields. A "grid" is a character matrix of a file's cells,
-# with "" where empty, whose row names are the line numbers.
+# Delimited text as fields: its separator, and the splitting.
 
 # The package's one call of fread(): a data frame of the fields of `source`,
 # split at `sep` (string). They are in `file` or in `text` (strings), below
-# `skip` (number) lines, and `...` gives `colClasses`. No text counts as missing,
-# and no line is passed over. The input may stop inside a quoted field unless it
-# is `whole` (logical). `above` (number) is added to its lines in messages.
+# `skip` (number) lines, and `...` gives `colClasses`. No text is missing, and
+# no line is passed over. The input may stop inside a quoted field unless it is
+# `whole` (logical). `above` (number) is added to its lines in messages.
 read_fields <- function(source, sep, ..., file = NULL, text = NULL, skip = 0,
                         header = TRUE, threads = 1L, whole = TRUE, above = 0) {
   input <- if (is.null(file)) text else enc2native(file)
@@ -81,58 +80,4 @@ find_separator <- function(records, spaces) {
 # The user's `sep` (NULL or one character).
 check_separator <- function(sep) {
   if (!is.null(sep)) check_choice(sep, c(",", ";", "\t", "|", " ", ":"))
-}
-
-# The grid of `text` (string), which is all of `source` if `whole` (logical).
-# `sep` (string or NULL) is the user's; the one used is kept in `source$sep`.
-text_grid <- function(source, text, sep = NULL, spaces = TRUE, whole = TRUE) {
-  records <- bare_records(text)
-  sep <- source$sep <- sep %||% find_separator(records, spaces)
-  width <- max(field_counts(records, sep), 2L)
-  check_memory(40 * width * length(records), "Reading this table")
-  # fread() takes the shape of a table from its first lines, which here may be a
-  # title, so two full lines go before them.
-  ruler <- strrep(paste0(paste(rep("x", width), collapse = sep), "\n"), 2L)
-  fields <- read_fields(source, sep,
-    text = paste0(ruler, text, "\n"), colClasses = "character",
-    whole = whole, above = -2
-  )
-  cells <- undouble_quotes(unlist(fields, use.names = FALSE))
-  grid <- matrix(cells, nrow(fields))
-  grid <- grid[-1L, , drop = FALSE]
-  if (nrow(grid) == 0L) abort_empty_file(source)
-  breaks <- array(0L, dim(grid))
-  some <- grep("\n", grid, fixed = TRUE, useBytes = TRUE)
-  breaks[some] <- field_counts(grid[some], "\n") - 1L
-  lines <- cumsum(c(1, rowSums(breaks) + 1))
-  rownames(grid) <- as.integer(lines[-length(lines)])
-  grid
-}
-
-# The grid of the whole of `source`, be it text or a workbook with `sheet`.
-source_grid <- function(source, sheet = NULL, sep = NULL, spaces = TRUE) {
-  if (is_workbook(source)) {
-    return(workbook_grid(source, sheet))
-  }
-  text_grid(source, source_text(source), sep, spaces)
-}
-
-# `grid` without its empty rows and columns.
-drop_empty_lines <- function(source, grid) {
-  filled <- grid != ""
-  if (source$sep == "|") {
-    # Markdown draws a rule under its header.
-    rule <- array(grepl("^(:?-{3,}:?)?$", grid), dim(grid))
-    filled[rowSums(!rule) == 0, ] <- FALSE
-  }
-  rows <- rowSums(filled) > 0
-  columns <- colSums(filled) > 0
-  if (!any(rows)) abort_empty_file(source)
-  inner <- function(used) sum(!used[seq_len(max(which(used)))])
-  skipped <- c(row = inner(rows), column = inner(columns))
-  for (kind in names(which(skipped > 0))) {
-    note_repair(source, "Skipped {count_of(skipped[[kind]],
-                         paste('empty', kind))}.")
-  }
-  grid[rows, columns, drop = FALSE]
 }

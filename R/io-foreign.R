@@ -22,12 +22,8 @@ foreign_table <- function(x, arg) {
     ends <- rbind(ends, ends[back, 2:1, drop = FALSE])
     weight <- c(weight, weight[back])
   }
-  n <- igraph::vcount(x)
-  states <- as_label(igraph::vertex_attr(x, "name") %||% seq_len(n))
-  table <- Matrix::sparseMatrix(ends[, 1L], ends[, 2L],
-    x = as.double(weight), dims = c(n, n), dimnames = list(states, states)
-  )
-  if (n > most_dense_states) table else Matrix::as.matrix(table)
+  states <- igraph::vertex_attr(x, "name") %||% seq_len(igraph::vcount(x))
+  summed_matrix(ends[, 1L], ends[, 2L], weight, as_label(states))
 }
 
 # The rows of `x` (a TraMineR sequence object) as a data frame of factors on

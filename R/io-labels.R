@@ -61,9 +61,7 @@ rename_labels <- function(source, labels, rename) {
 report_renamed <- function(source, rename) {
   changes <- source$renamed
   if (length(changes) > 0L) {
-    note_repair(source, "Renamed {toString(utils::head(changes, 6L))}{if
-      (length(changes) > 6L) paste(' and', length(changes) - 6L, 'more')
-      else ''}.")
+    note_repair(source, "Renamed {list_some(changes)}.")
   } else if (is.atomic(rename) && length(rename) > 0L) {
     warn(c(
       "{.arg rename} changed nothing: no label is
@@ -99,13 +97,8 @@ field_states <- function(source, text, rename, undouble = FALSE) {
 }
 
 # The first set of `labels` (distinct strings) that share a `key` (vector).
-twin_labels <- function(labels, key) {
+twin_labels <- function(labels, key = lookalike_key(labels)) {
   labels[key %in% key[anyDuplicated(key, incomparables = NA)]]
-}
-
-# The first set of `labels` (distinct strings) that look alike.
-lookalike_labels <- function(labels) {
-  twin_labels(labels, lookalike_key(labels))
 }
 
 # A key that `labels` (character) share if they differ only in letter case,
@@ -126,27 +119,25 @@ lookalike_key <- function(labels) {
 # Reports the `states` (character) of `source` that may be one state spelled in
 # two ways. That is a warning if `loud` (logical), and else a message.
 report_twins <- function(source, states, loud = TRUE) {
-  twins <- lookalike_labels(states)
-  note <- "The labels {list_labels(twins)} differ only in letter case, spacing
-    or spelling, and are kept apart. To merge such labels, use `rename`."
-  if (length(twins) > 0L) {
-    if (loud) note_doubt(source, note, "labels") else note_repair(source, note)
+  report <- function(twins, why, ...) {
+    if (length(twins) > 0L) {
+      note_repair(source, "The labels {list_labels(twins)} {why}, and are kept
+        apart. To merge such labels, use `rename`.", ...)
+    }
   }
-  twins <- twin_labels(states, suppressWarnings(as.double(states)))
-  if (length(twins) > 0L) {
-    note_repair(source, "The labels {list_labels(twins)} spell one number, and
-      are kept apart. To merge such labels, use `rename`.")
-  }
+  report(twin_labels(states), lookalike_text, warning = if (loud) "labels")
+  values <- suppressWarnings(as.double(states))
+  report(twin_labels(states, values), "spell one number")
 }
+
+lookalike_text <- "differ only in letter case, spacing or spelling"
 
 # The same for the `ids` (vector or NULL) of up to 100,000 units.
 report_twin_units <- function(source, ids) {
-  if (is.character(ids) && length(ids) <= 1e5) {
-    twins <- lookalike_labels(unique(ids))
-    if (length(twins) > 0L) {
-      note_repair(source, "The units {list_labels(twins)} differ only in letter
-        case, spacing or spelling, and are kept apart.")
-    }
+  twins <- if (is.character(ids) && length(ids) <= 1e5) twin_labels(unique(ids))
+  if (length(twins) > 0L) {
+    note_repair(source, "The units {list_labels(twins)} {lookalike_text}, and
+      are kept apart.")
   }
 }
 

@@ -3,29 +3,29 @@
 # The matrix in `grid` (without empty lines). `header` (NULL or logical) is the
 # user's, and `style` is as in parse_cells(). It may lack labels on either side.
 grid_matrix <- function(source, grid, header, style) {
-  frame <- find_frame(source, grid, header)
-  grid <- frame$grid
+  found <- locate_matrix(source, grid, header)
+  grid <- found$grid
   note_skipped_rows(
-    source, grid, seq_len((frame$header %||% frame$first) - 1L),
+    source, grid, seq_len((found$header %||% found$first) - 1L),
     "above the table"
   )
-  rows <- entry_rows(source, frame)
-  columns <- entry_columns(source, frame, rows)
-  down <- frame$down[rows]
+  rows <- entry_rows(source, found)
+  columns <- entry_columns(source, found, rows)
+  down <- found$down[rows]
   check_one_table(source, length(rows), length(columns), down)
 
   values <- parse_cells(source, grid[rows, columns, drop = FALSE], style)
   percent <- matrix(attr(values, "percent"), length(rows))
   table <- matrix(values, length(rows), dimnames = lapply(
-    list(down, frame$across[columns]),
+    list(down, found$across[columns]),
     function(labels) if (!is.null(labels)) unname(unshield_labels(labels))
   ))
   kept <- without_totals(source, table, style)
-  table <- table[kept$rows, kept$columns, drop = FALSE]
+  table <- table[kept$row, kept$column, drop = FALSE]
   check_one_table(source, nrow(table), ncol(table), rownames(table), spare = 0L)
   apply_percent(
     source, without_row_numbers(source, table),
-    percent[kept$rows, kept$columns], style
+    percent[kept$row, kept$column], style
   )
 }
 
@@ -34,7 +34,7 @@ grid_matrix <- function(source, grid, header, style) {
 without_row_numbers <- function(source, table) {
   down <- rownames(table)
   across <- colnames(table)
-  if (!in_turn(down) || length(down) != length(across) ||
+  if (!is_numbering(down) || length(down) != length(across) ||
     any(down %in% across) || any(looks_numeric(across))) {
     return(table)
   }
@@ -48,36 +48,36 @@ without_row_numbers <- function(source, table) {
   table
 }
 
-# The rows of `frame` (from find_frame()) that are not captions or footnotes.
-entry_rows <- function(source, frame) {
-  rows <- which(seq_len(nrow(frame$grid)) >= frame$first)
-  columns <- which(seq_len(ncol(frame$grid)) >= frame$left)
-  text <- rowSums(frame$numeric[rows, columns, drop = FALSE]) == 0
-  if (!is.null(frame$down)) {
-    down <- frame$down[rows]
-    filled <- rowSums(frame$grid[rows, columns, drop = FALSE] != "")
-    state <- down %in% frame$across[columns] & down != ""
+# The rows at the position `found` that are not captions or footnotes.
+entry_rows <- function(source, found) {
+  rows <- which(seq_len(nrow(found$grid)) >= found$first)
+  columns <- which(seq_len(ncol(found$grid)) >= found$left)
+  text <- rowSums(found$numeric[rows, columns, drop = FALSE]) == 0
+  if (!is.null(found$down)) {
+    down <- found$down[rows]
+    filled <- rowSums(found$grid[rows, columns, drop = FALSE] != "")
+    state <- down %in% found$across[columns] & down != ""
     remark <- grepl("^[#*]|: ", down) & filled < length(columns)
     text <- filled == 0 | !state & (text | remark)
   }
-  note_skipped_rows(source, frame$grid, rows[text], "of text")
+  note_skipped_rows(source, found$grid, rows[text], "of text")
   if (all(text)) abort_no_numbers(source)
   rows[!text]
 }
 
-# The columns of `frame` that hold the entries of its `rows` (integer).
-entry_columns <- function(source, frame, rows) {
-  all <- seq_len(ncol(frame$grid))
-  used <- colSums(frame$grid[c(frame$header, rows), , drop = FALSE] != "") > 0
-  entries <- all >= frame$left & used
-  if (!is.null(frame$down)) {
-    state <- (frame$across %||% NA) %in% frame$down[rows]
+# The columns at `found` that hold the entries of its `rows` (integer).
+entry_columns <- function(source, found, rows) {
+  all <- seq_len(ncol(found$grid))
+  used <- colSums(found$grid[c(found$header, rows), , drop = FALSE] != "") > 0
+  entries <- all >= found$left & used
+  if (!is.null(found$down)) {
+    state <- (found$across %||% NA) %in% found$down[rows]
     entries <- entries &
-      (state | colSums(frame$numeric[rows, , drop = FALSE]) > 0)
+      (state | colSums(found$numeric[rows, , drop = FALSE]) > 0)
   }
-  for (column in setdiff(all[used & !entries], frame$labels)) {
+  for (column in setdiff(all[used & !entries], found$labels)) {
     note_repair(source, "Skipped a column that holds no entries:
-      {row_excerpt(frame$grid[c(frame$header, rows), column])}.")
+      {row_excerpt(found$grid[c(found$header, rows), column])}.")
   }
   if (!any(entries)) abort_no_numbers(source)
   all[entries]

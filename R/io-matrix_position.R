@@ -1,12 +1,12 @@
 # Finds where a matrix, and its labels, lie in a grid.
 #
-# A "frame" has the row of the `header` and the column of the `labels` (each may
-# be NULL), and the `first` row and `left` column of the entries.
+# Its "position" has the row of the `header` and the column of the `labels`
+# (each may be NULL), and the `first` row and `left` column of the entries.
 
-# The frame of `grid`, given the user's `header` (NULL or logical). It also has
-# the `grid`, perhaps rearranged, its `numeric` cells (logical matrix), and the
-# labels `across` and `down` (character or NULL).
-find_frame <- function(source, grid, header) {
+# The position in `grid`, given the user's `header` (NULL or logical). It also
+# has the `grid`, perhaps rearranged, its `numeric` cells (logical matrix), and
+# the labels `across` and `down` (character or NULL).
+locate_matrix <- function(source, grid, header) {
   if (!isFALSE(header)) grid <- align_header(grid)
   numeric <- looks_numeric(grid)
   order <- labels_first(grid, numeric)
@@ -15,12 +15,12 @@ find_frame <- function(source, grid, header) {
     grid <- grid[, order]
     numeric <- numeric[, order]
   }
-  frame <- (if (!isFALSE(header)) matched_frame(grid, numeric, header)) %||%
-    plain_frame(source, grid, numeric, header)
-  c(frame, list(
+  position <- if (!isFALSE(header)) matched_position(grid, numeric, header)
+  position <- position %||% unmatched_position(source, grid, numeric, header)
+  c(position, list(
     grid = grid, numeric = numeric,
-    across = if (!is.null(frame$header)) grid[frame$header, ],
-    down = if (!is.null(frame$labels)) grid[, frame$labels]
+    across = if (!is.null(position$header)) grid[position$header, ],
+    down = if (!is.null(position$labels)) grid[, position$labels]
   ))
 }
 
@@ -57,8 +57,8 @@ labels_first <- function(grid, numeric) {
   union(labels, all)
 }
 
-# The frame whose header repeats most of the labels down its side, or NULL.
-matched_frame <- function(grid, numeric, header) {
+# The position whose header repeats most of the labels down its side, or NULL.
+matched_position <- function(grid, numeric, header) {
   for (column in seq_len(min(ncol(grid) - 1L, 3L))) {
     rows <- seq_len(min(nrow(grid) - 1L, 30L))
     if (!isTRUE(header)) {
@@ -85,8 +85,8 @@ matched_frame <- function(grid, numeric, header) {
   NULL
 }
 
-# The frame of a table whose sides do not share their labels.
-plain_frame <- function(source, grid, numeric, header) {
+# The position of a table whose sides do not share their labels.
+unmatched_position <- function(source, grid, numeric, header) {
   entries <- rowSums(numeric)
   if (max(entries) == 0) abort_no_numbers(source)
   first <- which(entries > max(entries) / 2 | numeric[, 1L])[1L]
@@ -107,28 +107,29 @@ plain_header <- function(source, grid, body, header) {
   filled <- rowSums(grid != "")
   wide <- filled >= max(filled[body]) - 1 & filled > (grid[, 1L] != "")
   above <- which(wide[seq_len(body[1L] - 1L)])
+  numbers <- grid[body, , drop = FALSE]
   if (length(above) > 0L) {
     max(above)
-  } else if (header %||% counts_off(source, grid[body, , drop = FALSE])) {
+  } else if (header %||% is_numbered_header(source, numbers)) {
     body[1L]
   }
 }
 
-# Is the first row of `cells` (a grid of numbers) a header that counts off the
+# Is the first row of `cells` (a grid of numbers) a header that numbers the
 # states? If the first column does so too, the table could be read either way.
-counts_off <- function(source, cells) {
-  if (in_turn(cells[1L, -1L]) && in_turn(cells[-1L, 1L]) &&
+is_numbered_header <- function(source, cells) {
+  if (is_numbering(cells[1L, -1L]) && is_numbering(cells[-1L, 1L]) &&
     cells[1L, 1L] %in% c("0", "")) {
     abort_file(source, c(
       x = "Its first row and column could be labels or entries.",
       i = "Say which with {.code header = TRUE} or {.code FALSE}."
     ), "ambiguous")
   }
-  nrow(cells) == ncol(cells) + 1L && in_turn(cells[1L, ])
+  nrow(cells) == ncol(cells) + 1L && is_numbering(cells[1L, ])
 }
 
 # Do `cells` (character or NULL) count from 0 or from 1?
-in_turn <- function(cells) {
+is_numbering <- function(cells) {
   length(cells) > 1L &&
     (all(cells == seq_along(cells)) || all(cells == seq_along(cells) - 1L))
 }

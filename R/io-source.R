@@ -45,8 +45,10 @@ file_extension <- function(file) {
   tools::file_ext(sub(packed_suffix, "", tolower(file)))
 }
 
+workbook_extensions <- c("xlsx", "xlsm", "xls")
+
 is_workbook <- function(source) {
-  source$extension %in% c("xlsx", "xlsm", "xls")
+  source$extension %in% workbook_extensions
 }
 
 # `x` (the argument `arg`), if it is valid text of up to `most` (number) bytes.

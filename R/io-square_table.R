@@ -27,10 +27,32 @@ square_table <- function(table, arg, states = NULL, rowless = NULL) {
     if (!identical(dimnames(table), labels)) dimnames(table) <- labels
     return(table)
   }
+  place_table(table, rows, columns, order, is_sparse(table))
+}
+
+# The same for a table of counts. If it is labelled, it may lack the row of a
+# state that was never left, or the column of one that was never entered, as
+# table() leaves them.
+square_counts <- function(table, arg, states) {
+  if (is.null(rownames(table)) || is.null(colnames(table))) {
+    return(square_table(table, arg, states))
+  }
+  rows <- check_labels(rownames(table), arg)
+  columns <- check_labels(colnames(table), arg)
+  if (!any(rows %in% columns)) match_states(rows, columns, arg, "its header")
+  all <- if (all(columns %in% rows)) rows else union(columns, rows)
+  order <- check_labels(states %||% all, "states")
+  match_states(all, order, arg, "`states`")
+  place_table(table, rows, columns, order, length(order) > most_dense_states)
+}
+
+# The entries of `table`, labelled by `rows` and `columns`, in a square matrix
+# on `states` (all character). `sparse` (logical) is its form.
+place_table <- function(table, rows, columns, states, sparse) {
   cells <- matrix_cells(table)
   cells_matrix(
-    match(rows, order)[cells$from], match(columns, order)[cells$to],
-    cells$value, order, is_sparse(table)
+    match(rows, states)[cells$from], match(columns, states)[cells$to],
+    cells$value, states, sparse
   )
 }
 

@@ -1,6 +1,7 @@
 # From a file to the labelled table of a chain or of counts.
 
 table_layouts <- c("matrix", "edges", "tra", "mtx")
+extension_layouts <- list(tra = "tra", mtx = "mtx", mm = "mtx")
 
 # The table in `source`, with the user's `header`, `layout`, `sheet`, `rename`
 # and `sep`. `style` (list) has their `dec`, `blank_zero` and `totals`, and says
@@ -16,11 +17,7 @@ source_table <- function(source, header, layout, sheet, rename, sep, style) {
   check_sheet(source, sheet)
   check_rename(rename)
   sep <- check_separator(sep)
-  layout <- layout %||% switch(source$extension,
-    tra = "tra",
-    mtx = ,
-    mm = "mtx"
-  )
+  layout <- layout %||% extension_layouts[[source$extension]]
   table <- if (identical(layout, "tra")) {
     prism_table(source)
   } else if (identical(layout, "mtx")) {
@@ -61,13 +58,8 @@ rename_table <- function(source, table, rename) {
   if (!identical(c(length(rows), length(columns)), dim(table))) {
     square_table(table, "file")
   }
-  cells <- matrix_cells(table)
-  merged <- Matrix::sparseMatrix(
-    match(rows, unique(rows))[cells$from],
-    match(columns, unique(columns))[cells$to],
-    x = cells$value, dims = c(length(unique(rows)), length(unique(columns))),
-    dimnames = list(unique(rows), unique(columns))
-  )
+  members <- function(labels) Matrix::fac2sparse(factor(labels, unique(labels)))
+  merged <- members(rows) %*% table %*% Matrix::t(members(columns))
   if (is_sparse(table)) merged else Matrix::as.matrix(merged)
 }
 
@@ -92,22 +84,8 @@ check_sides <- function(source, rows, columns) {
   if (!is.na(at)) {
     abort_file(source, c(
       x = "The row {quoted(rows_only[at])} and the column
-           {quoted(columns_only[twin[at]])} differ only in letter case, spacing
-           or spelling.",
+           {quoted(columns_only[twin[at]])} {lookalike_text}.",
       i = "Give each state one label with {.arg rename}."
     ), "states")
-  }
-}
-
-# Refuses any of `given` (character, the names in a reader's dots) that is not
-# among `known` (character).
-check_passed_on <- function(given, known) {
-  unknown <- setdiff(given, known)
-  if (length(unknown) > 0L) {
-    abort(c(
-      "Some arguments are not used here.",
-      x = "Found {.arg {sub('^$', '(unnamed)', unknown)}}.",
-      i = "Name each argument, and check its spelling against the help page."
-    ))
   }
 }

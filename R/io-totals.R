@@ -2,28 +2,26 @@
 
 total_name <- "^(grand|row|col|column)?(totals?|sums?):?$"
 
-# The `rows` and `columns` (integer) of `table` (matrix) that are not totals.
+# Each `row` and `column` (integer) of `table` (matrix) that is not a total.
 # `style$totals` (NULL or logical) is the user's word on the last of each.
 without_totals <- function(source, table, style) {
-  kept <- list(rows = seq_len(nrow(table)), columns = seq_len(ncol(table)))
+  kept <- list(row = seq_len(nrow(table)), column = seq_len(ncol(table)))
   if (isFALSE(style$totals) || is_finished_chain(table, style)) {
     return(kept)
   }
-  row <- total_line(t(table), style)
-  column <- total_line(table, style)
-  if (!isTRUE(style$totals)) check_totals(source, table, row, column, style)
-  if (!is.null(row) && (row$sure || isTRUE(style$totals))) {
-    kept$rows <- kept$rows[-row$at]
-    note_repair(source, "Removed the row of totals{row$label}.")
-  }
-  if (!is.null(column) && (column$sure || isTRUE(style$totals))) {
-    kept$columns <- kept$columns[-column$at]
-    note_repair(source, "Removed the column of totals{column$label}.")
+  lines <- lapply(list(row = t(table), column = table), total_line, style)
+  if (is.null(style$totals)) check_totals(source, lines, style)
+  for (side in names(lines)) {
+    total <- lines[[side]]
+    if (!is.null(total) && (total$sure || isTRUE(style$totals))) {
+      kept[[side]] <- kept[[side]][-total$at]
+      note_repair(source, "Removed the {side} of totals{total$label}.")
+    }
   }
   kept
 }
 
-# A square table whose rows are laws has no totals, whatever its labels say.
+# A square table whose rows sum to 1 has no totals, whatever its labels say.
 is_finished_chain <- function(table, style) {
   !style$counts && nrow(table) == ncol(table) &&
     setequal(rownames(table), colnames(table)) &&
@@ -62,9 +60,9 @@ total_line <- function(table, style) {
 }
 
 # Refuses totals of counts that do not add up, and margins that may be a state.
-# `row` and `column` come from total_line().
-check_totals <- function(source, table, row, column, style) {
-  for (line in list(row, column)) {
+# `lines` (list) has the `row` and the `column` from total_line().
+check_totals <- function(source, lines, style) {
+  for (line in lines) {
     if (style$counts && isFALSE(line$adds)) {
       abort_file(source, c(
         x = "The line of totals{line$label}, is not the sum of the others.",
@@ -73,7 +71,7 @@ check_totals <- function(source, table, row, column, style) {
       ), "totals")
     }
   }
-  if (isFALSE(row$sure) && isFALSE(column$sure)) {
+  if (isFALSE(lines$row$sure) && isFALSE(lines$column$sure)) {
     abort_file(source, c(
       x = "Its last row and column are the sums of the others, so they could be
            totals or a state.",

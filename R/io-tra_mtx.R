@@ -1,11 +1,12 @@
-# Formats that declare their size and number their states: PRISM's ".tra", and
-# Matrix Market.
+# PRISM's ".tra" files and Matrix Market's ".mtx". Both declare their size, and
+# then list moves between numbered states.
 
 most_declared_states <- 1e7
 
 # The table of a PRISM `source`, whose states count from 0.
 prism_table <- function(source) {
-  size <- declared_size(source, "#")
+  lines <- content_lines(source, "#")
+  size <- declared_size(lines)
   if (length(size) != 2L) {
     abort_file(source, c(
       x = "Its first line must give the numbers of states and of transitions.",
@@ -16,7 +17,7 @@ prism_table <- function(source) {
   }
   check_declared(source, size[1L], size[2L])
   # A fourth field names an action.
-  entries <- sized_entries(source, "#", size[2L], 3L, spare = 1L)
+  entries <- number_lines(source, lines[-1L], size[2L], 3L, spare = 1L)
   numbered_table(source, entries, size[1L], 0L)
 }
 
@@ -27,7 +28,8 @@ market_table <- function(source) {
     "^%%matrixmarket\\s+matrix\\s+(coordinate|array)\\s+",
     "(real|integer|pattern)\\s+(general|symmetric)\\s*$"
   ), banner))[[1L]]
-  size <- declared_size(source, "%")
+  lines <- content_lines(source, "%")
+  size <- declared_size(lines)
   dense <- "array" %in% kind
   if (length(kind) == 0L || length(size) != 3L - dense ||
     size[1L] != size[2L]) {
@@ -42,7 +44,7 @@ market_table <- function(source) {
   count <- if (!dense) size[3L] else if (symmetric) n * (n + 1) / 2 else n^2
   check_declared(source, n, count)
   width <- if (dense) 1L else 3L - "pattern" %in% kind
-  entries <- sized_entries(source, "%", count, width)
+  entries <- number_lines(source, lines[-1L], count, width)
   if (dense) {
     at <- arrayInd(seq_len(n^2), c(n, n))
     stored <- !symmetric | at[, 1L] >= at[, 2L]
@@ -56,16 +58,17 @@ market_table <- function(source) {
   numbered_table(source, entries, n, 1L)
 }
 
-# Are `lines` (character) neither blank nor begun by `comment` (string)?
-is_content <- function(lines, comment) {
-  !grepl(paste0("^\\s*(", comment, "|$)"), lines, perl = TRUE)
+# The lines of `source` that are neither blank nor begun by `comment` (string),
+# named by their numbers.
+content_lines <- function(source, comment) {
+  lines <- split_lines(source_text(source))
+  kept <- !grepl(paste0("^\\s*(", comment, "|$)"), lines, perl = TRUE)
+  stats::setNames(lines[kept], which(kept))
 }
 
-# The whole numbers on the first line of `source` that has content, or NULL.
-declared_size <- function(source, comment) {
-  lines <- split_lines(source_text(source, 2^16))
-  line <- trimws(lines[is_content(lines, comment)][1L])
-  size <- cpp_parse_decimals(strsplit(line, "[ \t]+")[[1L]])
+# The whole numbers on the first of `lines` (character), or NULL.
+declared_size <- function(lines) {
+  size <- cpp_parse_decimals(strsplit(trimws(lines[1L]), "[ \t]+")[[1L]])
   if (all_whole(size, 0, Inf)) size
 }
 
@@ -94,33 +97,28 @@ check_declared <- function(source, n_states, n_entries) {
   if (n_states == 0 || n_entries == 0) abort_no_numbers(source)
 }
 
-# The `count` lines after the size, as a matrix of `width` numbers each. A line
-# may end in `spare` further fields.
-sized_entries <- function(source, comment, count, width, spare = 0L) {
-  lines <- split_lines(source_text(source))
-  used <- which(is_content(lines, comment))[-1L]
-  if (length(used) != count) {
+# `lines` (from content_lines()), of which there must be `count`, as a matrix of
+# `width` numbers each. A line may end in `spare` further fields.
+number_lines <- function(source, lines, count, width, spare = 0L) {
+  if (length(lines) != count) {
     abort_file(source, c(
       x = "It declares {format_count(count)} entries, and has
-           {format_count(length(used))}.",
+           {format_count(length(lines))}.",
       i = "It may have been cut short, or edited."
     ))
   }
-  text <- paste(chartr("\t", " ", lines[used]), collapse = "\n")
+  text <- gsub_bytes("\t", " ", paste(lines, collapse = "\n"))
   grid <- text_grid(source, text, " ")
-  bad <- rowSums(grid[, -seq_len(width + spare), drop = FALSE] != "") > 0
-  if (ncol(grid) >= width) {
-    cells <- grid[, seq_len(width)]
-    entries <- matrix(cpp_parse_decimals(cells), nrow(grid))
-    # PRISM's exact mode writes fractions.
-    entries[is.na(entries)] <- read_decimals(cells[is.na(entries)], ".")
-    bad <- bad | !is.finite(rowSums(entries))
-  }
-  if (ncol(grid) < width || any(bad)) {
-    line <- used[c(which(bad), 1L)[1L]] # nolint: object_usage.
+  cells <- grid[, match(seq_len(width), seq_len(ncol(grid)))]
+  entries <- matrix(cpp_parse_decimals(cells), nrow(grid))
+  # PRISM's exact mode writes fractions.
+  entries[is.na(entries)] <- read_decimals(cells[is.na(entries)], ".")
+  bad <- !is.finite(rowSums(entries)) |
+    rowSums(grid[, -seq_len(width + spare), drop = FALSE] != "") > 0
+  if (any(bad)) {
     abort_file(source, c(
-      x = "Line {line} must hold {width} number{?s}.",
-      x = "It is {row_excerpt(lines[line])}."
+      x = "Line {names(lines)[bad][1L]} must hold {width} number{?s}.",
+      x = "It is {row_excerpt(lines[bad][1L])}."
     ), "entries")
   }
   entries

@@ -49,7 +49,7 @@ sheet_cells <- function(source, sheet, types, columns = c(1L, NA)) {
   ))
 }
 
-# The most columns that Excel allows, and the bytes that readxl takes for a cell.
+# The most columns that Excel allows, and the bytes that readxl takes per cell.
 widest_sheet <- 2^14
 sheet_cell_bytes <- 150
 

@@ -19,7 +19,7 @@
 #'   orders those of a named one.
 #' @param start One label, or a numeric vector of probabilities over the states:
 #'   where paths begin by default. Without it they begin in the first state.
-#' @param by String: `"row"` if each row is a law, `"column"` if each column is.
+#' @param by String: `"row"` if rows are "from", `"column"` if columns are.
 #' @param normalize Logical. Divide each row by its sum, whatever that is.
 #' @param drop Vector of labels of states to remove, such as a withdrawn rating.
 #'   What is left of each row is rescaled.
@@ -66,9 +66,5 @@ print.ergodic_chain <- function(x, ...) {
     "A Markov chain on ", count_of(length(x$states), "state"),
     ", starting ", start_text(x$start %||% x$states[1L]), "."
   )
-  say_matrix(x$states, matrix_cells(x$matrix), function(p) {
-    format_number(signif(p, 4L), 4L)
-  })
-  say_list("Notes", x$notes)
-  invisible(x)
+  say_chain(x)
 }

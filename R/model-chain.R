@@ -28,7 +28,7 @@ build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
 }
 
 # `matrix` (stochastic matrix or dgCMatrix with dimnames) is taken on trust.
-# `start` is NULL, a label or a named law, and `notes` (character) the repairs.
+# `start` is NULL, a label or named probabilities; `notes` is character.
 new_chain <- function(matrix, start = NULL, notes = NULL) {
   new_stored("ergodic_chain",
     states = rownames(matrix), matrix = matrix, start = start,
@@ -44,4 +44,13 @@ check_chain <- function(x, arg) {
       length(x$states) > 0L && all(abs(weight_sums(x$matrix) - 1) < 1e-9) &&
       (is.null(x$start) || length(check_start(x$start, x$states)) > 0L)
   })
+}
+
+# Prints the matrix and the notes of the chain `x`, and returns it invisibly.
+say_chain <- function(x) {
+  say_matrix(x$states, matrix_cells(x$matrix), function(p) {
+    format_number(signif(p, 4L), 4L)
+  })
+  say_list("Notes", x$notes)
+  invisible(x)
 }

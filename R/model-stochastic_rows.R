@@ -1,4 +1,4 @@
-# Makes each row of a table a law, announcing every repair.
+# Makes each row of a table sum to 1, announcing every repair.
 
 # `table` (square labelled matrix or dgCMatrix, the argument `arg`), with
 # `normalize`, `drop` and `absorbing` as in markov_chain(). Gives the `matrix`,
@@ -64,8 +64,9 @@ check_row_sums <- function(table, sums, arg) {
   miss <- abs(sums / unit - 1)
   allowance <- rounding_allowance(table, unit)
   if (any(miss > allowance)) {
-    by_column <- all(abs(row_sums(transpose(table)) - 1) <= allowance) ||
-      all(abs(row_sums(transpose(table)) / 100 - 1) <= allowance)
+    columns <- row_sums(transpose(table))
+    by_column <- all(abs(columns - 1) <= allowance) ||
+      all(abs(columns / 100 - 1) <= allowance)
     if (!by_column) check_no_empty_row(sums, arg)
     worst <- which.max(miss) # nolint: object_usage.
     abort(c(
@@ -91,7 +92,9 @@ check_row_sums <- function(table, sums, arg) {
 }
 
 # How far from 1 rounding can take a row of `table`, whose rows should sum to
-# `unit` (number).
+# `unit` (number): half of the last printed digit for each column. It is at
+# least what three decimals give four states, and at most 0.02, past which a
+# missing entry is the likelier cause.
 rounding_allowance <- function(table, unit) {
   values <- entry_values(table) / unit
   printed <- function(digits) all(abs(values - round(values, digits)) < 1e-12)

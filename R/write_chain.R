@@ -37,7 +37,7 @@ write_chain <- function(chain, file, layout = NULL) {
     c("matrix", "edges"), "layout"
   )
   extension <- file_extension(file)
-  if (extension %in% c("xlsx", "xlsm", "xls", "tra", "mtx", "mm")) {
+  if (extension %in% c(workbook_extensions, names(extension_layouts))) {
     abort(c(
       "A chain is written as delimited text, not as {quoted(extension)}.",
       i = "End {.arg file} in {.val .csv} or {.val .tsv}."

@@ -48,7 +48,7 @@ their total. The result is a chain like any other, and remembers its counts.
 }
 \details{
 With a \code{prior}, its pseudo-counts are added first, which gives the posterior
-mean under a Dirichlet law on each row. A state with no recorded move out,
+mean under a Dirichlet prior on each row. A state with no recorded move out,
 and no prior for one, cannot be estimated. It is made absorbing, with a
 message.
 

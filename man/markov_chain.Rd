@@ -29,7 +29,7 @@ orders those of a named one.}
 \item{start}{One label, or a numeric vector of probabilities over the states:
 where paths begin by default. Without it they begin in the first state.}
 
-\item{by}{String: \code{"row"} if each row is a law, \code{"column"} if each column is.}
+\item{by}{String: \code{"row"} if rows are "from", \code{"column"} if columns are.}
 
 \item{normalize}{Logical. Divide each row by its sum, whatever that is.}
 
