@@ -57,7 +57,8 @@ least_visited <- function(study, length) {
   utils::head(ranked[visits[ranked] > 0], 6L)
 }
 
-# Laws at total variation `eps` (number) from `row` (numeric), as a list.
+# Distributions at total variation `eps` (number) from `row` (numeric), as a
+# list.
 moved_rows <- function(row, eps) {
   cells <- order(-row)[seq_len(sum(row > 0))]
   half <- integer()

@@ -23,8 +23,8 @@
 #' @param power Number between `alpha` and 1: the chance of rejecting.
 #' @param alpha Number between 0 and 1: the level of the test.
 #' @param paths Whole number: how many independent paths the data will have.
-#' @param start One label, one label for each path, or a numeric law by which
-#'   the paths are shared among the states. By default the reference's own
+#' @param start One label, one label for each path, or a numeric distribution by
+#'   which the paths are shared among the states. By default the reference's own
 #'   start, else its first state.
 #' @param runs Whole number of data sets to simulate at each length. The null
 #'   pool has three times as many, and at least `100 / alpha`.

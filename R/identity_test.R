@@ -2,8 +2,9 @@
 #'
 #' Tests paths or counts against a reference transition matrix. The p-value
 #' comes from simulating the reference under the design of your own data, so it
-#' holds on sparse tables, where the chi-square law does not. The reference may
-#' be periodic, reducible or absorbing. It must not be fitted to the same data.
+#' holds on sparse tables, where the chi-square distribution does not. The
+#' reference may be periodic, reducible or absorbing. It must not be fitted to
+#' the same data.
 #'
 #' @section What is guaranteed:
 #' Where `exact` is `TRUE`, the chance that `p.value <= alpha` under the
@@ -20,11 +21,11 @@
 #'   exact, unless there are gaps too. Without it, absorbed paths get the
 #'   longest length seen, or run until absorption if all were absorbed, and the
 #'   level is approximate.
-#' * **Bare counts** are exact if [transition_counts()] was told their `design`.
-#'   Otherwise two designs are simulated, fixed row totals and the fewest paths
-#'   that could give the counts, and the larger p-value is approximate. If one
-#'   path's counts do not reveal its start, the largest p-value over its states
-#'   is taken, which is valid.
+#' * **Counts without paths** are exact if [transition_counts()] was told their
+#'   `design`. Otherwise two designs are simulated, fixed row totals and the
+#'   fewest paths that could give the counts, and the larger p-value is
+#'   approximate. If one path's counts do not reveal its start, the largest
+#'   p-value over its states is taken, which is valid.
 #'
 #' The p-values by state are Westfall and Young's step-down values. They control
 #' the chance of naming any state when the whole reference is right. When one
@@ -63,10 +64,10 @@
 #' @section A common shock:
 #' With `correlation`, all moves of one period share a standard normal factor,
 #' as in the one-factor model of credit risk. The reference must list its states
-#' from best to worst. Bare counts are one period, and paths without times all
-#' begin in the same one. The test is exact if the correlation is the true one.
-#' The p-values allow for the shock, but `expected` and the residuals do not, so
-#' large residuals can go with a large p-value.
+#' from best to worst. Counts without paths are one period, and paths without
+#' times all begin in the same one. The test is exact if the correlation is the
+#' true one. The p-values allow for the shock, but `expected` and the residuals
+#' do not, so large residuals can go with a large p-value.
 #'
 #' @section Cost:
 #' A replicate of many paths, or of one long path, costs about as much as a few
@@ -81,9 +82,9 @@
 #' @param reference A chain, or anything that [markov_chain()] takes.
 #' @param method String: `"combined"`, `"g"` (the likelihood ratio) or
 #'   `"pearson"`.
-#' @param asymptotic Logical. Use the chi-square law instead of simulation, with
-#'   `"g"` (then the default) or `"pearson"`. It warns if an expected count is
-#'   under 1, or a fifth of them are under 5.
+#' @param asymptotic Logical. Use the chi-square distribution instead of
+#'   simulation, with `"g"` (then the default) or `"pearson"`. It warns if an
+#'   expected count is under 1, or a fifth of them are under 5.
 #' @param replicates Whole number of data sets to simulate. The smallest p-value
 #'   is `1 / (replicates + 1)`.
 #' @param alpha Number between 0 and 1: the level of the printed verdict.
@@ -117,7 +118,8 @@
 #'   \item{`cautions`}{Assumptions, and reasons to distrust the result.}
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
-#' `plot()` shows the residuals, and the statistic against its null law.
+#' `plot()` shows the residuals, and the statistic against its null
+#' distribution.
 #'
 #' @references
 #' Valiant, G. and Valiant, P. (2017). An automatic inequality prover and

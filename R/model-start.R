@@ -1,7 +1,7 @@
-# Where a chain starts: in one state, or by a law over its states.
+# Where a chain starts: in one state, or by a distribution over its states.
 
-# `start` (one label, or a numeric law) checked against `states` (character).
-# Gives a label, or a law named by all the states.
+# `start` (one label, or a numeric distribution) checked against `states`
+# (character). Gives a label, or a distribution named by all the states.
 check_start <- function(start, states) {
   if (is_law(start, states)) {
     law <- stats::setNames(numeric(length(states)), states)
@@ -32,8 +32,9 @@ is_law <- function(start, states) {
   }
 }
 
-# The law, named by state, that `start` (NULL, a label or a law) gives for
-# `chain` (ergodic_chain). NULL means the chain's own, else its first state.
+# The distribution, named by state, that `start` (NULL, a label or a
+# distribution) gives for `chain` (ergodic_chain). NULL means the chain's own,
+# else its first state.
 start_law <- function(chain, start = NULL) {
   states <- chain$states
   start <- check_start(start %||% chain$start %||% states[1L], states)
@@ -43,19 +44,19 @@ start_law <- function(chain, start = NULL) {
   stats::setNames(as.double(states == start), states)
 }
 
-# The same as the position of one state, where a law will not do.
+# The same as the position of one state, where a distribution will not do.
 start_state <- function(chain, start = NULL) {
   possible <- which(start_law(chain, start) > 0)
   if (length(possible) > 1L) {
     abort(c(
-      "One start state is needed here, and the start is a law over several.",
+      "One start state is needed here, and the start is random.",
       i = "Name one with {.arg start}."
     ), "states")
   }
   unname(possible)
 }
 
-# `start` (a label or a law) in words.
+# `start` (a label or a distribution) in words.
 start_text <- function(start) {
   if (is.character(start)) {
     paste("in", quoted(start))

@@ -9,8 +9,8 @@
 #'   R's generator as it was.
 #' @param length Whole numbers: the states in each path, one for all or one for
 #'   each. A path of length `m` has `m - 1` transitions.
-#' @param start One label, one label for each path, or a numeric law over the
-#'   states. By default the chain's own start, else its first state.
+#' @param start One label, one label for each path, or a numeric distribution
+#'   over the states. By default the chain's own start, else its first state.
 #' @param threads Whole number: the most threads to use. The default is the
 #'   option `ergodic.threads`, else 2.
 #' @param ... Not used.

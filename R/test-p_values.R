@@ -42,8 +42,8 @@ holm <- function(p, tested) {
   replace(p, tested, stats::p.adjust(p[tested], "holm"))
 }
 
-# Why the chi-square law is unsafe for these `expected` (numeric) counts, by
-# Cochran's rule, or NULL if it is not.
+# Why the chi-square distribution is unsafe for these `expected` (numeric)
+# counts, by Cochran's rule, or NULL if it is not.
 sparse_table_text <- function(expected) {
   if (any(expected < 1) || sum(expected < 5) > length(expected) / 5) {
     paste0(

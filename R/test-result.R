@@ -109,8 +109,8 @@ say_cells <- function(cells, most) {
   say_table("Cells, worst first", worst)
 }
 
-# Draws one panel: the statistic of `test` against its null law. `log` (logical)
-# suits a statistic with a heavy tail.
+# Draws one panel: the statistic of `test` against its null distribution. `log`
+# (logical) suits a statistic with a heavy tail.
 draw_null_law <- function(test, log = FALSE) {
   scale <- if (log) log10 else identity
   seen <- scale(unname(test$statistic))
@@ -121,7 +121,7 @@ draw_null_law <- function(test, log = FALSE) {
   }
   bars <- graphics::hist(null, 40L, plot = FALSE)
   span <- range(bars$breaks)
-  # A far statistic would squash the law into one bar.
+  # A far statistic would squash the distribution into one bar.
   shown <- min(seen, span[2L] + diff(span))
   # The data's mark rises above the bars, so that its label is clear of them.
   height <- 1.02 * max(bars$density)

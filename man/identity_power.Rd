@@ -32,8 +32,8 @@ identity_power(
 
 \item{paths}{Whole number: how many independent paths the data will have.}
 
-\item{start}{One label, one label for each path, or a numeric law by which
-the paths are shared among the states. By default the reference's own
+\item{start}{One label, one label for each path, or a numeric distribution by
+which the paths are shared among the states. By default the reference's own
 start, else its first state.}
 
 \item{runs}{Whole number of data sets to simulate at each length. The null

@@ -26,9 +26,9 @@ identity_test(
 \item{method}{String: \code{"combined"}, \code{"g"} (the likelihood ratio) or
 \code{"pearson"}.}
 
-\item{asymptotic}{Logical. Use the chi-square law instead of simulation, with
-\code{"g"} (then the default) or \code{"pearson"}. It warns if an expected count is
-under 1, or a fifth of them are under 5.}
+\item{asymptotic}{Logical. Use the chi-square distribution instead of
+simulation, with \code{"g"} (then the default) or \code{"pearson"}. It warns if an
+expected count is under 1, or a fifth of them are under 5.}
 
 \item{replicates}{Whole number of data sets to simulate. The smallest p-value
 is \code{1 / (replicates + 1)}.}
@@ -70,13 +70,15 @@ to 0.5, at which the data would not be rejected, else \code{NA}.}
 \item{\code{cautions}}{Assumptions, and reasons to distrust the result.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
-\code{plot()} shows the residuals, and the statistic against its null law.
+\code{plot()} shows the residuals, and the statistic against its null
+distribution.
 }
 \description{
 Tests paths or counts against a reference transition matrix. The p-value
 comes from simulating the reference under the design of your own data, so it
-holds on sparse tables, where the chi-square law does not. The reference may
-be periodic, reducible or absorbing. It must not be fitted to the same data.
+holds on sparse tables, where the chi-square distribution does not. The
+reference may be periodic, reducible or absorbing. It must not be fitted to
+the same data.
 }
 \section{What is guaranteed}{
 
@@ -94,11 +96,11 @@ absorbing state and none is seen to stay there. With \code{horizon} the test is
 exact, unless there are gaps too. Without it, absorbed paths get the
 longest length seen, or run until absorption if all were absorbed, and the
 level is approximate.
-\item \strong{Bare counts} are exact if \code{\link[=transition_counts]{transition_counts()}} was told their \code{design}.
-Otherwise two designs are simulated, fixed row totals and the fewest paths
-that could give the counts, and the larger p-value is approximate. If one
-path's counts do not reveal its start, the largest p-value over its states
-is taken, which is valid.
+\item \strong{Counts without paths} are exact if \code{\link[=transition_counts]{transition_counts()}} was told their
+\code{design}. Otherwise two designs are simulated, fixed row totals and the
+fewest paths that could give the counts, and the larger p-value is
+approximate. If one path's counts do not reveal its start, the largest
+p-value over its states is taken, which is valid.
 }
 
 The p-values by state are Westfall and Young's step-down values. They control
@@ -145,10 +147,10 @@ so by default data beyond every replicate get 0.00056, not 0.0005.
 
 With \code{correlation}, all moves of one period share a standard normal factor,
 as in the one-factor model of credit risk. The reference must list its states
-from best to worst. Bare counts are one period, and paths without times all
-begin in the same one. The test is exact if the correlation is the true one.
-The p-values allow for the shock, but \code{expected} and the residuals do not, so
-large residuals can go with a large p-value.
+from best to worst. Counts without paths are one period, and paths without
+times all begin in the same one. The test is exact if the correlation is the
+true one. The p-values allow for the shock, but \code{expected} and the residuals
+do not, so large residuals can go with a large p-value.
 }
 
 \section{Cost}{

@@ -25,8 +25,8 @@ R's generator as it was.}
 \item{length}{Whole numbers: the states in each path, one for all or one for
 each. A path of length \code{m} has \code{m - 1} transitions.}
 
-\item{start}{One label, one label for each path, or a numeric law over the
-states. By default the chain's own start, else its first state.}
+\item{start}{One label, one label for each path, or a numeric distribution
+over the states. By default the chain's own start, else its first state.}
 
 \item{...}{Not used.}
 

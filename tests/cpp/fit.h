@@ -1,4 +1,4 @@
-// Compares draws with the law that they should have.
+// Compares draws with the distribution that they should have.
 #pragma once
 
 #include <cmath>
@@ -8,11 +8,12 @@
 // Pearson's statistic as a z-score, by Wilson and Hilferty's cube root. Rare
 // outcomes are pooled, and an impossible one gives infinity.
 template <typename Outcome>
-double misfit(const std::map<Outcome, double>& law,
+double misfit(const std::map<Outcome, double>& chances,
               std::map<Outcome, double> seen) {
   double draws = 0;
   for (const auto& [outcome, n] : seen) {
-    if (law.count(outcome) == 0) return std::numeric_limits<double>::infinity();
+    if (chances.count(outcome) == 0)
+      return std::numeric_limits<double>::infinity();
     draws += n;
   }
   double statistic = 0;
@@ -20,11 +21,11 @@ double misfit(const std::map<Outcome, double>& law,
   double observed = 0;
   double expected = 0;
   double left = draws;
-  for (const auto& [outcome, chance] : law) {
+  for (const auto& [outcome, chance] : chances) {
     observed += seen[outcome];
     expected += draws * chance;
     left -= draws * chance;
-    if (expected < 10 || (left < 10 && outcome != law.rbegin()->first))
+    if (expected < 10 || (left < 10 && outcome != chances.rbegin()->first))
       continue;
     statistic += std::pow(observed - expected, 2) / expected;
     ++freedom;

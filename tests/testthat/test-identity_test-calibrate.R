@@ -21,7 +21,7 @@ test_that("a cohort gives the exact binomial p-value", {
   expect_equal(result$mc_error, sqrt(0.1153 * 0.8847 / 2e4), tolerance = 0.05)
 })
 
-test_that("on 1e12 steps, the simulated G has its chi-square law", {
+test_that("on 1e12 steps, the simulated G has its chi-square distribution", {
   chain <- rbind(c(0.5, 0.3, 0.2), c(0.3, 0.4, 0.3), c(0.2, 0.3, 0.5))
   counts <- round(chain * 1e12 / 3) + diag(c(4e5, 0, -6e5))
   counts[1, 2] <- counts[1, 2] + 1

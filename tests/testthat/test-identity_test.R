@@ -101,7 +101,7 @@ test_that("a list of journeys is tested without joining them", {
   expect_equal(unname(result$statistic), 1.671632, tolerance = 1e-6)
 })
 
-test_that("the chi-square law warns on a sparse table, and only there", {
+test_that("the chi-square test warns on a sparse table, and only there", {
   expect_warning(
     identity_test(c(1, 2, 3, 1), three_states, asymptotic = TRUE),
     class = "ergodic_warning_asymptotic"

@@ -1,6 +1,6 @@
 chain <- markov_chain(three_states, c("a", "b", "c"))
 
-test_that("short paths follow their exact law", {
+test_that("short paths follow their exact distribution", {
   exact <- all_paths(three_states, 2, 4)
   drawn <- matrix(simulate(chain, 20000, 1, 4, start = "b")$codes, 4)
   seen <- table(factor(

@@ -67,7 +67,7 @@ level("Periodic, d = 8, 200 steps", one_path(periodic, 201), periodic)
 level("Absorbing panel of 140 paths", panel, rating)
 level("Stopped at absorption, with horizon", until_default, rating, horizon = 8)
 level("Stopped at absorption, without", until_default, rating)
-level("Bare counts of a sticky path", function() {
+level("Counts of a sticky path, of unknown design", function() {
   as.matrix(transition_counts(simulate(sticky, length = 301)))
 }, sticky)
 level("Rounded reference, digits = 3", cohort, printed, digits = 3)

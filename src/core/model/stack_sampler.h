@@ -5,7 +5,8 @@
 // takes the top card wherever it stands. Most of the cards that it will take
 // are revealed in bulk, by multinomial draws. Single cards then repair the
 // balance between moves in and out, and an ordinary walk uses up the steps that
-// remain. Only top cards are ever revealed, so the stacks keep their law.
+// remain. Only top cards are ever revealed, so the stacks keep their
+// distribution.
 //
 // If that last walk meets every state, each state's last revealed card is its
 // last exit in the walk, and those exits form a tree that leads to the final

@@ -17,8 +17,8 @@ VisitForecast::VisitForecast(const SparseRows& chain) {
       system(from, chain.columns[cell]) -= chain.values[cell];
     }
   }
-  // With G the inverse for a uniform law in place of pi, pi is the mean row of
-  // G, and Z is G with pi - pi G added to each row.
+  // With G the inverse for a uniform distribution in place of pi, pi is the
+  // mean row of G, and Z is G with pi - pi G added to each row.
   Matrix z = system.partialPivLu().inverse();
   const Eigen::RowVectorXd pi = z.colwise().mean();
   const Eigen::RowVectorXd shift = pi - pi * z;

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/identity/statistics.h"
-#include "model/count_law.h"
+#include "model/count_distribution.h"
 
 namespace ergodic {
 namespace {

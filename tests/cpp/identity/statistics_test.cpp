@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/identity/calibration.h"
-#include "model/count_law.h"
+#include "model/count_distribution.h"
 
 namespace ergodic {
 namespace {
@@ -40,7 +40,8 @@ TEST(Statistics, StandardisesTheRowStatistic) {
   const Model chain(rows_of({{0.6, 0.3, 0.1}, {1, 0, 0}, {1, 0, 0}}));
   double mean = 0;
   double square = 0;
-  for (const auto& [counts, chance] : count_law(chain.rows(), {{0, 6, {1}}})) {
+  for (const auto& [counts, chance] :
+       count_distribution(chain.rows(), {{0, 6, {1}}})) {
     const double z =
         score_counts(chain, counts).parts[kRowSum] / std::sqrt(2.0);
     mean += chance * z;

@@ -3,16 +3,17 @@
 #include <gtest/gtest.h>
 
 #include "fit.h"
-#include "model/count_law.h"
+#include "model/count_distribution.h"
 
 namespace ergodic {
 namespace {
 
-CountLaw draw_all(const SparseRows& chain, const Design& design, int draws) {
+CountDistribution draw_all(const SparseRows& chain, const Design& design,
+                           int draws) {
   const ChainSampler sampler(chain, design);
   ChainSampler::Scratch scratch;
   CellCounts counts;
-  CountLaw seen;
+  CountDistribution seen;
   for (int i = 0; i < draws; ++i) {
     Stream stream(5, i);
     sampler.draw(stream, counts, scratch, Worker{});
@@ -23,7 +24,8 @@ CountLaw draw_all(const SparseRows& chain, const Design& design, int draws) {
 
 double design_misfit(const SparseRows& chain,
                      const std::vector<PathGroup>& groups) {
-  return misfit(count_law(chain, groups), draw_all(chain, {groups}, 30000));
+  return misfit(count_distribution(chain, groups),
+                draw_all(chain, {groups}, 30000));
 }
 
 const SparseRows kTwo = rows_of({{0.7, 0.3}, {0.4, 0.6}});
@@ -54,9 +56,9 @@ TEST(ChainSampler, DrawsInBulkInsideAClosedClass) {
   const SparseRows chain = rows_of({{0, 1, 0}, {0, 0.5, 0.5}, {0, 0.5, 0.5}});
   constexpr int kTosses = 100000;
   const Design design{{{0, 1, {kTosses + 1}}}};
-  std::map<std::int64_t, double> law;
+  std::map<std::int64_t, double> chances;
   for (int k = kTosses / 2 - 1500; k <= kTosses / 2 + 1500; ++k) {
-    law[k / 50] +=
+    chances[k / 50] +=
         std::exp(std::lgamma(kTosses + 1) - std::lgamma(k + 1) -
                  std::lgamma(kTosses - k + 1) - kTosses * std::log(2));
   }
@@ -64,7 +66,7 @@ TEST(ChainSampler, DrawsInBulkInsideAClosedClass) {
   for (const auto& [counts, n] : draw_all(chain, design, 5000)) {
     seen[(counts[1] + counts[3]) / 50] += n;
   }
-  EXPECT_LT(misfit(law, seen), 3.5);
+  EXPECT_LT(misfit(chances, seen), 3.5);
 }
 
 // Two latent normals are both negative with chance 1/4 + asin(rho) / (2 pi).
@@ -72,12 +74,12 @@ TEST(ChainSampler, SharesAShockOnlyWithinAPeriod) {
   const SparseRows coin = rows_of({{0.5, 0.5}, {0.5, 0.5}});
   for (const int period : {0, 1}) {
     const double same = period == 0 ? 0.25 + 1.0 / 12 : 0.25;
-    const CountLaw law{{{1, 0, 1, 0}, same},
-                       {{0, 1, 0, 1}, same},
-                       {{1, 0, 0, 1}, 0.5 - same},
-                       {{0, 1, 1, 0}, 0.5 - same}};
+    const CountDistribution chances{{{1, 0, 1, 0}, same},
+                                    {{0, 1, 0, 1}, same},
+                                    {{1, 0, 0, 1}, 0.5 - same},
+                                    {{0, 1, 1, 0}, 0.5 - same}};
     const Design design{{{0, 1, {1}, 0}, {1, 1, {1}, period}}, 0.5};
-    EXPECT_LT(misfit(law, draw_all(coin, design, 20000)), 3.5);
+    EXPECT_LT(misfit(chances, draw_all(coin, design, 20000)), 3.5);
   }
 }
 

@@ -3,16 +3,16 @@
 #include <gtest/gtest.h>
 
 #include "fit.h"
-#include "model/count_law.h"
+#include "model/count_distribution.h"
 
 namespace ergodic {
 namespace {
 
-CountLaw draw_all(const Model& model, const Design& design) {
+CountDistribution draw_all(const Model& model, const Design& design) {
   const ScheduleSampler sampler(model, design);
   ScheduleSampler::Scratch scratch;
   CellCounts counts;
-  CountLaw seen;
+  CountDistribution seen;
   for (int i = 0; i < 30000; ++i) {
     Stream stream(5, i);
     sampler.draw(stream, counts, scratch, Worker{});
@@ -22,7 +22,7 @@ CountLaw draw_all(const Model& model, const Design& design) {
 }
 
 double design_misfit(const Model& model, const Design& design) {
-  return misfit(count_law(model, design), draw_all(model, design));
+  return misfit(count_distribution(model, design), draw_all(model, design));
 }
 
 const Model kSeasons(rows_of({{0.7, 0.3}, {0.4, 0.6}, {0.1, 0.9}, {0.5, 0.5}}),
@@ -56,12 +56,12 @@ TEST(ScheduleSampler, RemembersTheLastStates) {
 TEST(ScheduleSampler, SharesAShockBetweenRegimes) {
   const Model coins(rows_of({{0.5, 0.5}, {0, 1}, {0.5, 0.5}, {0, 1}}), 2, 2);
   const double same = 0.25 + 1.0 / 12;
-  const CountLaw law{{{1, 0, 0, 1, 0, 0}, same},
-                     {{0, 1, 0, 0, 1, 0}, same},
-                     {{1, 0, 0, 0, 1, 0}, 0.5 - same},
-                     {{0, 1, 0, 1, 0, 0}, 0.5 - same}};
+  const CountDistribution chances{{{1, 0, 0, 1, 0, 0}, same},
+                                  {{0, 1, 0, 0, 1, 0}, same},
+                                  {{1, 0, 0, 0, 1, 0}, 0.5 - same},
+                                  {{0, 1, 0, 1, 0, 0}, 0.5 - same}};
   const Design design{{{0, 1, {1}, 0, 0}, {0, 1, {1}, 0, 1}}, 0.5, {{0}, {1}}};
-  EXPECT_LT(misfit(law, draw_all(coins, design)), 3.5);
+  EXPECT_LT(misfit(chances, draw_all(coins, design)), 3.5);
 }
 
 }  // namespace

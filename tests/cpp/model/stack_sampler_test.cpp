@@ -3,18 +3,18 @@
 #include <gtest/gtest.h>
 
 #include "fit.h"
-#include "model/count_law.h"
+#include "model/count_distribution.h"
 
 namespace ergodic {
 namespace {
 
-// Checks the law of the counts, and returns the share that were replayed.
+// Checks the chances of the counts, and returns the share that were replayed.
 double check_law(const SparseRows& chain, int steps, double caution) {
   constexpr int kDraws = 40000;
   const StackSampler sampler(chain, caution);
   Stream stream(1, steps);
   Stacks stacks;
-  CountLaw seen;
+  CountDistribution seen;
   double replayed = 0;
   double batched = 0;
   for (int i = 0; i < kDraws; ++i) {
@@ -24,7 +24,7 @@ double check_law(const SparseRows& chain, int steps, double caution) {
     batched += stacks.n_batches > 0;
   }
   EXPECT_EQ(batched, kDraws);
-  EXPECT_LT(misfit(count_law(chain, {{0, 1, {steps}}}), seen), 3.5);
+  EXPECT_LT(misfit(count_distribution(chain, {{0, 1, {steps}}}), seen), 3.5);
   return replayed / kDraws;
 }
 

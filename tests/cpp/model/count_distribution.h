@@ -9,7 +9,7 @@
 #include "core/model/design.h"
 #include "core/model/model.h"
 
-using CountLaw = std::map<ergodic::CellCounts, double>;
+using CountDistribution = std::map<ergodic::CellCounts, double>;
 
 inline ergodic::SparseRows rows_of(
     const std::vector<std::vector<double>>& matrix) {
@@ -23,8 +23,8 @@ inline ergodic::SparseRows rows_of(
   return rows;
 }
 
-inline CountLaw count_law(const ergodic::Model& model,
-                          const ergodic::Design& design) {
+inline CountDistribution count_distribution(const ergodic::Model& model,
+                                            const ergodic::Design& design) {
   const ergodic::SparseRows& chain = model.rows();
   using Places = std::map<std::pair<int, ergodic::CellCounts>, double>;
   const auto step = [&](const Places& before, bool seen, int regime) {
@@ -41,11 +41,11 @@ inline CountLaw count_law(const ergodic::Model& model,
     }
     return after;
   };
-  CountLaw law{{ergodic::CellCounts(chain.n_cells()), 1}};
+  CountDistribution chances{{ergodic::CellCounts(chain.n_cells()), 1}};
   for (const auto& group : design.groups) {
     for (int path = 0; path < group.n_paths; ++path) {
       Places places;
-      for (const auto& [counts, chance] : law) {
+      for (const auto& [counts, chance] : chances) {
         places[{group.start, counts}] = chance;
       }
       int move = 0;
@@ -57,14 +57,16 @@ inline CountLaw count_law(const ergodic::Model& model,
                             : design.schedules[group.schedule][move++]);
         }
       }
-      law.clear();
-      for (const auto& [place, chance] : places) law[place.second] += chance;
+      chances.clear();
+      for (const auto& [place, chance] : places)
+        chances[place.second] += chance;
     }
   }
-  return law;
+  return chances;
 }
 
-inline CountLaw count_law(const ergodic::SparseRows& chain,
-                          const std::vector<ergodic::PathGroup>& groups) {
-  return count_law(ergodic::Model(chain), ergodic::Design{groups});
+inline CountDistribution count_distribution(
+    const ergodic::SparseRows& chain,
+    const std::vector<ergodic::PathGroup>& groups) {
+  return count_distribution(ergodic::Model(chain), ergodic::Design{groups});
 }
