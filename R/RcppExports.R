@@ -113,20 +113,20 @@ cpp_place_states <- function(unit, time, state, first, lengths, step) {
     .Call(`_ergodic_cpp_place_states`, unit, time, state, first, lengths, step)
 }
 
-cpp_row_requirements <- function(matrix, method, eps, delta) {
-    .Call(`_ergodic_cpp_row_requirements`, matrix, method, eps, delta)
+cpp_minimax_plan <- function(problem, methods) {
+    .Call(`_ergodic_cpp_minimax_plan`, problem, methods)
 }
 
-cpp_test_rows <- function(matrix, method, eps, delta, path, quotas) {
-    .Call(`_ergodic_cpp_test_rows`, matrix, method, eps, delta, path, quotas)
+cpp_minimax_test <- function(problem, method, gate, length, codes, states) {
+    .Call(`_ergodic_cpp_minimax_test`, problem, method, gate, length, codes, states)
 }
 
-cpp_mixing_time <- function(matrix, law, starts, eps, solver) {
-    .Call(`_ergodic_cpp_mixing_time`, matrix, law, starts, eps, solver)
+cpp_mixing_time <- function(matrix, stationary, starts, eps, solver) {
+    .Call(`_ergodic_cpp_mixing_time`, matrix, stationary, starts, eps, solver)
 }
 
-cpp_mixing_curve <- function(matrix, law, starts, stride, n_times, solver) {
-    .Call(`_ergodic_cpp_mixing_curve`, matrix, law, starts, stride, n_times, solver)
+cpp_mixing_curve <- function(matrix, stationary, starts, stride, n_times, solver) {
+    .Call(`_ergodic_cpp_mixing_curve`, matrix, stationary, starts, stride, n_times, solver)
 }
 
 cpp_steps_to <- function(matrix, target) {
@@ -149,8 +149,8 @@ cpp_pool_test <- function(replicates, observed, weights) {
     .Call(`_ergodic_cpp_pool_test`, replicates, observed, weights)
 }
 
-cpp_shortcut_law <- function(matrix, solver) {
-    .Call(`_ergodic_cpp_shortcut_law`, matrix, solver)
+cpp_shortcut_stationary <- function(matrix, solver) {
+    .Call(`_ergodic_cpp_shortcut_stationary`, matrix, solver)
 }
 
 cpp_shortcut_times <- function(matrix, target, solver) {
@@ -175,6 +175,10 @@ cpp_reversible_gap <- function(matrix, dense, solver) {
 
 cpp_transient_gap <- function(matrix, solver) {
     .Call(`_ergodic_cpp_transient_gap`, matrix, solver)
+}
+
+cpp_kazakos_distance <- function(first, second, solver) {
+    .Call(`_ergodic_cpp_kazakos_distance`, first, second, solver)
 }
 
 cpp_centred_square <- function(matrix, level, solver) {
@@ -213,10 +217,6 @@ cpp_bootstrap_distance <- function(comparison, key, first, count, distance_only,
     .Call(`_ergodic_cpp_bootstrap_distance`, comparison, key, first, count, distance_only, execution)
 }
 
-cpp_perron_deficit <- function(entries, deficits, execution) {
-    .Call(`_ergodic_cpp_perron_deficit`, entries, deficits, execution)
-}
-
 cpp_state_occupancy <- function(input, gamma, execution) {
     .Call(`_ergodic_cpp_state_occupancy`, input, gamma, execution)
 }
@@ -231,6 +231,10 @@ cpp_somcot_auto <- function(comparison, max_rounds, execution) {
 
 cpp_somcot_theory <- function(comparison, execution) {
     .Call(`_ergodic_cpp_somcot_theory`, comparison, execution)
+}
+
+cpp_somcot_error_bound <- function(n, m, gamma, rounds, delta) {
+    .Call(`_ergodic_cpp_somcot_error_bound`, n, m, gamma, rounds, delta)
 }
 
 cpp_number_values <- function(paths) {

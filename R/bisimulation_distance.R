@@ -1,9 +1,9 @@
 #' The bisimulation distance between two chains
 #'
 #' How far apart are two chains, even on different states? Run them side by
-#' side, as closely in step as their laws allow, and pay `cost` at each step.
-#' For known chains the answer is exact, with certified bounds. From data it
-#' comes with an interval and a noise floor.
+#' side, as closely in step as their distributions allow, and pay `cost` at each
+#' step. For known chains the answer is exact, with certified bounds. From data
+#' it comes with an interval and a noise floor.
 #'
 #' The distance is the least value of
 #' \deqn{(1 - \gamma) \sum_{t \ge 0} \gamma^t E\, c(X_t, Y_t)}
@@ -86,9 +86,9 @@
 #'   * `by_start`: the matrix of distances from every pair of starts.
 #'   * `coupling`: the discounted share of time in each pair of states, under an
 #'     optimal coupling. Others may be as good.
-#'   * `encoder`, with a row for each state of `y`, the law of the state of `x`
-#'     that goes with it; and `decoder`, the same with a row for each state of
-#'     `x`. A row is `NA` if its state has a share under 1e-12.
+#'   * `encoder`, with a row for each state of `y`, the distribution of the
+#'     state of `x` that goes with it; and `decoder`, the same with a row for
+#'     each state of `x`. A row is `NA` if its state has a share under 1e-12.
 #'   * `cost`, `gamma`, `start`, `inputs` (what was compared, in words),
 #'     `sweeps` and `notes`.
 #'

@@ -13,9 +13,8 @@
 #'   as an absorbing state, are at distance zero.
 #'
 #' Kazakos's distance is found by inverse iteration without subtraction, so even
-#' tiny values keep their relative accuracy. It needs a dense matrix for each
-#' class of states that communicate in both chains at once. The other two keep
-#' sparse chains sparse.
+#' tiny values keep their relative accuracy. You are warned if its bounds do
+#' not meet to six digits. All three keep sparse chains sparse.
 #'
 #' @param x,y Chains, or anything that [markov_chain()] takes. States are
 #'   matched by label.
@@ -73,6 +72,9 @@ aligned_matrices <- function(chains) {
 
 # The distance `method` (string) between `p` and `q` (aligned matrices).
 row_distance <- function(p, q, method) {
+  if (method == "kazakos") {
+    return(kazakos_distance(p, q))
+  }
   if (is_sparse(p) != is_sparse(q)) {
     p <- convert_matrix(p, TRUE)
     q <- convert_matrix(q, TRUE)
@@ -82,47 +84,20 @@ row_distance <- function(p, q, method) {
   }
   cells <- matrix_cells(p + q)
   at <- cbind(cells$from, cells$to)
-  p_values <- p[at]
-  q_values <- q[at]
   # Subtracting the roots themselves would lose the digits of a small gap.
-  gaps <- (p_values - q_values) / (sqrt(p_values) + sqrt(q_values))
-  squared <- pmin(as.vector(rowsum(gaps^2, cells$from)) / 2, 1)
-  if (method == "hellinger") {
-    return(sqrt(max(squared)))
-  }
-  cells$value <- sqrt(p_values) * sqrt(q_values)
-  kazakos_distance(cells[cells$value > 0, ], squared, is_sparse(p))
+  gaps <- (p[at] - q[at]) / (sqrt(p[at]) + sqrt(q[at]))
+  sqrt(min(max(rowsum(gaps^2, cells$from)) / 2, 1))
 }
 
-# 1 minus the spectral radius of the matrix with `cells` (data frame), whose
-# rows sum to 1 minus `deficits` (numeric). `sparse` (logical) is its best form.
-# The radius is the largest over the matrix's communicating classes.
-kazakos_distance <- function(cells, deficits, sparse) {
-  states <- seq_along(deficits)
-  overlap <- cells_matrix(cells$from, cells$to, cells$value, states, sparse)
-  class <- core(cpp_classes(overlap))$of_state
-  leaving <- cells[class[cells$from] != class[cells$to], ]
-  leavers <- unique(leaving$from)
-  deficits[leavers] <- deficits[leavers] + rowsum(leaving$value, leaving$from)
-  execution <- new_execution(label = "Iterating")
-  best <- c(1, 1)
-  for (members in split(states, class)) {
-    # The answer for a class lies among its deficits.
-    bracket <- range(deficits[members])
-    if (bracket[1L] < min(bracket[2L], best[2L])) {
-      check_dense_size(length(members), "Kazakos's distance", copies = 5)
-      bracket <- core(cpp_perron_deficit(
-        as.matrix(overlap[members, members]), deficits[members], execution
-      ))
-    }
-    best <- pmin(best, bracket)
-  }
-  if (best[2L] - best[1L] > 1e-6 * best[2L]) {
+# The middle of the core's bounds, with a warning if they are far apart.
+kazakos_distance <- function(p, q) {
+  bounds <- core(cpp_kazakos_distance(p, q, new_solver("Iterating")))
+  if (bounds[2L] - bounds[1L] > 1e-6 * bounds[2L]) {
     warn(
       "Kazakos's distance could only be placed between
-       {format_number(best[1L], 8L)} and {format_number(best[2L], 8L)}.",
+       {format_number(bounds[1L], 8L)} and {format_number(bounds[2L], 8L)}.",
       "convergence"
     )
   }
-  mean(best)
+  mean(bounds)
 }

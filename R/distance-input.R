@@ -49,6 +49,7 @@ find_start <- function(start, states, arg) {
   match_states(start, states, "start", paste0("`", arg, "`"))
 }
 
+# as_chain_input() for paths or counts.
 transition_input <- function(x, arg, start) {
   if (is.data.frame(x) && !is_paths(x)) x <- trajectories(x)
   if (is_paths(x)) x <- as_trajectories(x, arg)
@@ -63,13 +64,15 @@ transition_input <- function(x, arg, start) {
   counted_input("transitions", counts$states, counts$cells, position, arg)
 }
 
-# Counts have lost the order of their `paths` (a design's data frame, or NULL).
+# The state in which most of `paths` (a design's data frame, or NULL) begin. It
+# stands in for the first path's start, since counts keep no order of paths.
 commonest_start <- function(paths) {
   totals <- if (!is.null(paths)) tapply(paths$n, paths$start, sum)
   if (length(totals) == 0L) 1L else as.integer(names(which.max(totals)))
 }
 
-# `samples` (ergodic_occupancy) hold only for the start they were drawn from.
+# as_chain_input() for `samples` (ergodic_occupancy). They hold only for the
+# start that they were drawn from, so any other `start` is refused.
 occupancy_input <- function(samples, arg, start = NULL) {
   states <- samples$states
   own <- match(samples$start, states)
@@ -88,8 +91,8 @@ occupancy_input <- function(samples, arg, start = NULL) {
   input
 }
 
-# `cells` (data frame of `from`, `to` and `n`) and `start` (position) index
-# `states` (character).
+# as_chain_input() for counted moves. `cells` (data frame of `from`, `to` and
+# `n`) and `start` (position) index `states` (character).
 counted_input <- function(source, states, cells, start, arg) {
   if (!start %in% cells$from) {
     abort(c(
@@ -120,8 +123,8 @@ input_moves <- function(input) {
   })
 }
 
-# `input` (list) in words. Marking the thousands in the number of states
-# would take a sixth of the time of a small comparison.
+# `input` (list) in words. The number of states does not go through count_of(),
+# which would take a sixth of the time of a small comparison.
 input_text <- function(input) {
   n_states <- length(input$states)
   paste0(
@@ -147,7 +150,7 @@ thin_weights <- function(input, gamma) {
   if (input$source == "chain") {
     return(c(unvisited = 0, rare = 0))
   }
-  shares <- input_shares(input, gamma)
+  shares <- input$shares %||% input_shares(input, gamma)
   left <- state_totals(list(states = input$states, cells = input$table))
   c(
     unvisited = sum(shares[left == 0]),

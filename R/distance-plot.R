@@ -23,7 +23,8 @@ draw_distance_panel <- function(result, panel) {
   by_pair <- function(values, main, key, ...) {
     draw_heatmap(values, main, "State of y", "State of x", key, ...)
   }
-  # Dust would crowd the labels of a small table.
+  # Shares under a thousandth of the largest are hidden, as their labels would
+  # crowd a small table.
   shares <- function(values) {
     values[is.na(values) | values < 1e-3 * max(values, na.rm = TRUE)] <- 0
     values

@@ -56,7 +56,7 @@ print.ergodic_somcot <- function(x, ...) {
 print.ergodic_distance_summary <- function(x, ...) {
   print(x$result)
   say_table("Pairs that add most to the distance",
-    x$pairs[x$pairs$coupling >= 1e-12, ], 10L
+    x$pairs[x$pairs$coupling >= least_share, ], 10L
   )
   invisible(x)
 }

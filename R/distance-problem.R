@@ -1,8 +1,9 @@
 # The question put to a distance solver: two chains, a cost and a discount.
 
-# `x` and `y` are from as_chain_input(), `cost` from cost_matrix(), and `gamma` is
-# a checked number. Solvers see the cost moved and scaled into [0, 1]. Halves
-# keep the widest finite range from overflowing.
+# A "comparison": the list that the solvers take. `x` and `y` are from
+# as_chain_input(), `cost` from cost_matrix(), and `gamma` is a checked number.
+# Solvers see the cost moved and scaled into [0, 1], the "unit scale". Half the
+# range is kept, as the whole could overflow.
 new_comparison <- function(x, y, cost, gamma) {
   least <- min(cost)
   half_range <- max(cost) / 2 - least / 2
@@ -63,8 +64,8 @@ settle_gamma <- function(gamma, inputs) {
 }
 
 # The bytes that `solver` ("exact", "auto" or "theory") takes on `x` and `y`
-# (from as_chain_input()). Each keeps a few tables with an entry for every state of
-# one chain and move of the other, and some more with one for every pair.
+# (from as_chain_input()). Each keeps a few tables with an entry for every state
+# of one chain and move of the other, and some more with one for every pair.
 solver_bytes <- function(x, y, solver = "exact") {
   sizes <- as.double(c(length(x$states), length(y$states)))
   moves <- if (solver == "theory") {

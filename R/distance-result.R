@@ -12,7 +12,7 @@ new_distance <- function(class, comparison, distance, coupling, x_given_y,
   dimnames(coupling) <- dimnames(x_given_y) <- dimnames(y_given_x) <- labels
   result <- list(
     distance = as_cost(distance, comparison), ..., coupling = coupling,
-    encoder = row_distributions(t(x_given_y)), decoder = row_laws(y_given_x),
+    encoder = row_distributions(t(x_given_y)), decoder = row_distributions(y_given_x),
     cost = comparison$cost, gamma = comparison$gamma,
     start = c(x = x$states[x$start], y = y$states[y$start]),
     inputs = c(x = input_text(x), y = input_text(y)),
@@ -64,15 +64,19 @@ run_is_sound <- function(result) {
   )
 }
 
+# A discounted share of time under this is rounding error, and counts as none.
+least_share <- 1e-12
+
 # Each row of `weights` (matrix) over its sum, or NA if that is only rounding.
 row_distributions <- function(weights) {
   totals <- rowSums(weights)
-  totals[totals < 1e-12] <- NA
+  totals[totals < least_share] <- NA
   weights / totals
 }
 
-# `result` (ergodic_distance) with the weight of the states that the data in
-# `comparison` (list) never leave, and warnings where the data are thin.
+# `result` (ergodic_distance) with the field `unvisited`, and with warnings if
+# the chains spend much time in states that the data in `comparison` (list)
+# leave never or seldom.
 add_thin_data <- function(result, comparison) {
   weights <- thin_weights(comparison$x, comparison$gamma) +
     thin_weights(comparison$y, comparison$gamma)

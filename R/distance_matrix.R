@@ -96,6 +96,8 @@ transport_job <- function(chains, method, ..., cost = NULL, gamma = NULL,
   c(list(inputs = inputs, gamma = gamma, rule = rule), costs)
 }
 
+# Warns of those `inputs` (list of as_chain_input()) that spend much time, at
+# `gamma` (number), in states that their data never leave.
 warn_unvisited <- function(inputs, gamma) {
   weights <- vapply(inputs, function(x) thin_weights(x, gamma)[[1L]], 0)
   if (any(weights > 0.01)) {

@@ -63,7 +63,8 @@ minimax_rejections <- function(truth, reference, plan, length, runs, threads) {
   sum(vapply(as.integer(batches), function(n) {
     paths <- simulate(truth, n, length = length, threads = threads)$codes
     dim(paths) <- c(length, n)
-    sum(apply(paths, 2L, function(path) {
+    sum(apply(paths, 2L, function(codes) {
+      path <- list(codes = codes, states = seq_along(reference$states))
       run_minimax(path, reference, plan)$rejected
     }))
   }, 0)) / runs

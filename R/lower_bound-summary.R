@@ -6,7 +6,7 @@
 #'
 #' @section Fields:
 #' * `reference` and `alternative`: chains at total variation `eps`, which carry
-#'   the law of the first state as their start.
+#'   the distribution of the first state as their start.
 #' * `states`: their labels.
 #' * `d`, `eps`, `signs`, and `p` or `eta`: the arguments that built them.
 #' * `format`: the version of this layout.

@@ -7,10 +7,10 @@
 #' * `"diagram"`: the states on a circle, with an arrow for each move that is
 #'   wider the likelier the move is. Transient states are white. It takes at
 #'   most 20 states, and prints the probabilities of at most 30 moves.
-#' * `"mixing"`: the total variation to the stationary law over time, from the
-#'   worst start, with the [mixing_time()] marked. For a sparse chain of over
-#'   2,000 states it follows a few starts, and is a lower bound. It needs a
-#'   chain with one closed class.
+#' * `"mixing"`: the total variation to the stationary distribution over time,
+#'   from the worst start, with the [mixing_time()] marked. For a sparse chain
+#'   of over 2,000 states it follows a few starts, and is a lower bound. It
+#'   needs a chain with one closed class.
 #'
 #' @param x A chain from [markov_chain()] or [fit_chain()].
 #' @param which Character vector: the panels to draw. By default the matrix, the
@@ -79,7 +79,7 @@ chain_panels <- function(which, n_states, classes) {
   }
   if ("mixing" %in% which && sum(classes$closed) > 1L) {
     abort(c(
-      "The distance to stationarity needs a unique stationary law.",
+      "The distance to stationarity needs a unique stationary distribution.",
       x = "The chain has {sum(classes$closed)} closed classes.",
       i = "{.fn absorption_probabilities} says where it ends up."
     ), "reducible")
@@ -97,7 +97,7 @@ mixing_curve <- function(chain, classes, solver) {
   stride <- ceiling(horizon / 40)
   steps <- stride * 0:ceiling(horizon / stride)
   list(steps = steps, time = time, distance = core(cpp_mixing_curve(
-    problem$matrix, problem$law, problem$starts, stride, length(steps), solver
+    problem$matrix, problem$stationary, problem$starts, stride, length(steps), solver
   )))
 }
 

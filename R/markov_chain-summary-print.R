@@ -11,9 +11,9 @@ print.ergodic_chain_summary <- function(x, ...) {
   if (all(states$class == 1L)) states <- states[c("state", "stationary")]
   say_table(
     if (is.null(x$start)) {
-      "Stationary law"
+      "Stationary distribution"
     } else {
-      paste("Long-run law, starting", start_text(x$start))
+      paste("Long-run distribution, starting", start_text(x$start))
     },
     states, 12L
   )

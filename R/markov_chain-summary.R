@@ -1,7 +1,7 @@
 #' What a chain does in the long run
 #'
-#' Gathers the classes of a chain, its stationary law, its gaps and its mixing
-#' time, and sets beside that time the bounds that the gaps give.
+#' Gathers the classes of a chain, its stationary distribution, its gaps and its
+#' mixing time, and sets beside that time the bounds that the gaps give.
 #'
 #' @section Bounds:
 #' These are equations 8.1 and 8.3 of Wolfer and Kontorovich. They need an
@@ -15,9 +15,9 @@
 #' keeps it true.
 #'
 #' @param object A chain from [markov_chain()] or [fit_chain()].
-#' @param start One label, or a numeric law over the states. It matters only if
-#'   several classes are closed. By default the chain's own start, else its
-#'   first state.
+#' @param start One label, or a numeric distribution over the states. It matters
+#'   only if several classes are closed. By default the chain's own start, else
+#'   its first state.
 #' @param ... Not used.
 #' @inheritParams mixing_time
 #' @return An `ergodic_chain_summary`, with fields:
@@ -26,7 +26,7 @@
 #'   \item{`states`}{The data frame of [communicating_classes()], with each
 #'     state's `stationary` mass. `as.data.frame()` gives it.}
 #'   \item{`start`}{The start that the masses depend on, or `NULL` if the
-#'     stationary law is unique.}
+#'     stationary distribution is unique.}
 #'   \item{`least_mass`, `log_least_mass`, `least_state`}{The smallest mass, its
 #'     logarithm, which does not underflow, and the state that has it.}
 #'   \item{`reversible`, `spectral_gap`, `pseudo_spectral_gap`, `mixing_time`}{
@@ -53,10 +53,10 @@ summary.ergodic_chain <- function(object, start = NULL, ...,
   )
   states <- communicating_classes(chain)
   several <- length(unique(states$class[states$closed])) > 1L
-  law <- summary_part("Stationary law", {
+  stationary <- summary_part("Stationary distribution", {
     stationary_distribution(chain, start, log = TRUE)
   })
-  logs <- rep_len(as.double(law$value), nrow(states))
+  logs <- rep_len(as.double(stationary$value), nrow(states))
   states$stationary <- exp(logs)
   reversible <- is_reversible(chain)
   speeds <- mixing_speeds(chain, reversible, threads)
@@ -71,7 +71,7 @@ summary.ergodic_chain <- function(object, start = NULL, ...,
   )
   result$bounds <- mixing_bounds(result)
   result$cautions <- as.character(unlist(
-    lapply(c(list(law), speeds), `[[`, "cautions")
+    lapply(c(list(stationary), speeds), `[[`, "cautions")
   ))
   structure(result, class = "ergodic_chain_summary")
 }

@@ -21,6 +21,7 @@ print.ergodic_minimax_test <- function(x, ...) {
   invisible(x)
 }
 
+# The decision of `x` (ergodic_minimax_test) and its error bound, in words.
 minimax_verdict <- function(x) {
   bound <- paste0(" with probability at most ", x$delta, " (guaranteed).")
   switch(x$decision,
@@ -76,7 +77,7 @@ plot.ergodic_minimax_test <- function(x, ...) {
   with_par(mfrow = c(1L, 2L), {
     draw_by_state(states$n / states$expected, states$state,
       marked = !states$passed_gate, lines = c(least = 0.5, most = 1.5),
-      main = "The visit gate", xlab = "Visits over expected visits"
+      main = "The check of visits", xlab = "Visits over expected visits"
     )
     draw_by_state(states$statistic / states$threshold, states$state,
       marked = states$rejected %in% TRUE, lines = c(limit = 1),

@@ -5,8 +5,9 @@
 #' `eps` or more", and bounds both errors. It gives no p-value, and needs more
 #' data than [identity_test()]: [sample_size()] says how much.
 #'
-#' The *gate* rejects if any state is left under half, or over one and a half
-#' times, as often as the stationary law predicts. Then the first
+#' It first checks the visits, a stage that the result's fields call the `gate`:
+#' it rejects if any state is left under half, or over one and a half
+#' times, as often as the stationary distribution predicts. Then the first
 #' \eqn{\lceil n \pi_i / 2 \rceil} successors of each state, which are
 #' independent draws from its row, go to a row tester. The paper's listing
 #' passes all successors, but its proof covers a fixed number, which is followed
@@ -44,8 +45,9 @@
 #'     from [sample_size()].}
 #'   \item{`row_test`}{The row tester used.}
 #'   \item{`states`}{A data frame: `state`, `n` and `expected` moves out of it,
-#'     whether it `passed_gate`, and its row's `statistic`, `threshold` and
-#'     `rejected`, which are `NA` if it had too few successors.}
+#'     whether that passes the check of visits (`passed_gate`), and its row's
+#'     `statistic`, `threshold` and `rejected`, which are `NA` if it had too few
+#'     successors.}
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
 #' @references Wolfer, G. and Kontorovich, A. (2020). Minimax testing of
@@ -62,10 +64,10 @@ minimax_test <- function(x, reference, eps, delta = 0.05,
   path <- one_path(x, reference$states)
   plan <- minimax_plan(reference, eps, delta, row_test)
   result <- run_minimax(path, reference, plan)
-  if (length(path) < plan$gate) {
+  if (result$length < plan$gate) {
     warn(c(
-      "The path has {format_count(length(path))} states, and the visit gate
-       needs {format_length(plan$gate)}.",
+      "The path has {format_count(result$length)} states, and the check of
+       visits needs {format_length(plan$gate)}.",
       "!" = "On a shorter path it may well reject the true chain.",
       i = "{.fn identity_test} is valid at any length."
     ), "short_path")
@@ -73,7 +75,8 @@ minimax_test <- function(x, reference, eps, delta = 0.05,
   result
 }
 
-# `x` (the user's data) as positions in `states` (character).
+# `x` (the user's data) as a list of its `codes`, and of the position among the
+# reference's `states` (character) that each code stands for.
 one_path <- function(x, states) {
   paths <- as_trajectories(x, "x")
   if (length(paths$codes) < 2L) abort_no_data("x", x)
@@ -86,36 +89,25 @@ one_path <- function(x, states) {
     ), "design")
   }
   paths <- drop_unseen_states(paths)
-  match_states(paths$states, states, "x", "the reference")[paths$codes]
+  list(
+    codes = paths$codes,
+    states = match_states(paths$states, states, "x", "the reference")
+  )
 }
 
-# Algorithm 1 on `path` (integer), with `plan` from minimax_plan().
+# Algorithm 1 on `path` (from one_path()) against `reference` (chain), with
+# `plan` from minimax_plan().
 run_minimax <- function(path, reference, plan) {
-  size <- length(path)
-  visits <- tabulate(path[-size], length(reference$states))
-  expected <- (size - 1) * plan$states$stationary
-  states <- list2DF(c(
-    list(
-      state = reference$states, n = as.double(visits), expected = expected,
-      passed_gate = abs(visits - expected) <= expected / 2
-    ),
-    core(cpp_test_rows(
-      reference$matrix, match(plan$row_test, row_tests), plan$eps, plan$delta,
-      path, ceiling(expected / 2)
-    ))
+  problem <- c(reference["matrix"], plan$states, plan[c("eps", "delta")])
+  outcome <- core(cpp_minimax_test(
+    problem, match(plan$row_test, row_tests), plan$gate, plan$length,
+    path$codes, path$states
   ))
-  rejected <- any(!states$passed_gate, states$rejected, na.rm = TRUE)
-  decision <- if (size < if (rejected) plan$gate else plan$length) {
-    "inconclusive"
-  } else if (rejected) {
-    "reject"
-  } else {
-    "accept"
-  }
   structure(c(
+    outcome[c("rejected", "decision")],
     list(
-      rejected = rejected, decision = decision, length = size,
-      required = plan$length, states = states
+      length = length(path$codes), required = plan$length,
+      states = list2DF(c(list(state = reference$states), outcome$states))
     ),
     plan[c("gate", "row_test", "eps", "delta")]
   ), class = "ergodic_minimax_test")

@@ -1,7 +1,7 @@
 #' The mixing time of a chain
 #'
-#' The first number of steps after which the law of the chain is within `eps` of
-#' the stationary law in total variation, from every start.
+#' The first number of steps after which the distribution of the chain is within
+#' `eps` of the stationary distribution in total variation, from every start.
 #'
 #' @section Method and accuracy:
 #' The distance never grows with time, so squaring the matrix and then
@@ -58,8 +58,8 @@ mixing_time <- function(chain, eps = 1 / 4, start = NULL,
 }
 
 # The `matrix` of `chain` (ergodic_chain with one closed class) in the form to
-# work on, its stationary `law`, the `starts` (integer, or NULL for the default)
-# and whether these are `partial`: a few that stand in for all.
+# work on, its `stationary` distribution, the `starts` (integer, or NULL for the
+# default) and whether these are `partial`: a few that stand in for all.
 mixing_problem <- function(chain, starts = NULL) {
   large <- is_large_sparse(chain)
   if (!large) {
@@ -70,15 +70,15 @@ mixing_problem <- function(chain, starts = NULL) {
       )
     )
   }
-  law <- as.double(stationary_distribution(chain))
+  stationary <- as.double(stationary_distribution(chain))
   partial <- large && is.null(starts)
   if (partial) {
-    steps <- core(cpp_steps_to(chain$matrix, which.max(law)))
-    starts <- c(order(law, -steps)[1L], which.max(steps), 1L, length(law))
+    steps <- core(cpp_steps_to(chain$matrix, which.max(stationary)))
+    starts <- c(order(stationary, -steps)[1L], which.max(steps), 1L, length(stationary))
   }
   list(
-    matrix = convert_matrix(chain$matrix, large), law = law,
-    starts = unique(starts %||% seq_along(law)), partial = partial
+    matrix = convert_matrix(chain$matrix, large), stationary = stationary,
+    starts = unique(starts %||% seq_along(stationary)), partial = partial
   )
 }
 
@@ -86,7 +86,7 @@ mixing_problem <- function(chain, starts = NULL) {
 # `solver` (from new_solver()).
 follow_mixing <- function(problem, eps, solver) {
   time <- core(cpp_mixing_time(
-    problem$matrix, problem$law, problem$starts, eps, solver
+    problem$matrix, problem$stationary, problem$starts, eps, solver
   ))
   if (time$reached && !problem$partial) {
     return(time$steps)

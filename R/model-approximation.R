@@ -40,7 +40,7 @@ new_approximation <- function(value, method, ...) {
   )
 }
 
-# `x` (any value) without what new_approximation() added.
+# `x` (any value) as a plain number, without what new_approximation() added.
 plain <- function(x) {
   if (inherits(x, "ergodic_estimate")) {
     kept <- intersect(names(attributes(x)), c("names", "dim", "dimnames"))

@@ -2,11 +2,11 @@
 # Each takes `chain` (ergodic_chain) and `solver` (from new_solver()), and gives
 # NULL where the general route is needed.
 
-shortcut_law <- function(chain, solver) {
-  law <- if (is.matrix(chain$matrix)) {
-    core(cpp_shortcut_law(chain$matrix, solver))
+shortcut_stationary <- function(chain, solver) {
+  stationary <- if (is.matrix(chain$matrix)) {
+    core(cpp_shortcut_stationary(chain$matrix, solver))
   }
-  if (!is.null(law)) stats::setNames(law, chain$states)
+  if (!is.null(stationary)) stats::setNames(stationary, chain$states)
 }
 
 # `target` (integer) holds positions.

@@ -3,7 +3,7 @@
 
 # A family of this `kind` (string), with its `parameters` (named list) and
 # `signs` (integer). `build` (binding) makes a member's matrix, and `start`
-# (numeric) is the law of the first state.
+# (numeric) is the distribution of the first state.
 new_family <- function(kind, parameters, signs, build, start) {
   states <- as_label(seq_along(start))
   member <- function(signs) {

@@ -6,11 +6,11 @@
 #'
 #' There are `d` common states and one rare state, the last. From a common state
 #' the chain moves to the rare one with chance `p`, and otherwise to a uniform
-#' common state. Paths start by that same law. From the rare state the reference
-#' moves to a uniform common state. The alternative pairs up the common states,
-#' and gives the two of pair `a` the chances `(1 + 2 * eps * signs[a]) / d` and
-#' `(1 - 2 * eps * signs[a]) / d`. Both give the rare state the stationary mass
-#' `p / (1 + p)`. Only the moves out of it carry evidence.
+#' common state. Paths start by that same distribution. From the rare state the
+#' reference moves to a uniform common state. The alternative pairs up the
+#' common states, and gives the two of pair `a` the chances `(1 + 2 * eps *
+#' signs[a]) / d` and `(1 - 2 * eps * signs[a]) / d`. Both give the rare state
+#' the stationary mass `p / (1 + p)`. Only the moves out of it carry evidence.
 #'
 #' @param d Even whole number: how many common states there are.
 #' @param p Number from 1e-100 to `1 / (2 * (d + 1))`.

@@ -6,11 +6,12 @@
 #' One sample is the move \eqn{(X_T, X_{T+1})} of a fresh path from `start`,
 #' where \eqn{T} is \eqn{t = 0, 1, \ldots} with chance \eqn{(1 - \gamma)
 #' \gamma^t}. The samples are independent. Consecutive pairs of one long path
-#' are no substitute, because they follow the long-run law instead.
+#' are no substitute, because they follow the long-run distribution instead.
 #'
 #' A simulator is restarted for every sample, so it is called about
 #' `n / (1 - gamma)` times; more than 1e10 calls are refused. For a chain, the
-#' law of \eqn{X_T} is solved for once, and each draw then takes constant time.
+#' distribution of \eqn{X_T} is solved for once, and each draw then takes
+#' constant time.
 #'
 #' @param x A chain, or anything that [markov_chain()] takes. Or a simulator: a
 #'   `function(state)` that returns the next state, using R's generator. Its

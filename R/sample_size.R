@@ -7,17 +7,18 @@
 #' less, but promises no power.
 #'
 #' @section Method:
-#' With \eqn{n} transitions, the gate fails under the reference with probability
-#' at most
+#' [minimax_test()] first checks that each state is visited about as often as
+#' it should be. With \eqn{n} transitions, the reference fails that check with
+#' probability at most
 #' \deqn{\sum_i 1.42 e^{-0.0857 n / H_i} + 1.15 e^{-n / (24 H_i)},}
 #' where \eqn{H_i} is the longest expected time to reach or return to state
 #' \eqn{i}. Kac's inequality bounds the moments of a return time by those of an
-#' exponential law, and Chernoff's bound on their sums gives the two terms.
-#' `gate` is the least length that holds this to `delta / 2`.
+#' exponential distribution, and Chernoff's bound on their sums gives the two
+#' terms. `gate` is the least length that holds this to `delta / 2`.
 #'
-#' A path that passes the gate has at least \eqn{n \pi_i / 2} successors of each
-#' state. If its tester needs \eqn{r_i}, then \eqn{n \ge 2 r_i / \pi_i} is
-#' enough. `length` meets this for every state, and the gate too.
+#' A path that passes the check has at least \eqn{n \pi_i / 2} successors of
+#' each state. If its tester needs \eqn{r_i}, then \eqn{n \ge 2 r_i / \pi_i} is
+#' enough. `length` meets this for every state, and is at least `gate`.
 #'
 #' The hitting and mixing times need dense matrices. A chain for which they
 #' would pass the option `ergodic.max_memory` is refused.
@@ -49,7 +50,8 @@ sample_size <- function(reference, eps, delta = 0.05, row_test = NULL) {
   structure(plan, class = "ergodic_sample_size")
 }
 
-# `stationary` (numeric) is the law of `reference`; the rest are numbers.
+# `stationary` (numeric) is the distribution of `reference`; the rest are
+# numbers.
 paper_rates <- function(reference, stationary, l1, delta) {
   d <- length(stationary)
   least <- min(stationary)
@@ -79,7 +81,7 @@ print.ergodic_sample_size <- function(x, ...) {
       ", which is the slowest to reach."
     } else {
       paste0(
-        ", whose row needs the most. The visit gate alone needs ",
+        ", whose row needs the most. The check of visits alone needs ",
         format_length(x$gate), "."
       )
     }
@@ -114,7 +116,7 @@ as.data.frame.ergodic_sample_size <- function(x, ...) {
 plot.ergodic_sample_size <- function(x, ...) {
   if (!is.finite(x$length)) abort("The length is too large to plot.", "limit")
   with_par(draw_by_state(x$states$length, x$states$state,
-    marked = x$states$state == x$limiting_state, lines = c(gate = x$gate),
+    marked = x$states$state == x$limiting_state, lines = c("check of visits" = x$gate),
     main = "Length that each row needs", xlab = "States in the path"
   ))
   invisible(x)

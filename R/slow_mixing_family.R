@@ -9,8 +9,9 @@
 #' 1/8, and otherwise stays. A leaf returns with chance 1/8, and otherwise
 #' stays. Paths start at a uniform hub. The alternative adds `eps * signs[i]` to
 #' both moves between hub `i` and its first leaf, and takes as much from those
-#' with its second. Both matrices are symmetric, so their stationary law is
-#' uniform. A path holds no evidence until it meets an altered hub.
+#' with its second. Both matrices are symmetric, so their stationary
+#' distribution is uniform. A path holds no evidence until it meets an altered
+#' hub.
 #'
 #' @param d Whole number of states: a multiple of 6, from 12.
 #' @param eta Number from 1e-100 to below 1/48.

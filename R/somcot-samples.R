@@ -1,8 +1,9 @@
 # The occupancy samples that SOMCOT runs on, whatever the user gave.
 
 # For each of `inputs` (list, named by argument) and `starts` (list), a list of
-# two results of as_chain_input(): its occupancy `samples` at `gamma` (number), and
-# the `data` that limit their accuracy. `n` is the user's number of samples.
+# two results of as_chain_input(): its occupancy `samples` at `gamma` (number),
+# with their input_shares() as `shares`, and the `data` that limit their
+# accuracy. `n` is the user's number of samples.
 somcot_sides <- function(inputs, starts, gamma, n) {
   given <- vapply(inputs, inherits, NA, "ergodic_occupancy")
   if (all(given) && !is.null(n)) {
@@ -25,6 +26,7 @@ somcot_sides <- function(inputs, starts, gamma, n) {
     } else {
       occupancy_input(draw_occupancy(known, n, gamma), arg)
     }
+    samples$shares <- input_shares(samples, gamma)
     list(
       samples = samples,
       data = if (known$source == "transitions") known else samples
@@ -35,7 +37,8 @@ somcot_sides <- function(inputs, starts, gamma, n) {
     inform(c(
       "Drew {count_of(n, 'occupancy sample')} from the chain fitted to
        {.arg {names(sides)[fitted]}}.",
-      i = "The pairs of a path follow its long-run law, not the discounted one."
+      i = "The pairs of a path follow its long-run distribution, not the
+           discounted one."
     ))
   }
   sides

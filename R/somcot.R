@@ -7,8 +7,9 @@
 #' matters, [bisimulation_distance()] is quicker and gives an interval.
 #'
 #' Write \eqn{\nu_X(x, x')} and \eqn{\nu_Y(y, y')} for the two occupancies. The
-#' distance is the least mean cost under a law \eqn{\mu(x, y, x', y')} such
-#' that, for some conditional laws \eqn{\lambda_X} and \eqn{\lambda_Y},
+#' distance is the least mean cost under a distribution \eqn{\mu(x, y, x', y')}
+#' such that, for some conditional distributions \eqn{\lambda_X} and
+#' \eqn{\lambda_Y},
 #' \deqn{\sum_{y'} \mu = \nu_X(x, x') \lambda_X(y | x), \quad
 #'   \sum_{x'} \mu = \nu_Y(y, y') \lambda_Y(x | y),}
 #' and the mass that leaves each pair is \eqn{\gamma} times the mass that enters
@@ -51,8 +52,8 @@
 #' \eqn{G \sqrt{2 H K}}. For \eqn{\mu}, \eqn{H = 2 \log(n m)} and
 #' \eqn{G = (15 + \gamma) / (1 - \gamma)}. For \eqn{\lambda_X},
 #' \eqn{H = n \log m} and \eqn{G = A}. A dual's gradient is a difference of two
-#' laws, so its squared length is at most 2. Ascent within a distance \eqn{D} of
-#' zero, with step \eqn{D / \sqrt{2 K}}, then has regret at most
+#' distributions, so its squared length is at most 2. Ascent within a distance
+#' \eqn{D} of zero, with step \eqn{D / \sqrt{2 K}}, then has regret at most
 #' \eqn{D \sqrt{2 K}}, where \eqn{D} is \eqn{A \sqrt{n^2 m}},
 #' \eqn{A \sqrt{n m^2}} or \eqn{B \sqrt{n m}}.
 #'
@@ -70,8 +71,8 @@
 #'
 #' @param x,y Each the result of [sample_occupancy()], or a chain or a simulator
 #'   to draw samples from, or data. Data are replaced by samples from their
-#'   fitted chain, with a message: the pairs of a path follow the long-run law,
-#'   and would give a wrong answer at any length.
+#'   fitted chain, with a message: the pairs of a path follow the long-run
+#'   distribution, and would give a wrong answer at any length.
 #' @inheritParams bisimulation_distance
 #' @param gamma Number strictly between 0 and 1: the discount. By default that
 #'   of the samples, else 0.9.
@@ -140,8 +141,13 @@ somcot <- function(x, y, cost = NULL, gamma = NULL, start = NULL,
   result <- new_somcot(solved, comparison, rule$steps, delta)
 
   # Samples drawn from a fitted chain are no surer than the data behind it.
-  comparison[c("x", "y")] <- list(sides$x$data, sides$y$data)
-  add_sampling_error(add_thin_data(result, comparison), comparison, threads)
+  plug_in <- solved$plug_in
+  if ("transitions" %in% c(sides$x$data$source, sides$y$data$source)) {
+    comparison[c("x", "y")] <- list(sides$x$data, sides$y$data)
+    plug_in <- solve_exactly(comparison, threads)$distance
+  }
+  result <- add_thin_data(result, comparison)
+  add_sampling_error(result, comparison, plug_in, threads)
 }
 
 # The user's `steps` and `max_rounds`, checked, for the discount `gamma`.
@@ -170,20 +176,13 @@ run_somcot <- function(comparison, rule, threads) {
   solved
 }
 
-# The help page's bound, on the unit scale, for `n` and `m` states, `gamma`,
-# `rounds` and `delta` (numbers).
-theory_bound <- function(n, m, gamma, rounds, delta) {
-  sampled <- sqrt(n * log(m)) + sqrt(m * log(n)) + 2 * n * sqrt(m) +
-    2 * m * sqrt(n) + 4 * sqrt(-log(delta))
-  sqrt(2 / rounds) / (1 - gamma) *
-    ((15 + gamma) * sqrt(2 * log(n * m)) + 2 * sqrt(n * m) + 6 * sampled)
-}
-
 # `solved` (from run_somcot()) in the units of `comparison`.
 new_somcot <- function(solved, comparison, steps, delta) {
-  size <- as.double(dim(comparison$cost))
+  size <- dim(comparison$cost)
   bound <- if (steps == "theory") {
-    theory_bound(size[1L], size[2L], comparison$gamma, solved$rounds, delta)
+    core(cpp_somcot_error_bound(
+      size[1L], size[2L], comparison$gamma, solved$rounds, delta
+    ))
   }
   result <- new_distance("ergodic_somcot", comparison, solved$distance,
     solved$coupling, solved$x_given_y, solved$y_given_x,
@@ -196,10 +195,10 @@ new_somcot <- function(solved, comparison, steps, delta) {
     rounds = solved$rounds, converged = solved$converged, steps = steps,
     delta = delta
   )
-  # Nothing pins down the conditional law given a state that is never reached.
-  reached <- function(side) input_shares(side, comparison$gamma) >= 1e-12
-  result$decoder[!reached(comparison$x), ] <- NA
-  result$encoder[!reached(comparison$y), ] <- NA
+  # Nothing pins down the conditional distribution given a state that is never
+  # reached.
+  result$decoder[comparison$x$shares < least_share, ] <- NA
+  result$encoder[comparison$y$shares < least_share, ] <- NA
   result$notes <- convergence_note(result, solved$disagree)
   result
 }
@@ -227,10 +226,10 @@ convergence_note <- function(result, disagree) {
   }
 }
 
-# `result` (ergodic_somcot) with the error due to the data in `comparison`.
-add_sampling_error <- function(result, comparison, threads) {
-  centre <- solve_exactly(comparison, threads)$distance
-  error <- rough_error(comparison, centre, threads)
+# `result` (ergodic_somcot) with the error due to the data in `comparison`,
+# whose exact distance on the unit scale is `plug_in` (number).
+add_sampling_error <- function(result, comparison, plug_in, threads) {
+  error <- rough_error(comparison, plug_in, threads)
   result$sampling_error <- as_cost_gap(error, comparison)
   result$notes <- c(result$notes, if (error > 0.02) {
     caution(c(

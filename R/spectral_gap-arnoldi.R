@@ -5,8 +5,8 @@
 arnoldi_gap <- function(chain, solver) {
   n <- length(chain$states)
   check_memory(8 * 100 * n, "The Arnoldi iteration")
-  law <- stationary_distribution(chain, log = TRUE)
-  half <- as.double(law) / 2
+  stationary <- stationary_distribution(chain, log = TRUE)
+  half <- as.double(stationary) / 2
   cells <- matrix_cells(chain$matrix)
   scaled <- Matrix::sparseMatrix(cells$from, cells$to,
     x = exp(log(cells$value) + half[cells$from] - half[cells$to]),
@@ -16,8 +16,8 @@ arnoldi_gap <- function(chain, solver) {
   search <- list(tol = 1e-10)
   pair <- second_eigenpair(scaled, search, solver)
   if (is.null(pair)) {
-    # A chain whose law was eliminated can be factored again.
-    if (attr(law, "method") != "iteration") {
+    # A chain whose distribution was eliminated can be factored again.
+    if (attr(stationary, "method") != "iteration") {
       search$inverse <- core(
         cpp_shifted_inverse(chain$matrix, arnoldi_shift, solver)
       )

@@ -1,7 +1,8 @@
 # The absolute gap of a chain that is not reversible, from dense matrices.
 
-# The gap of a `chain` that is not reversible, from the first of its squares
-# whose own gap is not small.
+# The gap of `chain` (irreducible, aperiodic ergodic_chain). A small gap would
+# lose its digits in 1 - modulus, so the matrix is squared until the gap of the
+# power is over 0.001. `solver` is from new_solver().
 squared_gap <- function(chain, solver) {
   level <- 0
   repeat {

@@ -6,9 +6,10 @@
 #' classes, and 1 for a single state.
 #'
 #' @section Method and accuracy:
-#' The matrix is first scaled by the square roots of its stationary law, which
-#' makes a reversible chain symmetric. A gap under 0.001 is not found by
-#' subtracting from 1, so it keeps its relative accuracy however small it is:
+#' The matrix is first scaled by the square roots of its stationary
+#' distribution, which makes a reversible chain symmetric. A gap under 0.001 is
+#' not found by subtracting from 1, so it keeps its relative accuracy however
+#' small it is:
 #'
 #' * For a reversible chain, its reciprocal is the largest eigenvalue of an
 #'   operator that is applied by elimination without subtraction.

@@ -1,9 +1,9 @@
-#' The stationary law of a chain
+#' The stationary distribution of a chain
 #'
-#' The law \eqn{\pi} with \eqn{\pi P = \pi}: the long-run share of time in each
-#' state. Transient states get 0. With several closed classes the long run
-#' depends on the start, and the result is the limit of the average of the first
-#' `t` laws from there.
+#' The distribution \eqn{\pi} with \eqn{\pi P = \pi}: the long-run share of time
+#' in each state. Transient states get 0. With several closed classes the long
+#' run depends on the start, and the result is the limit of the average of the
+#' first `t` distributions from there.
 #'
 #' @section Method and accuracy:
 #' States are eliminated one by one as Grassmann, Taksar and Heyman do. Nothing
@@ -19,9 +19,9 @@
 #' alone does not imply a small error.
 #'
 #' @inheritParams communicating_classes
-#' @param start One label, or a numeric law over the states. It matters only if
-#'   several classes are closed, and is then needed unless the chain has a start
-#'   of its own.
+#' @param start One label, or a numeric distribution over the states. It matters
+#'   only if several classes are closed, and is then needed unless the chain has
+#'   a start of its own.
 #' @param log Logical. Give the logarithms of the masses.
 #' @return A numeric vector named by state. For a sparse chain, or after an
 #'   iteration, it is an [ergodic_estimate] with the `method` and the `residual`
@@ -45,27 +45,27 @@ stationary_distribution <- function(chain, start = NULL, log = FALSE) {
   chain <- as_chain(chain)
   check_flag(log)
   from <- if (!is.null(start %||% chain$start)) start_law(chain, start)
-  solver <- new_solver("Stationary law")
-  mass <- shortcut_law(chain, solver)
+  solver <- new_solver("Stationary distribution")
+  mass <- shortcut_stationary(chain, solver)
   if (!is.null(mass)) {
     return(if (log) base::log(mass) else mass)
   }
-  law <- core(cpp_stationary(chain$matrix, as.double(from), log, solver))
-  if (is.null(law)) {
-    refuse_several_laws(closed_class_names(chain_classes(chain), chain$states))
+  solved <- core(cpp_stationary(chain$matrix, as.double(from), log, solver))
+  if (is.null(solved)) {
+    refuse_several_closed(closed_class_names(chain_classes(chain), chain$states))
   }
-  check_converged(law$report, "the stationary law")
-  mass <- stats::setNames(law$mass, chain$states)
-  if (!is_sparse(chain$matrix) && law$report$method != "iteration") {
+  check_converged(solved$report, "the stationary distribution")
+  mass <- stats::setNames(solved$mass, chain$states)
+  if (!is_sparse(chain$matrix) && solved$report$method != "iteration") {
     return(mass)
   }
-  new_approximation(mass, law$report$method, residual = law$residual)
+  new_approximation(mass, solved$report$method, residual = solved$residual)
 }
 
 # `closed` (character) names the closed classes of a chain.
-refuse_several_laws <- function(closed) {
+refuse_several_closed <- function(closed) {
   abort(c(
-    "The chain has no unique stationary law.",
+    "The chain has no unique stationary distribution.",
     x = "It has {length(closed)} closed classes: {list_labels(closed)}.",
     i = "Give {.arg start} for the long-run average from there."
   ), "reducible")

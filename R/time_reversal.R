@@ -1,9 +1,9 @@
 #' The chain run backwards
 #'
-#' The time reversal of an irreducible chain with stationary law \eqn{\pi} moves
-#' from \eqn{i} to \eqn{j} with probability \eqn{\pi_j P_{ji} / \pi_i}. It has
-#' the same stationary law, and reversing it gives the chain back. A chain is
-#' reversible if it equals its reversal.
+#' The time reversal of an irreducible chain with stationary distribution
+#' \eqn{\pi} moves from \eqn{i} to \eqn{j} with probability \eqn{\pi_j P_{ji} /
+#' \pi_i}. It has the same stationary distribution, and reversing it gives the
+#' chain back. A chain is reversible if it equals its reversal.
 #'
 #' `time_reversal()` stays accurate where masses are too small for a double.
 #' `is_reversible()` solves no system, and takes time linear in the entries. It
@@ -26,7 +26,7 @@ time_reversal <- function(chain) {
   chain <- as_chain(chain)
   require_irreducible(chain, "The time reversal")
   rows <- core(cpp_time_reversal(chain$matrix, new_solver("Time reversal")))
-  check_converged(rows$report, "the stationary law")
+  check_converged(rows$report, "the stationary distribution")
   from <- rep.int(seq_along(chain$states), diff(rows$offsets))
   new_chain(
     cells_matrix(

@@ -19,9 +19,9 @@
 visit_count_law <- function(family, length) {
   check_family(family, "rare_state_family")
   length <- check_whole(length, 0, 2^53)
-  check_memory(40 * length, "The law of the visits on so long a path",
+  check_memory(40 * length, "Counting the visits of so long a path",
     instead = "`risk_bound()` takes any length."
   )
-  law <- core(cpp_visit_count_law(family, length))
-  stats::setNames(law, seq_along(law) - 1L)
+  chances <- core(cpp_visit_count_law(family, length))
+  stats::setNames(chances, seq_along(chances) - 1L)
 }

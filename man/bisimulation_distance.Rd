@@ -59,9 +59,9 @@ nothing of sampling error.
 \item \code{by_start}: the matrix of distances from every pair of starts.
 \item \code{coupling}: the discounted share of time in each pair of states, under an
 optimal coupling. Others may be as good.
-\item \code{encoder}, with a row for each state of \code{y}, the law of the state of \code{x}
-that goes with it; and \code{decoder}, the same with a row for each state of
-\code{x}. A row is \code{NA} if its state has a share under 1e-12.
+\item \code{encoder}, with a row for each state of \code{y}, the distribution of the
+state of \code{x} that goes with it; and \code{decoder}, the same with a row for
+each state of \code{x}. A row is \code{NA} if its state has a share under 1e-12.
 \item \code{cost}, \code{gamma}, \code{start}, \code{inputs} (what was compared, in words),
 \code{sweeps} and \code{notes}.
 }
@@ -81,9 +81,9 @@ See \link{distance_methods} for tables and plots.
 }
 \description{
 How far apart are two chains, even on different states? Run them side by
-side, as closely in step as their laws allow, and pay \code{cost} at each step.
-For known chains the answer is exact, with certified bounds. From data it
-comes with an interval and a noise floor.
+side, as closely in step as their distributions allow, and pay \code{cost} at each
+step. For known chains the answer is exact, with certified bounds. From data
+it comes with an interval and a noise floor.
 }
 \details{
 The distance is the least value of

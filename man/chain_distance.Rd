@@ -32,9 +32,8 @@ as an absorbing state, are at distance zero.
 }
 
 Kazakos's distance is found by inverse iteration without subtraction, so even
-tiny values keep their relative accuracy. It needs a dense matrix for each
-class of states that communicate in both chains at once. The other two keep
-sparse chains sparse.
+tiny values keep their relative accuracy. You are warned if its bounds do
+not meet to six digits. All three keep sparse chains sparse.
 }
 \examples{
 coin <- matrix(0.5, 2, 2)

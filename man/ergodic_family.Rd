@@ -58,7 +58,7 @@ of \code{\link[=identity_test]{identity_test()}} and \code{\link[=minimax_test]{
 
 \itemize{
 \item \code{reference} and \code{alternative}: chains at total variation \code{eps}, which carry
-the law of the first state as their start.
+the distribution of the first state as their start.
 \item \code{states}: their labels.
 \item \code{d}, \code{eps}, \code{signs}, and \code{p} or \code{eta}: the arguments that built them.
 \item \code{format}: the version of this layout.

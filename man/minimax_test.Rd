@@ -36,8 +36,9 @@ otherwise \code{"inconclusive"}, since no error bound then applies.}
 from \code{\link[=sample_size]{sample_size()}}.}
 \item{\code{row_test}}{The row tester used.}
 \item{\code{states}}{A data frame: \code{state}, \code{n} and \code{expected} moves out of it,
-whether it \code{passed_gate}, and its row's \code{statistic}, \code{threshold} and
-\code{rejected}, which are \code{NA} if it had too few successors.}
+whether that passes the check of visits (\code{passed_gate}), and its row's
+\code{statistic}, \code{threshold} and \code{rejected}, which are \code{NA} if it had too few
+successors.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
 }
@@ -48,8 +49,9 @@ the reference" and "it came from a chain that has some row at total variation
 data than \code{\link[=identity_test]{identity_test()}}: \code{\link[=sample_size]{sample_size()}} says how much.
 }
 \details{
-The \emph{gate} rejects if any state is left under half, or over one and a half
-times, as often as the stationary law predicts. Then the first
+It first checks the visits, a stage that the result's fields call the \code{gate}:
+it rejects if any state is left under half, or over one and a half
+times, as often as the stationary distribution predicts. Then the first
 \eqn{\lceil n \pi_i / 2 \rceil} successors of each state, which are
 independent draws from its row, go to a row tester. The paper's listing
 passes all successors, but its proof covers a fixed number, which is followed

@@ -28,8 +28,8 @@ classes, as it then never forgets its start. A lower bound is an
 \link{ergodic_estimate}.
 }
 \description{
-The first number of steps after which the law of the chain is within \code{eps} of
-the stationary law in total variation, from every start.
+The first number of steps after which the distribution of the chain is within
+\code{eps} of the stationary distribution in total variation, from every start.
 }
 \section{Method and accuracy}{
 

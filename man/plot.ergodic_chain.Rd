@@ -31,10 +31,10 @@ shows its largest entry.
 \item \code{"diagram"}: the states on a circle, with an arrow for each move that is
 wider the likelier the move is. Transient states are white. It takes at
 most 20 states, and prints the probabilities of at most 30 moves.
-\item \code{"mixing"}: the total variation to the stationary law over time, from the
-worst start, with the \code{\link[=mixing_time]{mixing_time()}} marked. For a sparse chain of over
-2,000 states it follows a few starts, and is a lower bound. It needs a
-chain with one closed class.
+\item \code{"mixing"}: the total variation to the stationary distribution over time,
+from the worst start, with the \code{\link[=mixing_time]{mixing_time()}} marked. For a sparse chain
+of over 2,000 states it follows a few starts, and is a lower bound. It
+needs a chain with one closed class.
 }
 }
 \examples{

@@ -28,11 +28,10 @@ needs a length of order \eqn{\sqrt{d} / (\epsilon^2 \pi_*)}, where
 \details{
 There are \code{d} common states and one rare state, the last. From a common state
 the chain moves to the rare one with chance \code{p}, and otherwise to a uniform
-common state. Paths start by that same law. From the rare state the reference
-moves to a uniform common state. The alternative pairs up the common states,
-and gives the two of pair \code{a} the chances \code{(1 + 2 * eps * signs[a]) / d} and
-\code{(1 - 2 * eps * signs[a]) / d}. Both give the rare state the stationary mass
-\code{p / (1 + p)}. Only the moves out of it carry evidence.
+common state. Paths start by that same distribution. From the rare state the
+reference moves to a uniform common state. The alternative pairs up the
+common states, and gives the two of pair \code{a} the chances \code{(1 + 2 * eps * signs[a]) / d} and \code{(1 - 2 * eps * signs[a]) / d}. Both give the rare state
+the stationary mass \code{p / (1 + p)}. Only the moves out of it carry evidence.
 }
 \examples{
 family <- rare_state_family(d = 10, p = 0.04, eps = 0.15)

@@ -32,9 +32,9 @@ best test may need much more.
 
 The floor holds against the worst choice of signs, since a test that was told
 the signs would have an easier task. The times of the visits to the rare
-state have the same law in the whole family. Given \eqn{v} moves out of it,
-the paths differ as \eqn{v} independent draws from the rare row do. For
-random signs, Paninski bounds their total variation by
+state have the same distribution in the whole family. Given \eqn{v} moves out
+of it, the paths differ as \eqn{v} independent draws from the rare row do.
+For random signs, Paninski bounds their total variation by
 \deqn{t_v = \frac{1}{2} \sqrt{\exp(v^2 (2 \epsilon)^4 / d) - 1}.}{
   t_v = sqrt(exp(v^2 (2 eps)^4 / d) - 1) / 2.}
 The floor is the mean of \eqn{\max(0, 1 - t_v)} under

@@ -47,11 +47,12 @@ Draws the samples that \code{\link[=somcot]{somcot()}} needs, from a chain or fr
 One sample is the move \eqn{(X_T, X_{T+1})} of a fresh path from \code{start},
 where \eqn{T} is \eqn{t = 0, 1, \ldots} with chance \eqn{(1 - \gamma)
 \gamma^t}. The samples are independent. Consecutive pairs of one long path
-are no substitute, because they follow the long-run law instead.
+are no substitute, because they follow the long-run distribution instead.
 
 A simulator is restarted for every sample, so it is called about
 \code{n / (1 - gamma)} times; more than 1e10 calls are refused. For a chain, the
-law of \eqn{X_T} is solved for once, and each draw then takes constant time.
+distribution of \eqn{X_T} is solved for once, and each draw then takes
+constant time.
 }
 \examples{
 weather <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))

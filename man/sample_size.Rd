@@ -41,17 +41,18 @@ less, but promises no power.
 }
 \section{Method}{
 
-With \eqn{n} transitions, the gate fails under the reference with probability
-at most
+\code{\link[=minimax_test]{minimax_test()}} first checks that each state is visited about as often as
+it should be. With \eqn{n} transitions, the reference fails that check with
+probability at most
 \deqn{\sum_i 1.42 e^{-0.0857 n / H_i} + 1.15 e^{-n / (24 H_i)},}
 where \eqn{H_i} is the longest expected time to reach or return to state
 \eqn{i}. Kac's inequality bounds the moments of a return time by those of an
-exponential law, and Chernoff's bound on their sums gives the two terms.
-\code{gate} is the least length that holds this to \code{delta / 2}.
+exponential distribution, and Chernoff's bound on their sums gives the two
+terms. \code{gate} is the least length that holds this to \code{delta / 2}.
 
-A path that passes the gate has at least \eqn{n \pi_i / 2} successors of each
-state. If its tester needs \eqn{r_i}, then \eqn{n \ge 2 r_i / \pi_i} is
-enough. \code{length} meets this for every state, and the gate too.
+A path that passes the check has at least \eqn{n \pi_i / 2} successors of
+each state. If its tester needs \eqn{r_i}, then \eqn{n \ge 2 r_i / \pi_i} is
+enough. \code{length} meets this for every state, and is at least \code{gate}.
 
 The hitting and mixing times need dense matrices. A chain for which they
 would pass the option \code{ergodic.max_memory} is refused.

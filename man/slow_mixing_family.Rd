@@ -32,8 +32,9 @@ moves to some other hub with chance \code{eta}, to each of its leaves with chanc
 1/8, and otherwise stays. A leaf returns with chance 1/8, and otherwise
 stays. Paths start at a uniform hub. The alternative adds \code{eps * signs[i]} to
 both moves between hub \code{i} and its first leaf, and takes as much from those
-with its second. Both matrices are symmetric, so their stationary law is
-uniform. A path holds no evidence until it meets an altered hub.
+with its second. Both matrices are symmetric, so their stationary
+distribution is uniform. A path holds no evidence until it meets an altered
+hub.
 }
 \examples{
 family <- slow_mixing_family(d = 12, eta = 0.02, eps = 0.05)

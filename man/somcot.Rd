@@ -20,8 +20,8 @@ somcot(
 \arguments{
 \item{x, y}{Each the result of \code{\link[=sample_occupancy]{sample_occupancy()}}, or a chain or a simulator
 to draw samples from, or data. Data are replaced by samples from their
-fitted chain, with a message: the pairs of a path follow the long-run law,
-and would give a wrong answer at any length.}
+fitted chain, with a message: the pairs of a path follow the long-run
+distribution, and would give a wrong answer at any length.}
 
 \item{cost}{The cost of each state of \code{x} against each of \code{y}, in any finite
 units. One of:
@@ -84,8 +84,9 @@ matters, \code{\link[=bisimulation_distance]{bisimulation_distance()}} is quicke
 }
 \details{
 Write \eqn{\nu_X(x, x')} and \eqn{\nu_Y(y, y')} for the two occupancies. The
-distance is the least mean cost under a law \eqn{\mu(x, y, x', y')} such
-that, for some conditional laws \eqn{\lambda_X} and \eqn{\lambda_Y},
+distance is the least mean cost under a distribution \eqn{\mu(x, y, x', y')}
+such that, for some conditional distributions \eqn{\lambda_X} and
+\eqn{\lambda_Y},
 \deqn{\sum_{y'} \mu = \nu_X(x, x') \lambda_X(y | x), \quad
   \sum_{x'} \mu = \nu_Y(y, y') \lambda_Y(x | y),}
 and the mass that leaves each pair is \eqn{\gamma} times the mass that enters
@@ -133,8 +134,8 @@ Mirror descent from a start of entropy \eqn{H}, with gradients at most
 \eqn{G \sqrt{2 H K}}. For \eqn{\mu}, \eqn{H = 2 \log(n m)} and
 \eqn{G = (15 + \gamma) / (1 - \gamma)}. For \eqn{\lambda_X},
 \eqn{H = n \log m} and \eqn{G = A}. A dual's gradient is a difference of two
-laws, so its squared length is at most 2. Ascent within a distance \eqn{D} of
-zero, with step \eqn{D / \sqrt{2 K}}, then has regret at most
+distributions, so its squared length is at most 2. Ascent within a distance
+\eqn{D} of zero, with step \eqn{D / \sqrt{2 K}}, then has regret at most
 \eqn{D \sqrt{2 K}}, where \eqn{D} is \eqn{A \sqrt{n^2 m}},
 \eqn{A \sqrt{n m^2}} or \eqn{B \sqrt{n m}}.
 

@@ -2,16 +2,16 @@
 % Please edit documentation in R/stationary_distribution.R
 \name{stationary_distribution}
 \alias{stationary_distribution}
-\title{The stationary law of a chain}
+\title{The stationary distribution of a chain}
 \usage{
 stationary_distribution(chain, start = NULL, log = FALSE)
 }
 \arguments{
 \item{chain}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
 
-\item{start}{One label, or a numeric law over the states. It matters only if
-several classes are closed, and is then needed unless the chain has a start
-of its own.}
+\item{start}{One label, or a numeric distribution over the states. It matters
+only if several classes are closed, and is then needed unless the chain has
+a start of its own.}
 
 \item{log}{Logical. Give the logarithms of the masses.}
 }
@@ -21,10 +21,10 @@ iteration, it is an \link{ergodic_estimate} with the \code{method} and the \code
 \eqn{\|\pi P - \pi\|_1}{sum(abs(pi P - pi))}.
 }
 \description{
-The law \eqn{\pi} with \eqn{\pi P = \pi}: the long-run share of time in each
-state. Transient states get 0. With several closed classes the long run
-depends on the start, and the result is the limit of the average of the first
-\code{t} laws from there.
+The distribution \eqn{\pi} with \eqn{\pi P = \pi}: the long-run share of time
+in each state. Transient states get 0. With several closed classes the long
+run depends on the start, and the result is the limit of the average of the
+first \code{t} distributions from there.
 }
 \section{Method and accuracy}{
 

@@ -9,9 +9,9 @@
 \arguments{
 \item{object}{A chain from \code{\link[=markov_chain]{markov_chain()}} or \code{\link[=fit_chain]{fit_chain()}}.}
 
-\item{start}{One label, or a numeric law over the states. It matters only if
-several classes are closed. By default the chain's own start, else its
-first state.}
+\item{start}{One label, or a numeric distribution over the states. It matters
+only if several classes are closed. By default the chain's own start, else
+its first state.}
 
 \item{...}{Not used.}
 
@@ -25,7 +25,7 @@ An \code{ergodic_chain_summary}, with fields:
 \item{\code{states}}{The data frame of \code{\link[=communicating_classes]{communicating_classes()}}, with each
 state's \code{stationary} mass. \code{as.data.frame()} gives it.}
 \item{\code{start}}{The start that the masses depend on, or \code{NULL} if the
-stationary law is unique.}
+stationary distribution is unique.}
 \item{\code{least_mass}, \code{log_least_mass}, \code{least_state}}{The smallest mass, its
 logarithm, which does not underflow, and the state that has it.}
 \item{\code{reversible}, \code{spectral_gap}, \code{pseudo_spectral_gap}, \code{mixing_time}}{
@@ -37,8 +37,8 @@ on the mixing time. It has a row for each equation that applies.}
 }
 }
 \description{
-Gathers the classes of a chain, its stationary law, its gaps and its mixing
-time, and sets beside that time the bounds that the gaps give.
+Gathers the classes of a chain, its stationary distribution, its gaps and its
+mixing time, and sets beside that time the bounds that the gaps give.
 }
 \section{Bounds}{
 

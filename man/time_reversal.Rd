@@ -21,10 +21,10 @@ printed with few digits.}
 sparse if \code{chain} is. \code{is_reversible()} gives \code{TRUE} or \code{FALSE}.
 }
 \description{
-The time reversal of an irreducible chain with stationary law \eqn{\pi} moves
-from \eqn{i} to \eqn{j} with probability \eqn{\pi_j P_{ji} / \pi_i}. It has
-the same stationary law, and reversing it gives the chain back. A chain is
-reversible if it equals its reversal.
+The time reversal of an irreducible chain with stationary distribution
+\eqn{\pi} moves from \eqn{i} to \eqn{j} with probability \eqn{\pi_j P_{ji} /
+\pi_i}. It has the same stationary distribution, and reversing it gives the
+chain back. A chain is reversible if it equals its reversal.
 }
 \details{
 \code{time_reversal()} stays accurate where masses are too small for a double.

@@ -352,60 +352,58 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_row_requirements
-std::vector<double> cpp_row_requirements(SEXP matrix, int method, double eps, double delta);
-RcppExport SEXP _ergodic_cpp_row_requirements(SEXP matrixSEXP, SEXP methodSEXP, SEXP epsSEXP, SEXP deltaSEXP) {
+// cpp_minimax_plan
+Rcpp::List cpp_minimax_plan(const Rcpp::List& problem, const std::vector<int>& methods);
+RcppExport SEXP _ergodic_cpp_minimax_plan(SEXP problemSEXP, SEXP methodsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< int >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< double >::type eps(epsSEXP);
-    Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_row_requirements(matrix, method, eps, delta));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type methods(methodsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_minimax_plan(problem, methods));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_test_rows
-Rcpp::List cpp_test_rows(SEXP matrix, int method, double eps, double delta, const Rcpp::IntegerVector& path, const Rcpp::NumericVector& quotas);
-RcppExport SEXP _ergodic_cpp_test_rows(SEXP matrixSEXP, SEXP methodSEXP, SEXP epsSEXP, SEXP deltaSEXP, SEXP pathSEXP, SEXP quotasSEXP) {
+// cpp_minimax_test
+Rcpp::List cpp_minimax_test(const Rcpp::List& problem, int method, double gate, double length, SEXP codes, const Rcpp::IntegerVector& states);
+RcppExport SEXP _ergodic_cpp_minimax_test(SEXP problemSEXP, SEXP methodSEXP, SEXP gateSEXP, SEXP lengthSEXP, SEXP codesSEXP, SEXP statesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
     Rcpp::traits::input_parameter< int >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< double >::type eps(epsSEXP);
-    Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type path(pathSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type quotas(quotasSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_test_rows(matrix, method, eps, delta, path, quotas));
+    Rcpp::traits::input_parameter< double >::type gate(gateSEXP);
+    Rcpp::traits::input_parameter< double >::type length(lengthSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type states(statesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_minimax_test(problem, method, gate, length, codes, states));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_mixing_time
-Rcpp::List cpp_mixing_time(SEXP matrix, const Rcpp::NumericVector& law, const Rcpp::IntegerVector& starts, double eps, const Rcpp::List& solver);
-RcppExport SEXP _ergodic_cpp_mixing_time(SEXP matrixSEXP, SEXP lawSEXP, SEXP startsSEXP, SEXP epsSEXP, SEXP solverSEXP) {
+Rcpp::List cpp_mixing_time(SEXP matrix, const Rcpp::NumericVector& stationary, const Rcpp::IntegerVector& starts, double eps, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_mixing_time(SEXP matrixSEXP, SEXP stationarySEXP, SEXP startsSEXP, SEXP epsSEXP, SEXP solverSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type law(lawSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type stationary(stationarySEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type starts(startsSEXP);
     Rcpp::traits::input_parameter< double >::type eps(epsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mixing_time(matrix, law, starts, eps, solver));
+    rcpp_result_gen = Rcpp::wrap(cpp_mixing_time(matrix, stationary, starts, eps, solver));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_mixing_curve
-Rcpp::NumericVector cpp_mixing_curve(SEXP matrix, const Rcpp::NumericVector& law, const Rcpp::IntegerVector& starts, double stride, int n_times, const Rcpp::List& solver);
-RcppExport SEXP _ergodic_cpp_mixing_curve(SEXP matrixSEXP, SEXP lawSEXP, SEXP startsSEXP, SEXP strideSEXP, SEXP n_timesSEXP, SEXP solverSEXP) {
+Rcpp::NumericVector cpp_mixing_curve(SEXP matrix, const Rcpp::NumericVector& stationary, const Rcpp::IntegerVector& starts, double stride, int n_times, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_mixing_curve(SEXP matrixSEXP, SEXP stationarySEXP, SEXP startsSEXP, SEXP strideSEXP, SEXP n_timesSEXP, SEXP solverSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type law(lawSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type stationary(stationarySEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type starts(startsSEXP);
     Rcpp::traits::input_parameter< double >::type stride(strideSEXP);
     Rcpp::traits::input_parameter< int >::type n_times(n_timesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mixing_curve(matrix, law, starts, stride, n_times, solver));
+    rcpp_result_gen = Rcpp::wrap(cpp_mixing_curve(matrix, stationary, starts, stride, n_times, solver));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -475,14 +473,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_shortcut_law
-SEXP cpp_shortcut_law(SEXP matrix, const Rcpp::List& solver);
-RcppExport SEXP _ergodic_cpp_shortcut_law(SEXP matrixSEXP, SEXP solverSEXP) {
+// cpp_shortcut_stationary
+SEXP cpp_shortcut_stationary(SEXP matrix, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_shortcut_stationary(SEXP matrixSEXP, SEXP solverSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_shortcut_law(matrix, solver));
+    rcpp_result_gen = Rcpp::wrap(cpp_shortcut_stationary(matrix, solver));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -552,6 +550,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_transient_gap(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kazakos_distance
+std::vector<double> cpp_kazakos_distance(SEXP first, SEXP second, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_kazakos_distance(SEXP firstSEXP, SEXP secondSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type second(secondSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kazakos_distance(first, second, solver));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -665,18 +675,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_perron_deficit
-std::vector<double> cpp_perron_deficit(const Rcpp::NumericMatrix& entries, const Rcpp::NumericVector& deficits, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_perron_deficit(SEXP entriesSEXP, SEXP deficitsSEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type entries(entriesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type deficits(deficitsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_perron_deficit(entries, deficits, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_state_occupancy
 std::vector<double> cpp_state_occupancy(const Rcpp::List& input, double gamma, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_state_occupancy(SEXP inputSEXP, SEXP gammaSEXP, SEXP executionSEXP) {
@@ -723,6 +721,20 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_somcot_theory(comparison, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_somcot_error_bound
+double cpp_somcot_error_bound(int n, int m, double gamma, double rounds, double delta);
+RcppExport SEXP _ergodic_cpp_somcot_error_bound(SEXP nSEXP, SEXP mSEXP, SEXP gammaSEXP, SEXP roundsSEXP, SEXP deltaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    Rcpp::traits::input_parameter< int >::type m(mSEXP);
+    Rcpp::traits::input_parameter< double >::type gamma(gammaSEXP);
+    Rcpp::traits::input_parameter< double >::type rounds(roundsSEXP);
+    Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_somcot_error_bound(n, m, gamma, rounds, delta));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -786,8 +798,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_calibrate", (DL_FUNC) &_ergodic_cpp_calibrate, 7},
     {"_ergodic_cpp_unit_spans", (DL_FUNC) &_ergodic_cpp_unit_spans, 4},
     {"_ergodic_cpp_place_states", (DL_FUNC) &_ergodic_cpp_place_states, 6},
-    {"_ergodic_cpp_row_requirements", (DL_FUNC) &_ergodic_cpp_row_requirements, 4},
-    {"_ergodic_cpp_test_rows", (DL_FUNC) &_ergodic_cpp_test_rows, 6},
+    {"_ergodic_cpp_minimax_plan", (DL_FUNC) &_ergodic_cpp_minimax_plan, 2},
+    {"_ergodic_cpp_minimax_test", (DL_FUNC) &_ergodic_cpp_minimax_test, 6},
     {"_ergodic_cpp_mixing_time", (DL_FUNC) &_ergodic_cpp_mixing_time, 5},
     {"_ergodic_cpp_mixing_curve", (DL_FUNC) &_ergodic_cpp_mixing_curve, 6},
     {"_ergodic_cpp_steps_to", (DL_FUNC) &_ergodic_cpp_steps_to, 2},
@@ -795,13 +807,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_count_paths", (DL_FUNC) &_ergodic_cpp_count_paths, 4},
     {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 5},
     {"_ergodic_cpp_pool_test", (DL_FUNC) &_ergodic_cpp_pool_test, 3},
-    {"_ergodic_cpp_shortcut_law", (DL_FUNC) &_ergodic_cpp_shortcut_law, 2},
+    {"_ergodic_cpp_shortcut_stationary", (DL_FUNC) &_ergodic_cpp_shortcut_stationary, 2},
     {"_ergodic_cpp_shortcut_times", (DL_FUNC) &_ergodic_cpp_shortcut_times, 3},
     {"_ergodic_cpp_shortcut_entry", (DL_FUNC) &_ergodic_cpp_shortcut_entry, 3},
     {"_ergodic_cpp_is_reversible", (DL_FUNC) &_ergodic_cpp_is_reversible, 2},
     {"_ergodic_cpp_time_reversal", (DL_FUNC) &_ergodic_cpp_time_reversal, 2},
     {"_ergodic_cpp_reversible_gap", (DL_FUNC) &_ergodic_cpp_reversible_gap, 3},
     {"_ergodic_cpp_transient_gap", (DL_FUNC) &_ergodic_cpp_transient_gap, 2},
+    {"_ergodic_cpp_kazakos_distance", (DL_FUNC) &_ergodic_cpp_kazakos_distance, 3},
     {"_ergodic_cpp_centred_square", (DL_FUNC) &_ergodic_cpp_centred_square, 3},
     {"_ergodic_cpp_log_radius", (DL_FUNC) &_ergodic_cpp_log_radius, 3},
     {"_ergodic_cpp_shifted_inverse", (DL_FUNC) &_ergodic_cpp_shifted_inverse, 3},
@@ -811,11 +824,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_weight_sums", (DL_FUNC) &_ergodic_cpp_weight_sums, 1},
     {"_ergodic_cpp_exact_distance", (DL_FUNC) &_ergodic_cpp_exact_distance, 3},
     {"_ergodic_cpp_bootstrap_distance", (DL_FUNC) &_ergodic_cpp_bootstrap_distance, 6},
-    {"_ergodic_cpp_perron_deficit", (DL_FUNC) &_ergodic_cpp_perron_deficit, 3},
     {"_ergodic_cpp_state_occupancy", (DL_FUNC) &_ergodic_cpp_state_occupancy, 3},
     {"_ergodic_cpp_draw_occupancy", (DL_FUNC) &_ergodic_cpp_draw_occupancy, 5},
     {"_ergodic_cpp_somcot_auto", (DL_FUNC) &_ergodic_cpp_somcot_auto, 3},
     {"_ergodic_cpp_somcot_theory", (DL_FUNC) &_ergodic_cpp_somcot_theory, 2},
+    {"_ergodic_cpp_somcot_error_bound", (DL_FUNC) &_ergodic_cpp_somcot_error_bound, 5},
     {"_ergodic_cpp_number_values", (DL_FUNC) &_ergodic_cpp_number_values, 1},
     {"_ergodic_cpp_recode_in_place", (DL_FUNC) &_ergodic_cpp_recode_in_place, 2},
     {"_ergodic_cpp_count_values", (DL_FUNC) &_ergodic_cpp_count_values, 1},

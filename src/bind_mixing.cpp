@@ -5,14 +5,15 @@
 
 namespace {
 
-// Checks `law` and `starts` against the matrix, and gives the starts.
-std::vector<int> as_starts(SEXP matrix, const Rcpp::NumericVector& law,
+// Checks `stationary` and `starts` against the matrix, and gives the starts.
+std::vector<int> as_starts(SEXP matrix, const Rcpp::NumericVector& stationary,
                            const Rcpp::IntegerVector& starts) {
   const Rcpp::IntegerVector shape =
       Rf_getAttrib(matrix, Rf_isS4(matrix) ? Rf_install("Dim") : R_DimSymbol);
-  ergodic::require(shape.size() == 2 && shape[0] == law.size() &&
-                       shape[1] == law.size() && starts.size() > 0,
-                   "The matrix, its law and the starts do not fit together.");
+  ergodic::require(
+      shape.size() == 2 && shape[0] == stationary.size() &&
+          shape[1] == stationary.size() && starts.size() > 0,
+      "The matrix, its distribution and the starts do not fit together.");
   return ergodic::as_indices(starts, shape[0]);
 }
 
@@ -20,39 +21,39 @@ std::vector<int> as_starts(SEXP matrix, const Rcpp::NumericVector& law,
 
 // A dense matrix is squared, and a sparse one is stepped.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_mixing_time(SEXP matrix, const Rcpp::NumericVector& law,
+Rcpp::List cpp_mixing_time(SEXP matrix, const Rcpp::NumericVector& stationary,
                            const Rcpp::IntegerVector& starts, double eps,
                            const Rcpp::List& solver) {
-  const std::vector<int> from = as_starts(matrix, law, starts);
+  const std::vector<int> from = as_starts(matrix, stationary, starts);
   const ergodic::MixingTime time =
       Rf_isS4(matrix)
-          ? ergodic::mixing_time_by_stepping(ergodic::as_sparse_rows(matrix),
-                                             ergodic::as_vector(law), from, eps,
-                                             ergodic::as_settings(solver))
+          ? ergodic::mixing_time_by_stepping(
+                ergodic::as_sparse_rows(matrix), ergodic::as_vector(stationary),
+                from, eps, ergodic::as_settings(solver))
           : ergodic::mixing_time_by_squaring(
-                ergodic::as_matrix(matrix), ergodic::as_vector(law), from, eps,
-                ergodic::as_search_settings(solver));
+                ergodic::as_matrix(matrix), ergodic::as_vector(stationary),
+                from, eps, ergodic::as_search_settings(solver));
   return Rcpp::List::create(Rcpp::Named("steps") = time.steps,
                             Rcpp::Named("reached") = time.reached);
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_mixing_curve(SEXP matrix,
-                                     const Rcpp::NumericVector& law,
+                                     const Rcpp::NumericVector& stationary,
                                      const Rcpp::IntegerVector& starts,
                                      double stride, int n_times,
                                      const Rcpp::List& solver) {
-  const std::vector<int> from = as_starts(matrix, law, starts);
+  const std::vector<int> from = as_starts(matrix, stationary, starts);
   ergodic::require(stride >= 1 && std::isfinite(stride) && n_times >= 1,
                    "The grid of times is empty.");
   const ergodic::SolverSettings settings = ergodic::as_search_settings(solver);
   return ergodic::as_r_vector(
       Rf_isS4(matrix)
           ? ergodic::distances_by_stepping(
-                ergodic::as_sparse_rows(matrix), ergodic::as_vector(law), from,
-                {stride, n_times}, settings.execution)
+                ergodic::as_sparse_rows(matrix), ergodic::as_vector(stationary),
+                from, {stride, n_times}, settings.execution)
           : ergodic::distances_by_squaring(ergodic::as_matrix(matrix),
-                                           ergodic::as_vector(law), from,
+                                           ergodic::as_vector(stationary), from,
                                            {stride, n_times}, settings));
 }
 

@@ -17,11 +17,12 @@ ergodic::DenseChain as_dense_chain(SEXP matrix) {
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_shortcut_law(SEXP matrix, const Rcpp::List& solver) {
-  const std::optional<ergodic::Vector> law = ergodic::shortcut_law(
-      as_dense_chain(matrix), ergodic::as_settings(solver));
-  if (!law) return R_NilValue;
-  return ergodic::as_r_vector(*law);
+SEXP cpp_shortcut_stationary(SEXP matrix, const Rcpp::List& solver) {
+  const std::optional<ergodic::Vector> stationary =
+      ergodic::shortcut_stationary(as_dense_chain(matrix),
+                                   ergodic::as_settings(solver));
+  if (!stationary) return R_NilValue;
+  return ergodic::as_r_vector(*stationary);
 }
 
 // [[Rcpp::export(rng = false)]]

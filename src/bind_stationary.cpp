@@ -14,15 +14,16 @@ SEXP cpp_stationary(SEXP matrix, const std::vector<double>& start, bool log,
     ergodic::require(start.size() == classes.of_state.size(),
                      "The start has a wrong length.");
   }
-  const ergodic::StationaryLaw law = ergodic::long_run_law(
+  const ergodic::Stationary stationary = ergodic::long_run_distribution(
       chain, classes, start, ergodic::as_settings(solver));
-  std::vector<double> mass(law.mass.size());
-  for (std::size_t i = 0; i < mass.size(); ++i) mass[i] = law.mass[i].value();
+  std::vector<double> mass(stationary.mass.size());
+  for (std::size_t i = 0; i < mass.size(); ++i)
+    mass[i] = stationary.mass[i].value();
   const double residual = ergodic::stationary_residual(chain, mass);
   for (std::size_t i = 0; log && i < mass.size(); ++i) {
-    mass[i] = law.mass[i].log();
+    mass[i] = stationary.mass[i].log();
   }
   return Rcpp::List::create(
       Rcpp::Named("mass") = mass, Rcpp::Named("residual") = residual,
-      Rcpp::Named("report") = ergodic::as_r_report(law.report));
+      Rcpp::Named("report") = ergodic::as_r_report(stationary.report));
 }

@@ -68,3 +68,9 @@ Rcpp::List cpp_somcot_theory(const Rcpp::List& comparison,
                                         ergodic::as_execution(execution)),
                  chains);
 }
+
+// [[Rcpp::export(rng = false)]]
+double cpp_somcot_error_bound(int n, int m, double gamma, double rounds,
+                              double delta) {
+  return ergodic::theory_error_bound(n, m, gamma, rounds, delta);
+}

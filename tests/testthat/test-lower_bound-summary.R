@@ -39,12 +39,9 @@ test_that("the seed fixes the summary, whatever the threads", {
 })
 
 test_that("the plot takes the summary's arguments, and restores par()", {
-  withr::local_pdf(NULL)
-  before <- graphics::par("mar", "las")
   for (p in c(0.1, 1e-30)) {
     family <- rare_state_family(4, p, 0.4)
-    expect_identical(plot(family, length = c(9, 99), runs = 5), family)
+    expect_drawing(family, length = c(9, 99), runs = 5)
   }
-  expect_identical(graphics::par("mar", "las"), before)
   expect_error(plot(family, rnus = 5), "rnus", class = "ergodic_error")
 })

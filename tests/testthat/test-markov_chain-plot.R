@@ -32,17 +32,16 @@ test_that("the default panels suit the chain", {
 })
 
 test_that("every kind of chain is drawn, and par() is restored", {
-  withr::local_pdf(NULL)
-  before <- graphics::par("mar", "mfrow", "cex", "las")
   for (x in list(
     matrix(1), two_traps, sparse_form(streak_matrix(5)), streak_matrix(120),
     rbind(c(1, 1e-200), c(1e-200, 1)), fit_chain(alofi_rain$rain)
   )) {
-    chain <- as_chain(x)
-    expect_identical(expect_invisible(plot(chain)), chain)
+    expect_drawing(as_chain(x))
   }
-  expect_silent(plot(markov_chain(ring_matrix(20, 1, 0)), "diagram"))
-  expect_identical(graphics::par("mar", "mfrow", "cex", "las"), before)
+  expect_drawing(markov_chain(ring_matrix(20, 1, 0)), "diagram")
+  for (panel in c("matrix", "diagram", "mixing")) {
+    expect_drawing(markov_chain(streak_matrix(4)), panel)
+  }
 })
 
 test_that("a panel that cannot be drawn says why", {

@@ -2,7 +2,7 @@ test_that("the shortcuts apply to dense chains, and agree with sparse ones", {
   set.seed(1)
   solver <- new_solver("Test")
   x <- scattered_matrix(130, 0.9)
-  expect_equal(shortcut_law(markov_chain(x), solver),
+  expect_equal(shortcut_stationary(markov_chain(x), solver),
     plain(stationary_distribution(sparse_form(x))),
     tolerance = 1e-13
   )

@@ -86,6 +86,5 @@ test_that("samples print, summarise and plot", {
   )
   expect_snapshot(print(samples))
   expect_snapshot(summary(samples))
-  withr::local_pdf(NULL)
-  expect_identical(plot(samples), samples)
+  expect_drawing(samples)
 })

@@ -35,7 +35,7 @@ solvers <- function() {
   }
   x <- chains$dense(1000)
   peer <- as_peer(x)
-  compare("Stationary law", function() stationary_distribution(x), function() {
+  compare("Stationary distribution", function() stationary_distribution(x), function() {
     markovchain::steadyStates(peer)
   }, 15)
   compare("Hitting times", function() hitting_times(x, 1)[-1L], function() {

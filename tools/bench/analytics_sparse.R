@@ -1,5 +1,6 @@
-# The sparse stationary law: time, memory and error against a closed form. Each
-# case runs in a fresh process, on Linux, whose /proc gives its peak memory.
+# The sparse stationary distribution: time, memory and error against a closed
+# form. Each case runs in a fresh process, on Linux, whose /proc gives its peak
+# memory.
 #
 #   Rscript tools/bench/analytics_sparse.R [least number of states]
 

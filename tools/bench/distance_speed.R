@@ -125,7 +125,7 @@ naive <- NA
 if (with_peers) {
   Rcpp::cppFunction(
     includes = sprintf(
-      "#include \"%s\"", normalizePath("tests/cpp/transport/naive_somcot.h")
+      "#include \"%s\"", normalizePath("tests/cpp/transport/somcot/naive_somcot.h")
     ),
     plugins = "cpp17",
     "double naive_rounds(int n, std::vector<double> cost, int rounds) {

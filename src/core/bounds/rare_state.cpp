@@ -53,12 +53,12 @@ Matrix RareStateFamily::chain(const std::vector<int>& signs) const {
 
 std::vector<double> RareStateFamily::visit_count_law(
     std::int64_t length) const {
-  std::vector<double> law((length + 1) / 2 + 1, 0.0);
-  const double total =
-      each_count(length, p, 1e-305,
-                 [&](std::int64_t v, double weight) { law[v] = weight; });
-  for (double& chance : law) chance /= total;
-  return law;
+  std::vector<double> stationary((length + 1) / 2 + 1, 0.0);
+  const double total = each_count(
+      length, p, 1e-305,
+      [&](std::int64_t v, double weight) { stationary[v] = weight; });
+  for (double& chance : stationary) chance /= total;
+  return stationary;
 }
 
 double RareStateFamily::risk_bound(std::int64_t length) const {

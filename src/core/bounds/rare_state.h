@@ -11,8 +11,9 @@
 namespace ergodic {
 
 // From each of `d` common states the chain moves to the rare one, state d, with
-// chance `p`, and else to a uniform common state. It starts by that same law.
-// `d` is even, and `eps` is a total variation, so half of the paper's.
+// chance `p`, and else to a uniform common state. It starts by that same
+// distribution. `d` is even, and `eps` is a total variation, so half of the
+// paper's.
 struct RareStateFamily {
   int d = 2;
   double p = 0;
@@ -22,13 +23,15 @@ struct RareStateFamily {
   // tilted by signs[a]. All zero gives the reference.
   Matrix chain(const std::vector<int>& signs) const;
 
-  // The law of the visits to the rare state among `length` states (Lemma 7.2).
+  // The distribution of the visits to the rare state among `length` states
+  // (Lemma 7.2).
   std::vector<double> visit_count_law(std::int64_t length) const;
 
-  // A floor under the first error plus the second, averaged over all signs, of
-  // every test. The times of the visits have one law in the whole family, and
-  // given v departures the paths differ as v independent draws do. Paninski
-  // (2008) bounds that total variation by sqrt(exp(v^2 (2 eps)^4 / d) - 1) / 2.
+  // A lower bound on the sum of the two errors of every test on a path of
+  // `length` states, averaged over all signs. The times of the visits have one
+  // distribution in the whole family, and given v departures the paths differ
+  // as v independent draws do. Paninski (2008) bounds that total variation by
+  // sqrt(exp(v^2 (2 eps)^4 / d) - 1) / 2.
   double risk_bound(std::int64_t length) const;
 };
 

@@ -27,13 +27,14 @@ std::vector<double> survival(const std::vector<double>& onward,
   Powers powers(stages, settings);
   std::vector<double> chances;
   for (const double length : lengths) {
-    Matrix law = Matrix::Identity(1, n + 1);
+    Matrix stationary = Matrix::Identity(1, n + 1);
     for (double steps = length - 1; steps >= 1;) {
       const int level = std::ilogb(steps);
-      law = compose(law, *powers.square(level), settings.execution);
+      stationary =
+          compose(stationary, *powers.square(level), settings.execution);
       steps -= std::ldexp(1.0, level);
     }
-    chances.push_back(std::min(law.leftCols(n).sum(), 1.0));
+    chances.push_back(std::min(stationary.leftCols(n).sum(), 1.0));
   }
   return chances;
 }

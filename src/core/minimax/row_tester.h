@@ -47,7 +47,7 @@ class RowTester {
   double required() const { return required_; }
   double block_size() const { return block_size_; }
 
-  // `successors` are places in `row`, with row.size() for a zero entry.
+  // `successors` are indices into `row`, with row.size() for a zero entry.
   RowVerdict test(const std::vector<int>& successors) const;
 
  private:
@@ -64,7 +64,8 @@ class RowTester {
   double threshold_ = 0;
   double block_size_ = 0;
   int n_blocks_ = 0;
-  // By place. Places of weight zero are pooled into the last.
+  // The weight w of each entry of the row. Entries of weight zero are pooled
+  // into one more at the end.
   std::vector<double> weights_;
   double pooled_mass_ = 0;
 };

@@ -59,8 +59,8 @@ std::optional<Result> eliminate(const DenseChain& chain,
 
 }  // namespace
 
-std::optional<Vector> shortcut_law(const DenseChain& chain,
-                                   const SolverSettings& settings) {
+std::optional<Vector> shortcut_stationary(const DenseChain& chain,
+                                          const SolverSettings& settings) {
   const Index last = chain.rows() - 1;
   std::vector<bool> target(last, false);
   target.push_back(true);

@@ -17,9 +17,9 @@ namespace ergodic {
 // A square matrix stored column by column.
 using DenseChain = Eigen::Map<const Eigen::MatrixXd>;
 
-// The stationary law, if every state leads to the last one.
-std::optional<Vector> shortcut_law(const DenseChain& chain,
-                                   const SolverSettings& settings);
+// The stationary distribution, if every state leads to the last one.
+std::optional<Vector> shortcut_stationary(const DenseChain& chain,
+                                          const SolverSettings& settings);
 
 // The expected steps from each state to `target`, if every state leads there.
 std::optional<Vector> shortcut_times(const DenseChain& chain,

@@ -141,6 +141,7 @@ Matrix Factors::solve_columns(const Matrix& b,
 std::unique_ptr<Factors> factor_if_cheap(const SparseRows& chain,
                                          const std::vector<int>& states,
                                          const SolverSettings& settings) {
+  // Dense elimination of this many states takes a fraction of a second.
   constexpr double kSmall = 2000;
   const double n = static_cast<double>(states.size());
   double cells = 0;
@@ -161,7 +162,7 @@ std::unique_ptr<Factors> factor_if_cheap(const SparseRows& chain,
   if (!dense) {
     if (auto factors = factor_dense(chain, states, settings)) return factors;
   }
-  // Doubles were too narrow, and only the sparse form has the wide type.
+  // Doubles were too narrow, and only the sparse form can use ExtendedRange.
   const auto full = find_fill(graph, order, HUGE_VAL, max_entries(settings));
   return full ? factor_sparse_as<ExtendedRange>(system, *full, settings)
               : nullptr;

@@ -26,13 +26,15 @@ class Factors {
                                const Execution& execution) const;
 };
 
-// Factors without a search for an order: null unless the set is small, dense
-// or narrowly banded. `states` is increasing.
+// The factors for `chain` on `states`, if they need no search for an order of
+// elimination: null unless the set is small, dense or narrowly banded. `states`
+// is increasing.
 std::unique_ptr<Factors> factor_if_cheap(const SparseRows& chain,
                                          const std::vector<int>& states,
                                          const SolverSettings& settings);
 
-// Null if even a good order would pass the limits in `settings`.
+// The same after a search for an order that keeps the factors sparse. Null if
+// even that order would pass the limits in `settings`.
 std::unique_ptr<Factors> factor_if_affordable(const SparseRows& chain,
                                               const std::vector<int>& states,
                                               const SolverSettings& settings);

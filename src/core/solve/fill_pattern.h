@@ -1,4 +1,7 @@
-// Where a sparse elimination creates entries, and what it will cost.
+// Symbolic factorisation: where a sparse elimination creates entries (its
+// "fill"), and what it will cost. States are removed one at a time, and a
+// state's "turn" is its position in that order. Two turns "touch" if the factor
+// has an entry between them.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +24,7 @@ struct FillPattern {
   std::vector<int> parent;
   // Turn k touches offsets[k + 1] - offsets[k] later turns.
   std::vector<std::size_t> offsets;
-  // Multiply-adds.
+  // The multiply-adds that the elimination will take.
   double work = 0;
 };
 

@@ -84,8 +84,8 @@ void Gth::carry_rates(Index top, Index height, Index first, Index last) {
       double* row = &factors_(i, 0);
       for (Index k = first; k < last; ++k) {
         const double rate = row[k];
-        const double* law = &factors_(k, 0);
-        for (Index j = k + 1; j < last; ++j) row[j] += rate * law[j];
+        const double* stationary = &factors_(k, 0);
+        for (Index j = k + 1; j < last; ++j) row[j] += rate * stationary[j];
       }
     }
     return;

@@ -46,7 +46,8 @@ class Gth {
   void sweep_up(Index first, Index last, MatrixSpan& b) const;
 
   // Below the diagonal, the rate from i into k at the time when k is removed.
-  // On it, the pivots. Above it, the law of the next state that remains.
+  // On it, the pivots. Above it, the distribution of the next state that
+  // remains.
   Matrix factors_;
   Vector exits_;
   bool in_range_ = true;

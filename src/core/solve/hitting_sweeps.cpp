@@ -10,6 +10,8 @@ namespace {
 // Each state is rescaled to move with this chance, which leaves the solution
 // as it is, and removes both stickiness and periodicity.
 constexpr double kMoving = 0.9;
+// The relative width at which the bracket counts as closed. Rounding in a long
+// series leaves little more.
 constexpr double kTolerance = 1e-11;
 
 // The rows of `terms` are Q^k b, Q^k e and Q^k 1.

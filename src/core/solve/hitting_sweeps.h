@@ -1,4 +1,5 @@
-// Rewards until exit by iteration, where elimination would fill in.
+// Solves (I - Q) X = B by iteration, for an ExitSystem whose elimination would
+// create too many entries.
 #pragma once
 
 #include "core/solve/exit_system.h"

@@ -8,7 +8,8 @@
 
 namespace ergodic {
 
-// The pattern of R + R', without values.
+// The graph that joins two states if `rates` has a move between them either
+// way. It has no values.
 SparseRows undirected_graph(const SparseRows& rates);
 
 // The states of an undirected graph, by approximate minimum degree. That

@@ -6,9 +6,10 @@
 
 namespace ergodic {
 
-ShiftedInverse::ShiftedInverse(const SparseRows& chain, ExtendedVector law,
-                               double shift, const SolverSettings& settings)
-    : roots_(std::move(law)) {
+ShiftedInverse::ShiftedInverse(const SparseRows& chain,
+                               ExtendedVector stationary, double shift,
+                               const SolverSettings& settings)
+    : roots_(std::move(stationary)) {
   for (ExtendedRange& mass : roots_) mass = mass.sqrt();
   const std::vector<int> states = first_states(chain.n_states());
   ExitSystem system = confine(chain, states);

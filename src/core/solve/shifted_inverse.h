@@ -9,12 +9,13 @@
 namespace ergodic {
 
 // The inverse of (1 + shift) I - diag(q) P diag(q)^-1, where q is the square
-// root of the stationary `law`. Before scaling, that matrix is the chain with
-// an exit of `shift` from every state, so it is factored without subtraction.
+// root of the stationary `stationary`. Before scaling, that matrix is the chain
+// with an exit of `shift` from every state, so it is factored without
+// subtraction.
 class ShiftedInverse {
  public:
-  ShiftedInverse(const SparseRows& chain, ExtendedVector law, double shift,
-                 const SolverSettings& settings);
+  ShiftedInverse(const SparseRows& chain, ExtendedVector stationary,
+                 double shift, const SolverSettings& settings);
 
   // False if factoring would pass a limit. Nothing can then be applied.
   bool is_factored() const { return factors_ != nullptr; }

@@ -5,6 +5,8 @@
 
 namespace ergodic {
 
+// A solver that would pass `max_bytes` or `max_elimination_work` iterates
+// instead, and an iteration stops short at `max_iteration_work`.
 struct SolverSettings {
   double max_bytes = 4e9;
   // In multiply-adds on sparse rows, of which a second holds about 2e9.
@@ -13,12 +15,14 @@ struct SolverSettings {
   Execution execution;
 };
 
-// How long an iteration may run.
+// How many sweeps, or passes over the matrix, an iteration may take.
 struct Sweeps {
   int most = 0;
-  // A trial gives up if it has gained no digit after a fifth of its sweeps.
+  // A trial is a short first attempt, before a costly elimination. It gives up
+  // if it has gained no digit after a fifth of its sweeps.
   bool trial = false;
 
+  // Should it stop after `done` sweeps, with a relative error of `spread`?
   bool are_spent(int done, double spread) const {
     return done >= most || (trial && done >= most / 5 && spread > 0.1);
   }
@@ -26,6 +30,7 @@ struct Sweeps {
 
 enum class SolverMethod { kDenseElimination, kSparseElimination, kIteration };
 
+// How a result was found. An elimination always counts as converged.
 struct SolverReport {
   SolverMethod method = SolverMethod::kDenseElimination;
   bool converged = true;

@@ -31,7 +31,7 @@ SparseGth<Real>::SparseGth(const ExitSystem& system, const FillPattern& pattern,
       offsets_(pattern.offsets),
       later_(offsets_.back()),
       rates_in_(offsets_.back()),
-      law_out_(offsets_.back()),
+      chances_out_(offsets_.back()),
       pivots_(state_at_.size()) {
   list_later_turns(pattern);
   const SparseRows& rates = system.rates;
@@ -71,7 +71,7 @@ SparseGth<Real>::SparseGth(const ExitSystem& system, const FillPattern& pattern,
     }
     if (ExtendedRange(pivot).is_zero()) return;
     for (std::size_t p = offsets_[turn]; p < offsets_[turn + 1]; ++p) {
-      law_out_[p] = std::exchange(row[later_[p]], Real()) / pivot;
+      chances_out_[p] = std::exchange(row[later_[p]], Real()) / pivot;
     }
     pivots_[turn] = pivot;
     exits[turn] = exit / pivot;
@@ -101,7 +101,7 @@ void SparseGth<Real>::list_later_turns(const FillPattern& pattern) {
 template <typename Real>
 void SparseGth<Real>::pass_on(int turn, Real rate, Real* row) const {
   for (std::size_t p = offsets_[turn]; p < offsets_[turn + 1]; ++p) {
-    row[later_[p]] += rate * law_out_[p];
+    row[later_[p]] += rate * chances_out_[p];
   }
 }
 
@@ -112,7 +112,7 @@ void SparseGth<Real>::pass_on_four(int turn, Real* rates, Real* row) const {
   const Real* laws[4];
   for (int i = 0; i < 4; ++i) {
     rates[i] = std::exchange(row[turn + i], Real());
-    laws[i] = law_out_.data() + offsets_[turn + i];
+    laws[i] = chances_out_.data() + offsets_[turn + i];
     for (int j = i + 1; j < 4; ++j) row[turn + j] += rates[i] * *laws[i]++;
   }
   const Real a = rates[0], b = rates[1], c = rates[2], d = rates[3];
@@ -153,7 +153,7 @@ ExtendedVector SparseGth<Real>::solve(ExtendedVector b) const {
   }
   for (std::size_t k = b.size(); k-- > 0;) {
     for (std::size_t p = offsets_[k]; p < offsets_[k + 1]; ++p) {
-      b[k] += law_out_[p] * b[later_[p]];
+      b[k] += chances_out_[p] * b[later_[p]];
     }
   }
   return by_state(b);
@@ -164,7 +164,7 @@ ExtendedVector SparseGth<Real>::solve_left(ExtendedVector b) const {
   b = by_turn(b);
   for (std::size_t k = 0; k < b.size(); ++k) {
     for (std::size_t p = offsets_[k]; p < offsets_[k + 1]; ++p) {
-      b[later_[p]] += b[k] * law_out_[p];
+      b[later_[p]] += b[k] * chances_out_[p];
     }
   }
   for (std::size_t k = b.size(); k-- > 0;) {

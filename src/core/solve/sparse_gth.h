@@ -1,4 +1,5 @@
-// The elimination of gth.h, one sparse row at a time.
+// The Grassmann-Taksar-Heyman elimination of gth.h, one sparse row at a time.
+// A "turn" is a position in the order of elimination, as in fill_pattern.h.
 #pragma once
 
 #include <vector>
@@ -22,6 +23,7 @@ class SparseGth {
   // If false, nothing can be solved.
   bool in_range() const { return in_range_; }
 
+  // x with (I - Q) x = b, and with x' (I - Q) = b'.
   ExtendedVector solve(ExtendedVector b) const;
   ExtendedVector solve_left(ExtendedVector b) const;
 
@@ -38,10 +40,10 @@ class SparseGth {
   std::vector<int> state_at_;
   std::vector<std::size_t> offsets_;
   // For each turn, the later turns that it touches, the rates from them into
-  // it, and the law of its next move among them.
+  // it, and the distribution of its next move among them.
   std::vector<int> later_;
   std::vector<Real> rates_in_;
-  std::vector<Real> law_out_;
+  std::vector<Real> chances_out_;
   std::vector<Real> pivots_;
   bool in_range_ = false;
 };

@@ -28,9 +28,9 @@ void keep_worst(SolverReport& report, const SolverReport& part) {
 // The chance of ending in each class. Each closed class becomes one state,
 // from which the chain starts afresh. Every round visits one such state once,
 // so their stationary masses are proportional to the chances.
-StationaryLaw ending_chances(const SparseRows& chain, const Classes& classes,
-                             const std::vector<double>& start,
-                             const SolverSettings& settings) {
+Stationary ending_chances(const SparseRows& chain, const Classes& classes,
+                          const std::vector<double>& start,
+                          const SolverSettings& settings) {
   // State 0 is the fresh start.
   std::vector<int> image(chain.n_states());
   std::vector<int> of_class(classes.count(), 0);
@@ -66,11 +66,11 @@ StationaryLaw ending_chances(const SparseRows& chain, const Classes& classes,
   for (int i = 0; i < restarted.n_states(); ++i) {
     if (steps[i] >= 0) reached.push_back(i);
   }
-  const StationaryLaw law = class_law(restarted, reached, settings);
-  StationaryLaw chances{ExtendedVector(classes.count()), law.report};
+  const Stationary stationary = class_stationary(restarted, reached, settings);
+  Stationary chances{ExtendedVector(classes.count()), stationary.report};
   for (std::size_t k = 1; k < reached.size(); ++k) {
     const int own = classes.of_state[original[reached[k]]];
-    if (classes.closed[own]) chances.mass[own] = law.mass[k];
+    if (classes.closed[own]) chances.mass[own] = stationary.mass[k];
   }
   normalize(chances.mass);
   return chances;
@@ -78,8 +78,9 @@ StationaryLaw ending_chances(const SparseRows& chain, const Classes& classes,
 
 }  // namespace
 
-StationaryLaw class_law(const SparseRows& chain, const std::vector<int>& states,
-                        const SolverSettings& settings) {
+Stationary class_stationary(const SparseRows& chain,
+                            const std::vector<int>& states,
+                            const SolverSettings& settings) {
   if (states.size() == 1) return {{1.0}, {}};
   // Masses are proportional to the visits between two visits to the last state.
   const int last = states.back();
@@ -91,10 +92,10 @@ StationaryLaw class_law(const SparseRows& chain, const std::vector<int>& states,
       const int to = index[chain.columns[cell]];
       if (to >= 0) first_move[to] = chain.values[cell];
     }
-    StationaryLaw law{factors.solve_left(first_move), {factors.method()}};
-    law.mass.emplace_back(1.0);
-    normalize(law.mass);
-    return law;
+    Stationary stationary{factors.solve_left(first_move), {factors.method()}};
+    stationary.mass.emplace_back(1.0);
+    normalize(stationary.mass);
+    return stationary;
   };
   const auto iterate = [&](Sweeps sweeps) {
     return sweep_stationary(confine(chain, states).rates, sweeps,
@@ -103,16 +104,17 @@ StationaryLaw class_law(const SparseRows& chain, const std::vector<int>& states,
   return eliminate_or_iterate(chain, others, settings, eliminate, iterate);
 }
 
-StationaryLaw irreducible_law(const SparseRows& chain,
-                              const SolverSettings& settings) {
-  return class_law(chain, first_states(chain.n_states()), settings);
+Stationary irreducible_stationary(const SparseRows& chain,
+                                  const SolverSettings& settings) {
+  return class_stationary(chain, first_states(chain.n_states()), settings);
 }
 
-StationaryLaw long_run_law(const SparseRows& chain, const Classes& classes,
-                           const std::vector<double>& start,
-                           const SolverSettings& settings) {
-  if (classes.count() == 1) return irreducible_law(chain, settings);
-  StationaryLaw chances{
+Stationary long_run_distribution(const SparseRows& chain,
+                                 const Classes& classes,
+                                 const std::vector<double>& start,
+                                 const SolverSettings& settings) {
+  if (classes.count() == 1) return irreducible_stationary(chain, settings);
+  Stationary chances{
       ExtendedVector(classes.closed.begin(), classes.closed.end()), {}};
   if (std::count(classes.closed.begin(), classes.closed.end(), true) > 1) {
     chances = ending_chances(chain, classes, start, settings);
@@ -122,29 +124,29 @@ StationaryLaw long_run_law(const SparseRows& chain, const Classes& classes,
     const int own = classes.of_state[state];
     if (!chances.mass[own].is_zero()) members[own].push_back(state);
   }
-  StationaryLaw law{ExtendedVector(chain.n_states()), chances.report};
+  Stationary stationary{ExtendedVector(chain.n_states()), chances.report};
   for (const auto& [own, states] : members) {
-    const StationaryLaw part =
-        irreducible_law(confine(chain, states).rates, settings);
-    keep_worst(law.report, part.report);
+    const Stationary part =
+        irreducible_stationary(confine(chain, states).rates, settings);
+    keep_worst(stationary.report, part.report);
     for (std::size_t k = 0; k < states.size(); ++k) {
-      law.mass[states[k]] = chances.mass[own] * part.mass[k];
+      stationary.mass[states[k]] = chances.mass[own] * part.mass[k];
     }
   }
-  return law;
+  return stationary;
 }
 
 double stationary_residual(const SparseRows& chain,
-                           const std::vector<double>& law) {
-  std::vector<double> next(law.size(), 0.0);
+                           const std::vector<double>& stationary) {
+  std::vector<double> next(stationary.size(), 0.0);
   for (int from = 0; from < chain.n_states(); ++from) {
     for (int cell = chain.begin(from); cell < chain.end(from); ++cell) {
-      next[chain.columns[cell]] += law[from] * chain.values[cell];
+      next[chain.columns[cell]] += stationary[from] * chain.values[cell];
     }
   }
   double residual = 0;
-  for (std::size_t i = 0; i < law.size(); ++i) {
-    residual += std::abs(next[i] - law[i]);
+  for (std::size_t i = 0; i < stationary.size(); ++i) {
+    residual += std::abs(next[i] - stationary[i]);
   }
   return residual;
 }

@@ -1,4 +1,5 @@
-// The stationary law, and the long-run law from a given start.
+// The stationary distribution, and the long-run distribution from a given
+// start.
 #pragma once
 
 #include <vector>
@@ -10,28 +11,32 @@
 
 namespace ergodic {
 
-struct StationaryLaw {
+// A probability for each state, and how they were found.
+struct Stationary {
   ExtendedVector mass;
   SolverReport report;
 };
 
-// The stationary law of the closed class `states`, which is increasing, by
-// position in it. Elimination gives every mass to a small relative error.
-StationaryLaw class_law(const SparseRows& chain, const std::vector<int>& states,
-                        const SolverSettings& settings);
+// The stationary distribution of the closed class `states`, which is
+// increasing, by position in it. Elimination gives every mass to a small
+// relative error.
+Stationary class_stationary(const SparseRows& chain,
+                            const std::vector<int>& states,
+                            const SolverSettings& settings);
 
 // The same for all the states of an irreducible chain.
-StationaryLaw irreducible_law(const SparseRows& chain,
-                              const SolverSettings& settings);
+Stationary irreducible_stationary(const SparseRows& chain,
+                                  const SolverSettings& settings);
 
-// The limit of the average of start' P^t. `start` is read only if several
-// classes are closed.
-StationaryLaw long_run_law(const SparseRows& chain, const Classes& classes,
-                           const std::vector<double>& start,
-                           const SolverSettings& settings);
+// The long-run share of time in each state: the limit of the average of start'
+// P^t. `start` is read only if several classes are closed.
+Stationary long_run_distribution(const SparseRows& chain,
+                                 const Classes& classes,
+                                 const std::vector<double>& start,
+                                 const SolverSettings& settings);
 
-// The l1 norm of law' P - law'.
+// The l1 norm of stationary' P - stationary'.
 double stationary_residual(const SparseRows& chain,
-                           const std::vector<double>& law);
+                           const std::vector<double>& stationary);
 
 }  // namespace ergodic

@@ -9,8 +9,8 @@
 
 namespace ergodic {
 
-StationaryLaw sweep_stationary(const SparseRows& rates, Sweeps sweeps,
-                               const Execution& execution) {
+Stationary sweep_stationary(const SparseRows& rates, Sweeps sweeps,
+                            const Execution& execution) {
   // Undamped sweeps can go round a cycle for ever.
   constexpr double kDamping = 0.95;
   constexpr double kTolerance = 1e-12;
@@ -58,9 +58,9 @@ StationaryLaw sweep_stationary(const SparseRows& rates, Sweeps sweeps,
     report.converged = report.spread < kTolerance;
     execution.report(++report.iterations / (sweeps.most + 1.0));
   }
-  StationaryLaw law{ExtendedVector(n), report};
-  for (int j = 0; j < n; ++j) law.mass[j] = mass(0, j);
-  return law;
+  Stationary stationary{ExtendedVector(n), report};
+  for (int j = 0; j < n; ++j) stationary.mass[j] = mass(0, j);
+  return stationary;
 }
 
 }  // namespace ergodic

@@ -13,22 +13,25 @@
 namespace ergodic {
 namespace {
 
+// The Lanczos residual, relative to the gap, at which to stop.
 constexpr double kTolerance = 1e-10;
+// Past this many steps, the tridiagonal problems cost more than the products.
 constexpr int kMaxSteps = 3000;
 
-ExtendedVector square_roots(ExtendedVector law) {
-  for (ExtendedRange& mass : law) mass = mass.sqrt();
-  return law;
+ExtendedVector square_roots(ExtendedVector stationary) {
+  for (ExtendedRange& mass : stationary) mass = mass.sqrt();
+  return stationary;
 }
 
-// One minus the second eigenvalue of a reversible chain, by either route.
+// One minus the second eigenvalue of a reversible chain, by the Lanczos
+// iteration: on the inverse of I - P if that can be factored, and else on P.
 class OrdinaryGap {
  public:
-  OrdinaryGap(const SparseRows& chain, const ExtendedVector& law,
+  OrdinaryGap(const SparseRows& chain, const ExtendedVector& stationary,
               const SolverSettings& settings)
       : chain_(chain),
         settings_(settings),
-        roots_(square_roots(law)),
+        roots_(square_roots(stationary)),
         top_(chain.n_states()) {
     for (int i = 0; i < top_.size(); ++i) top_[i] = roots_[i].value();
     top_.normalize();
@@ -50,7 +53,8 @@ class OrdinaryGap {
  private:
   Vector project(const Vector& x) const { return x - top_ * top_.dot(x); }
 
-  // Fixed, and without a symmetry that could hide an eigenvector.
+  // The first vector of the iteration. It is fixed, and without a symmetry that
+  // could hide an eigenvector.
   Vector start() const {
     Stream stream(1, 0);
     Vector x(top_.size());
@@ -166,8 +170,8 @@ double least_holding(const SparseRows& chain) {
 
 }  // namespace
 
-Matrix centred(const Matrix& chain, const ExtendedVector& law) {
-  const ExtendedVector roots = square_roots(law);
+Matrix centred(const Matrix& chain, const ExtendedVector& stationary) {
+  const ExtendedVector roots = square_roots(stationary);
   Matrix result(chain.rows(), chain.cols());
   for (Eigen::Index i = 0; i < chain.rows(); ++i) {
     for (Eigen::Index j = 0; j < chain.cols(); ++j) {
@@ -178,33 +182,35 @@ Matrix centred(const Matrix& chain, const ExtendedVector& law) {
   return result;
 }
 
-Gap singular_gap(const SparseRows& chain, const ExtendedVector& law,
+Gap singular_gap(const SparseRows& chain, const ExtendedVector& stationary,
                  const SolverSettings& settings) {
-  const SparseRows both = alternate(chain, time_reversal(chain, law));
+  const SparseRows both = alternate(chain, time_reversal(chain, stationary));
   if (find_classes(both).count() > 1) return {};
   ExtendedVector doubled;
-  for (const ExtendedRange mass : law) doubled.insert(doubled.end(), 2, mass);
+  for (const ExtendedRange mass : stationary)
+    doubled.insert(doubled.end(), 2, mass);
   Gap gap = OrdinaryGap(both, doubled, settings).find();
   gap.value = std::min(gap.value, 1.0);
   return gap;
 }
 
-Gap reversible_gap(const SparseRows& chain, const ExtendedVector& law,
+Gap reversible_gap(const SparseRows& chain, const ExtendedVector& stationary,
                    bool dense, const SolverSettings& settings) {
   if (chain.n_states() == 1) return {1, {}};
   if (dense) {
-    const double gap = 1 - symmetric_radius(centred(rows_to_matrix(chain), law),
-                                            settings.execution);
+    const double gap =
+        1 - symmetric_radius(centred(rows_to_matrix(chain), stationary),
+                             settings.execution);
     if (gap > 1e-3) return {gap, {}};
   }
   // No eigenvalue is nearer to -1 than twice the least holding chance, which
   // often settles the negative end without doubling the states.
   const double clearance = 2 * least_holding(chain);
   if (clearance > 0) {
-    const Gap gap = OrdinaryGap(chain, law, settings).find();
+    const Gap gap = OrdinaryGap(chain, stationary, settings).find();
     if (gap.value <= std::min(clearance, 1.0)) return gap;
   }
-  return singular_gap(chain, law, settings);
+  return singular_gap(chain, stationary, settings);
 }
 
 }  // namespace ergodic

@@ -1,6 +1,7 @@
-// Spectral gaps that keep their relative accuracy when they are tiny. `law` is
-// the stationary law of an irreducible chain, q is its square root, and
-// A = diag(q) P diag(q)^-1 - q q' has the chain's eigenvalues, with 0 for 1.
+// Spectral gaps that keep their relative accuracy when they are tiny.
+// `stationary` is the stationary distribution of an irreducible chain, q is its
+// square root, and A = diag(q) P diag(q)^-1 - q q' has the chain's eigenvalues,
+// with 0 for 1.
 #pragma once
 
 #include "core/chain/sparse_rows.h"
@@ -17,20 +18,20 @@ struct Gap {
   SolverReport report;
 };
 
-// A, for a dense chain.
-Matrix centred(const Matrix& chain, const ExtendedVector& law);
+// The matrix A above, for a dense chain.
+Matrix centred(const Matrix& chain, const ExtendedVector& stationary);
 
 // One minus the largest singular value of A. A chain that alternates between P
 // and its reversal is reversible, and its eigenvalues are those singular values
 // with both signs. The reciprocal of its gap is the largest eigenvalue of the
 // inverse of its generator, which Lanczos finds through an elimination without
 // subtraction.
-Gap singular_gap(const SparseRows& chain, const ExtendedVector& law,
+Gap singular_gap(const SparseRows& chain, const ExtendedVector& stationary,
                  const SolverSettings& settings);
 
 // The absolute gap of a reversible chain. With `dense`, a gap that is not small
 // comes from the whole spectrum of A.
-Gap reversible_gap(const SparseRows& chain, const ExtendedVector& law,
+Gap reversible_gap(const SparseRows& chain, const ExtendedVector& stationary,
                    bool dense, const SolverSettings& settings);
 
 }  // namespace ergodic

@@ -20,8 +20,8 @@ double with_slack(double eps) {
 }
 
 template <typename Row>
-double distance(const Row& row, const Vector& law) {
-  return 0.5 * (row.transpose() - law).cwiseAbs().sum();
+double distance(const Row& row, const Vector& stationary) {
+  return 0.5 * (row.transpose() - stationary).cwiseAbs().sum();
 }
 
 Matrix pick_rows(const Matrix& matrix, const std::vector<int>& rows) {
@@ -30,21 +30,24 @@ Matrix pick_rows(const Matrix& matrix, const std::vector<int>& rows) {
   return picked;
 }
 
-// Those of `rows` that are farther than `eps` from `law`.
-std::vector<int> far_rows(const Matrix& laws, std::vector<int> rows,
-                          const Vector& law, double eps) {
-  const auto near = [&](int i) { return distance(laws.row(i), law) <= eps; };
+// Those of `rows` that are farther than `eps` from `stationary`.
+std::vector<int> far_rows(const Matrix& distributions, std::vector<int> rows,
+                          const Vector& stationary, double eps) {
+  const auto near = [&](int i) {
+    return distance(distributions.row(i), stationary) <= eps;
+  };
   rows.erase(std::remove_if(rows.begin(), rows.end(), near), rows.end());
   return rows;
 }
 
-double distance_at_start(const Vector& law, const std::vector<int>& starts) {
+double distance_at_start(const Vector& stationary,
+                         const std::vector<int>& starts) {
   double least = 1;
-  for (const int start : starts) least = std::min(least, law[start]);
+  for (const int start : starts) least = std::min(least, stationary[start]);
   return 1 - least;
 }
 
-// The law of a sparse chain, moved one step at a time.
+// The distribution of a sparse chain, moved one step at a time.
 class Walk {
  public:
   Walk(const SparseRows& chain, int start)
@@ -64,8 +67,8 @@ class Walk {
     }
     now_.swap(next_);
   }
-  double distance_to(const Vector& law) const {
-    return distance(now_.transpose(), law);
+  double distance_to(const Vector& stationary) const {
+    return distance(now_.transpose(), stationary);
   }
 
  private:
@@ -76,39 +79,41 @@ class Walk {
 
 }  // namespace
 
-MixingTime mixing_time_by_squaring(Matrix chain, const Vector& law,
+MixingTime mixing_time_by_squaring(Matrix chain, const Vector& stationary,
                                    const std::vector<int>& starts, double eps,
                                    const SolverSettings& settings) {
   eps = with_slack(eps);
-  if (distance_at_start(law, starts) <= eps) return {0};
+  if (distance_at_start(stationary, starts) <= eps) return {0};
   Powers powers(std::move(chain), settings);
   // A start that has mixed stays mixed, so only the others are followed.
   std::vector<int> slow = starts;
   int top = -1;
   while (true) {
-    std::vector<int> slower = far_rows(*powers.square(top + 1), slow, law, eps);
+    std::vector<int> slower =
+        far_rows(*powers.square(top + 1), slow, stationary, eps);
     if (slower.empty()) break;
     slow = std::move(slower);
     if (++top == Powers::kMaxLevel) return {std::ldexp(1.0, top), false};
   }
   if (top < 0) return {1};
 
-  Matrix laws = pick_rows(*powers.square(top), slow);
+  Matrix distributions = pick_rows(*powers.square(top), slow);
   double unmixed = std::ldexp(1.0, top);
   const int lowest = std::max(0, top + 1 - std::numeric_limits<double>::digits);
   for (int level = top - 1; level >= lowest; --level) {
     const Matrix later =
-        compose(laws, *powers.square(level), settings.execution);
-    slow =
-        far_rows(later, first_states(static_cast<int>(later.rows())), law, eps);
+        compose(distributions, *powers.square(level), settings.execution);
+    slow = far_rows(later, first_states(static_cast<int>(later.rows())),
+                    stationary, eps);
     if (slow.empty()) continue;
-    laws = pick_rows(later, slow);
+    distributions = pick_rows(later, slow);
     unmixed += std::ldexp(1.0, level);
   }
   return {unmixed + 1};
 }
 
-MixingTime mixing_time_by_stepping(const SparseRows& chain, const Vector& law,
+MixingTime mixing_time_by_stepping(const SparseRows& chain,
+                                   const Vector& stationary,
                                    const std::vector<int>& starts, double eps,
                                    const SolverSettings& settings) {
   eps = with_slack(eps);
@@ -120,7 +125,7 @@ MixingTime mixing_time_by_stepping(const SparseRows& chain, const Vector& law,
                [&](std::size_t k, const Worker& worker) {
                  Walk walk(chain, starts[k]);
                  MixingTime time;
-                 while (time.reached && walk.distance_to(law) > eps) {
+                 while (time.reached && walk.distance_to(stationary) > eps) {
                    walk.step();
                    time.reached = ++time.steps < max_steps;
                    worker.checkpoint();
@@ -132,38 +137,38 @@ MixingTime mixing_time_by_stepping(const SparseRows& chain, const Vector& law,
       [](MixingTime a, MixingTime b) { return a.steps < b.steps; });
 }
 
-Vector distances_by_squaring(Matrix chain, const Vector& law,
+Vector distances_by_squaring(Matrix chain, const Vector& stationary,
                              const std::vector<int>& starts, TimeGrid grid,
                              const SolverSettings& settings) {
   const Matrix leap = Powers(std::move(chain), settings).power(grid.stride);
   Vector worst = Vector::Zero(grid.n_times);
-  worst[0] = distance_at_start(law, starts);
-  Matrix laws = pick_rows(leap, starts);
+  worst[0] = distance_at_start(stationary, starts);
+  Matrix distributions = pick_rows(leap, starts);
   for (int t = 1; t < grid.n_times; ++t) {
-    if (t > 1) laws = compose(laws, leap, settings.execution);
-    for (Index i = 0; i < laws.rows(); ++i) {
-      worst[t] = std::max(worst[t], distance(laws.row(i), law));
+    if (t > 1) distributions = compose(distributions, leap, settings.execution);
+    for (Index i = 0; i < distributions.rows(); ++i) {
+      worst[t] = std::max(worst[t], distance(distributions.row(i), stationary));
     }
   }
   return worst;
 }
 
-Vector distances_by_stepping(const SparseRows& chain, const Vector& law,
+Vector distances_by_stepping(const SparseRows& chain, const Vector& stationary,
                              const std::vector<int>& starts, TimeGrid grid,
                              const Execution& execution) {
   Matrix distances(starts.size(), grid.n_times);
   const auto stride = static_cast<std::int64_t>(grid.stride);
-  parallel_for(starts.size(), execution,
-               [&](std::size_t k, const Worker& worker) {
-                 Walk walk(chain, starts[k]);
-                 for (int t = 0; t < grid.n_times; ++t) {
-                   for (std::int64_t s = 0; t > 0 && s < stride; ++s) {
-                     walk.step();
-                     worker.checkpoint();
-                   }
-                   distances(static_cast<Index>(k), t) = walk.distance_to(law);
-                 }
-               });
+  parallel_for(
+      starts.size(), execution, [&](std::size_t k, const Worker& worker) {
+        Walk walk(chain, starts[k]);
+        for (int t = 0; t < grid.n_times; ++t) {
+          for (std::int64_t s = 0; t > 0 && s < stride; ++s) {
+            walk.step();
+            worker.checkpoint();
+          }
+          distances(static_cast<Index>(k), t) = walk.distance_to(stationary);
+        }
+      });
   return distances.colwise().maxCoeff();
 }
 

@@ -1,6 +1,6 @@
 // The distance to stationarity over time, and the time at which it gets small.
-// Distances are total variation, from the worst of a set of starts. `law` is
-// the stationary law of a chain with one closed class.
+// Distances are total variation, from the worst of a set of starts.
+// `stationary` is the stationary distribution of a chain with one closed class.
 #pragma once
 
 #include <vector>
@@ -20,12 +20,13 @@ struct MixingTime {
 // The first time at which the distance is at most `eps`. The distance never
 // grows, so squaring finds the leading bit of that time and at most one product
 // finds each other bit: O(n^3 log t).
-MixingTime mixing_time_by_squaring(Matrix chain, const Vector& law,
+MixingTime mixing_time_by_squaring(Matrix chain, const Vector& stationary,
                                    const std::vector<int>& starts, double eps,
                                    const SolverSettings& settings);
 
 // The same, one step at a time, in O(cells) for each step and start.
-MixingTime mixing_time_by_stepping(const SparseRows& chain, const Vector& law,
+MixingTime mixing_time_by_stepping(const SparseRows& chain,
+                                   const Vector& stationary,
                                    const std::vector<int>& starts, double eps,
                                    const SolverSettings& settings);
 
@@ -34,10 +35,10 @@ struct TimeGrid {
   double stride = 1;
   int n_times = 1;
 };
-Vector distances_by_squaring(Matrix chain, const Vector& law,
+Vector distances_by_squaring(Matrix chain, const Vector& stationary,
                              const std::vector<int>& starts, TimeGrid grid,
                              const SolverSettings& settings);
-Vector distances_by_stepping(const SparseRows& chain, const Vector& law,
+Vector distances_by_stepping(const SparseRows& chain, const Vector& stationary,
                              const std::vector<int>& starts, TimeGrid grid,
                              const Execution& execution);
 

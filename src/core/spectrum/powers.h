@@ -9,12 +9,13 @@
 
 namespace ergodic {
 
-// left * right for matrices whose rows are laws. The rows are rescaled to sum
-// to one: otherwise an error in their sums doubles with every squaring.
+// left * right for matrices whose rows are distributions. The rows are rescaled
+// to sum to one: otherwise an error in their sums doubles with every squaring.
 Matrix compose(const Matrix& left, const Matrix& right,
                const Execution& execution);
 
-// Keeps as many of the squares as fit, and recomputes the others.
+// The powers of one chain. It keeps as many of the repeated squares as fit in
+// `settings.max_bytes`, and recomputes the others.
 class Powers {
  public:
   Powers(Matrix chain, const SolverSettings& settings);

@@ -18,19 +18,20 @@ namespace {
 // g(k) for each k that has been tried.
 using Tried = std::map<double, double>;
 
-double evaluate(const Matrix& power, const ExtendedVector& law,
+double evaluate(const Matrix& power, const ExtendedVector& stationary,
                 const SolverSettings& settings) {
-  const Matrix scaled = centred(power, law);
+  const Matrix scaled = centred(power, stationary);
   const double gap = 1 - symmetric_radius(product(scaled, scaled.transpose(),
                                                   settings.execution),
                                           settings.execution);
   // Where masses underflow so do entries of the power, and its reversal is
   // lost.
   const bool in_range =
-      std::all_of(law.begin(), law.end(),
+      std::all_of(stationary.begin(), stationary.end(),
                   [](ExtendedRange mass) { return mass.value() > 1e-290; });
   if (gap >= 1e-4 || !in_range) return std::max(gap, 0.0);
-  const double small = singular_gap(matrix_to_rows(power), law, settings).value;
+  const double small =
+      singular_gap(matrix_to_rows(power), stationary, settings).value;
   return small * (2 - small);
 }
 
@@ -57,14 +58,15 @@ double bound_after(const Tried& tried, Tried::const_iterator low) {
 
 }  // namespace
 
-PseudoGap pseudo_spectral_gap(Matrix chain, const ExtendedVector& law,
+PseudoGap pseudo_spectral_gap(Matrix chain, const ExtendedVector& stationary,
                               PseudoGapSearch search,
                               const SolverSettings& settings) {
   Powers powers(std::move(chain), settings);
   Tried tried;
   PseudoGap best;
   const auto attempt = [&](double k) {
-    const double gap = tried[k] = evaluate(powers.power(k), law, settings);
+    const double gap = tried[k] =
+        evaluate(powers.power(k), stationary, settings);
     ++best.evaluations;
     if (gap / k > best.value) {
       best.value = gap / k;

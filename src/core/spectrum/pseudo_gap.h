@@ -27,7 +27,7 @@ struct PseudoGapSearch {
 // s(B) <= s(k)^floor(B / k), and -log s(k)^2 <= k (-log s(B)^2) / (B - b + 2).
 // It also gives s(b) <= s(k) s(1)^(b - k), which is tight for very lazy chains.
 // The interval with the largest bound is halved until none can win.
-PseudoGap pseudo_spectral_gap(Matrix chain, const ExtendedVector& law,
+PseudoGap pseudo_spectral_gap(Matrix chain, const ExtendedVector& stationary,
                               PseudoGapSearch search,
                               const SolverSettings& settings);
 

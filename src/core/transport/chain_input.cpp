@@ -12,7 +12,9 @@
 namespace ergodic {
 namespace {
 
+// Newton's method usually needs about ten. This only ends one that is stuck.
 constexpr int kNewtonSteps = 200;
+// With fewer moves, a whole fit is too quick to need interrupting.
 constexpr std::size_t kMovesForPolling = 1000;
 
 double sum_cells(const SparseRows& table, int begin, int end) {
@@ -86,7 +88,9 @@ double objective(const Moves& moves, const Vector& v, double gamma) {
 // The Newton step for `gradient`, where each move adds its entry of
 // `curvatures` times the square of its divisor's change. Conjugate gradients
 // need no factor of the Hessian, which would fill in on a large sparse chain.
-// Every iterate is a direction of descent, so stopping early is safe.
+// Every iterate is a direction of descent, so stopping early is safe. Eigen's
+// solver needs the Hessian assembled at every step, which made the whole fit 6%
+// to 52% slower.
 Vector newton_step(const Moves& moves, const std::vector<double>& curvatures,
                    double gamma, Vector gradient, const Execution& execution) {
   Vector diagonal = Vector::Zero(moves.n_states);

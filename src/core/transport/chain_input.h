@@ -1,4 +1,5 @@
-// Chains estimated from samples, for the plug-in distance.
+// What is known of a chain whose distance is wanted, and the chain estimated
+// from it. The distance between two such estimates is the "plug-in" distance.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,8 @@
 
 namespace ergodic {
 
-// How one of the two chains is known.
+// By its matrix, by counts of its moves, or by samples of its discounted
+// occupancy (see occupancy.h).
 enum class Source : std::uint8_t { kChain, kTransitions, kOccupancy };
 
 struct ChainInput {

@@ -9,6 +9,9 @@
 namespace ergodic {
 namespace {
 
+// BiCGSTAB can stall or break down, so it is restarted from its true residual:
+// this many times, for this many iterations each. An attempt that gains nothing
+// is replaced by plain sweeps.
 constexpr int kAttempts = 8;
 constexpr int kIterations = 200;
 constexpr int kFallbackSweeps = 50;

@@ -1,4 +1,5 @@
-// Linear systems of a discounted chain.
+// The linear systems (I - gamma M) x = b, where M is a chain and gamma < 1 a
+// discount. They give expected discounted costs, and discounted occupancies.
 #pragma once
 
 #include <vector>
@@ -19,7 +20,8 @@ class DiscountedSolver {
   void solve(const SplitSystem& system, const std::vector<double>& b,
              double target, const Execution& execution, std::vector<double>& x);
 
-  // As state_occupancy(). `system` is left transposed.
+  // state_occupancy(), below, for the chain behind `system`. `system` is left
+  // transposed.
   std::vector<double> occupancy(SplitSystem& system, int start, double gamma,
                                 const Execution& execution);
 

@@ -11,7 +11,7 @@ std::vector<Move> draw_occupancy(const SparseRows& chain, int start,
                                  const Execution& execution) {
   const std::vector<double> shares =
       state_occupancy(chain, start, gamma, execution);
-  // One more row holds the law of X_T.
+  // One more row holds the distribution of X_T.
   SparseRows rows = chain;
   const int origin = chain.n_states();
   for (int state = 0; state < origin; ++state) {

@@ -10,17 +10,17 @@ namespace {
 TEST(RareState, VisitCountsFollowTheChainItself) {
   const RareStateFamily family{4, 0.1, 0.3};
   const Matrix chain = family.chain({1, -1});
-  // Row v is the law of the state, jointly with v visits so far.
+  // Row v is the distribution of the state, jointly with v visits so far.
   Matrix joint = Matrix::Zero(32, 5);
   joint(0, 0) = 1;
   for (int length = 1; length <= 30; ++length) {
     joint = joint.lazyProduct(chain).eval();
     joint.col(4).tail(31) = joint.col(4).head(31).eval();
     joint(0, 4) = 0;
-    const std::vector<double> law = family.visit_count_law(length);
-    ASSERT_EQ(static_cast<int>(law.size()), (length + 1) / 2 + 1);
+    const std::vector<double> stationary = family.visit_count_law(length);
+    ASSERT_EQ(static_cast<int>(stationary.size()), (length + 1) / 2 + 1);
     for (int v = 0; v <= (length + 1) / 2; ++v) {
-      EXPECT_NEAR(law[v] / joint.row(v).sum(), 1, 1e-13);
+      EXPECT_NEAR(stationary[v] / joint.row(v).sum(), 1, 1e-13);
     }
   }
 }

@@ -12,12 +12,13 @@ TEST(SlowMixing, TheFloorIsTheChanceOfAvoidingTheAlteredHubs) {
   const Matrix chain = family.chain({1, -1, 0, 0, 0, 0});
   EXPECT_EQ(chain, Matrix(chain.transpose()));
   EXPECT_TRUE(chain.rowwise().sum().isApproxToConstant(1));
-  Matrix law = Matrix::Zero(1, 18);
-  law.leftCols(6).setConstant(1.0 / 6);
+  Matrix stationary = Matrix::Zero(1, 18);
+  stationary.leftCols(6).setConstant(1.0 / 6);
   for (int length = 1; length <= 300; ++length) {
-    law.leftCols(2).setZero();
-    EXPECT_NEAR(family.risk_bound(2, {1.0 * length}, {})[0], law.sum(), 1e-13);
-    law = law.lazyProduct(chain).eval();
+    stationary.leftCols(2).setZero();
+    EXPECT_NEAR(family.risk_bound(2, {1.0 * length}, {})[0], stationary.sum(),
+                1e-13);
+    stationary = stationary.lazyProduct(chain).eval();
   }
 }
 

@@ -17,8 +17,9 @@ TEST(Reversal, TurnsACycleRoundAndUndoesItself) {
 
   const Matrix matrix = scattered_chain(20, 0.2, 3);
   const SparseRows chain = matrix_to_rows(matrix);
-  const ExtendedVector law = irreducible_law(chain, {}).mass;
-  EXPECT_TRUE(rows_to_matrix(time_reversal(time_reversal(chain, law), law))
+  const ExtendedVector stationary = irreducible_stationary(chain, {}).mass;
+  EXPECT_TRUE(rows_to_matrix(
+                  time_reversal(time_reversal(chain, stationary), stationary))
                   .isApprox(matrix, 1e-14));
 }
 

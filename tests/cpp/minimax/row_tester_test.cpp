@@ -10,7 +10,7 @@ namespace {
 
 constexpr RowTarget kTarget{0.3, 0.001, 0.05};
 
-std::vector<double> law_of(int size, double (*weight)(double)) {
+std::vector<double> row_of(int size, double (*weight)(double)) {
   std::vector<double> row;
   for (int j = 1; j <= size; ++j) row.push_back(weight(j));
   const double total = std::accumulate(row.begin(), row.end(), 0.0);
@@ -29,11 +29,11 @@ void expect_sizes(const std::vector<double>& row, double instance,
 }
 
 TEST(RowTester, NeedsItsTabulatedSuccessors) {
-  expect_sizes(law_of(20, [](double j) { return std::pow(2, -j); }), 1285, 1418,
+  expect_sizes(row_of(20, [](double j) { return std::pow(2, -j); }), 1285, 1418,
                760);
-  expect_sizes(law_of(1000, [](double j) { return 1 / (j * j); }), 2499, 5795,
+  expect_sizes(row_of(1000, [](double j) { return 1 / (j * j); }), 2499, 5795,
                1512);
-  expect_sizes(law_of(1000, [](double) { return 1.0; }), 6093, 6089, 15853);
+  expect_sizes(row_of(1000, [](double) { return 1.0; }), 6093, 6089, 15853);
 }
 
 TEST(RowTester, RejectsByAMajorityOfBlocks) {

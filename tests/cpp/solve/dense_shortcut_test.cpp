@@ -16,15 +16,15 @@ TEST(DenseShortcut, SolvesTheDefiningEquationsOrDeclines) {
   const DenseChain chain(matrix.data(), kStates, kStates);
   std::vector<bool> target(kStates, false);
   target[0] = target[1] = true;
-  const Vector law = shortcut_law(chain, {}).value();
-  EXPECT_TRUE(matrix.transpose().lazyProduct(law).isApprox(law));
+  const Vector stationary = shortcut_stationary(chain, {}).value();
+  EXPECT_TRUE(matrix.transpose().lazyProduct(stationary).isApprox(stationary));
   const Vector times = shortcut_times(chain, target, {}).value();
   EXPECT_TRUE((times - matrix.lazyProduct(times)).tail(kStates - 2).isOnes());
   EXPECT_TRUE(
       shortcut_entry(chain, target, {}).value().rowwise().sum().isOnes());
 
   matrix.row(7) = Vector::Unit(kStates, 7);
-  EXPECT_FALSE(shortcut_law(chain, {}));
+  EXPECT_FALSE(shortcut_stationary(chain, {}));
   EXPECT_FALSE(shortcut_times(chain, target, {}));
   EXPECT_FALSE(shortcut_entry(chain, target, {}));
 }
@@ -33,7 +33,7 @@ TEST(DenseShortcut, CanBeInterrupted) {
   const Eigen::MatrixXd matrix = scattered_chain(kStates, 1, 5);
   SolverSettings settings;
   settings.execution.poll = [](double) { throw std::runtime_error("stop"); };
-  EXPECT_THROW(shortcut_law({matrix.data(), kStates, kStates}, settings),
+  EXPECT_THROW(shortcut_stationary({matrix.data(), kStates, kStates}, settings),
                std::runtime_error);
 }
 

@@ -11,14 +11,15 @@ namespace {
 TEST(ShiftedInverse, InvertsTheScaledChainFromEitherSide) {
   const Matrix matrix = scattered_chain(12, 0.2, 4);
   const SparseRows chain = matrix_to_rows(matrix);
-  const ExtendedVector law = irreducible_law(chain, {}).mass;
+  const ExtendedVector stationary = irreducible_stationary(chain, {}).mass;
   Matrix system = 1.25 * Matrix::Identity(12, 12);
   for (int i = 0; i < 12; ++i) {
     for (int j = 0; j < 12; ++j) {
-      system(i, j) -= matrix(i, j) * (law[i] / law[j]).sqrt().value();
+      system(i, j) -=
+          matrix(i, j) * (stationary[i] / stationary[j]).sqrt().value();
     }
   }
-  const ShiftedInverse inverse(chain, law, 0.25, {});
+  const ShiftedInverse inverse(chain, stationary, 0.25, {});
   ASSERT_TRUE(inverse.is_factored());
   for (const bool transposed : {false, true}) {
     const std::vector<double> x =

@@ -1,4 +1,6 @@
-// Replicates for the interval and the noise floor of a plug-in distance.
+// The bootstrap of the distance between two estimated chains. It gives the
+// interval, and the "noise floor": the distance that samples of these sizes
+// would show if both came from one chain.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +15,7 @@ namespace ergodic {
 struct InputPair {
   ChainInput x;
   ChainInput y;
-  // As in ChainPair.
+  // The cost by pair of states and the discount, as in ChainPair.
   std::vector<double> cost;
   double gamma = 0.9;
 };
@@ -30,6 +32,7 @@ struct DistanceReplicate {
   double noise = 0;
 };
 
+// `count` replicates, numbered from `first`, on the random streams of `key`.
 struct BootstrapSettings {
   std::uint64_t key = 0;
   std::int64_t first = 0;

@@ -1,4 +1,6 @@
-// A transport plan for the next step out of every pair of states.
+// The policy of the exact solver: for every pair of states (x, y), a transport
+// plan that couples row x of one chain with row y of the other. Each plan is
+// kept as a simplex basis, from which the next sweep restarts.
 #pragma once
 
 #include <vector>
@@ -21,7 +23,7 @@ class PairPlans {
   bool improve(const std::vector<double>& values, const Execution& execution,
                std::vector<double>& expected);
 
-  // The system of the chain on pairs that follows the plans.
+  // Writes I - gamma M, where M is the chain on pairs that follows the plans.
   void write_system(SplitSystem& system) const;
 
  private:
@@ -34,6 +36,7 @@ class PairPlans {
                         Scratch& scratch) const;
 
   const ChainPair& chains_;
+  // The three arrays of every pair's Basis, from basis_at().
   std::vector<int> order_;
   std::vector<int> parent_;
   std::vector<double> flow_;

@@ -1,4 +1,5 @@
-// The search for the route that a transport plan would gain most from.
+// The pricing step of the transport simplex: the search for the route, from a
+// source to a sink, whose reduced cost is most negative.
 #pragma once
 
 #include "core/support/instructions.h"
@@ -17,6 +18,7 @@ struct Route {
   int sink;
 };
 
+// A route that might enter the basis.
 struct Offer {
   Route route;
   double reduced_cost;

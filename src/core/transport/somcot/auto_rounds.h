@@ -1,4 +1,5 @@
-// The rounds and restarts of SOMCOT under automatic steps.
+// The state of SOMCOT under automatic steps, with its rounds and restarts.
+// somcot_auto.h describes the method, and saddle.h the variables.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,6 @@
-// The tables that stand in for SOMCOT's coupling mu(x, y, x', y').
+// SOMCOT's coupling mu(x, y, x', y') is a distribution over a move of each
+// chain, and too large to store. Four smaller tables stand in for it: either
+// its marginals, or the terms whose sum is its logarithm.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,5 @@
-// The marginals of dense chains whose terms span any range.
+// The marginals of SOMCOT's coupling for dense chains, in extended-range
+// arithmetic. Products turns to it where doubles would underflow.
 #pragma once
 
 #include "core/support/dense.h"

@@ -1,4 +1,5 @@
-// The loops over runs of numbers in which SOMCOT spends its time.
+// The loops in which SOMCOT spends its time, each in a portable and an AVX2
+// version. A "run" is a contiguous array of doubles.
 #pragma once
 
 #include <cstddef>
@@ -37,15 +38,16 @@ struct TableSums {
   double* cells;
 };
 
-// A run of duals, and of the logarithms that they push.
+// A run of dual variables, and the entries of log mu whose gradient they are.
 struct DualRun {
   double* duals;
   double* logs;
   std::size_t size;
 };
 
-// The steps of projected ascent and of mirror descent. `lead` and `floor` are
-// for relative_step().
+// `eta` is the step of mirror descent, and `beta` that of the ascent, which
+// keeps each dual within `radius` of zero. `lead` and `floor` are for
+// relative_step().
 struct StepRule {
   double eta;
   double beta;
@@ -61,7 +63,8 @@ struct RunKernels {
   // out = exp(values - shift), for differences up to 700. May work in place.
   void (*exponentiate)(const double* values, double shift, std::size_t n,
                        double* out);
-  // Replaces each logarithm by its fraction. n is a multiple of 4.
+  // Writes exp(log) as fraction * 2^power, and the fraction over the logarithm.
+  // n is a multiple of 4.
   void (*split_exponents)(double* logs, std::size_t n, double* powers);
   // The greatest power of a term.
   double (*greatest_power)(const ExtendedTable& table);

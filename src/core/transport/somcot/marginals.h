@@ -17,7 +17,7 @@ enum class MarginalMethod : std::uint8_t {
   kProducts
 };
 
-// The quicker of the last two.
+// kSupportLoop or kProducts, whichever is quicker for chains this sparse.
 MarginalMethod method_by_density(const ChainPair& chains);
 
 // Every gradient in mu is a sum of four terms with the shapes of
@@ -38,8 +38,8 @@ class MarginalFinder {
 
   const ChainPair& chains_;
   std::unique_ptr<TermSummer> summer_;
-  // Each state x keeps the level at which it was added, until all are
-  // normalised.
+  // For each state x, the logarithm of the unit in which its terms were summed.
+  // normalise() brings them all to one unit.
   std::vector<double> levels_;
 };
 

@@ -1,4 +1,4 @@
-// The marginals of dense chains, by matrix products.
+// The marginals of SOMCOT's coupling for dense chains, by matrix products.
 #pragma once
 
 #include "core/transport/somcot/extended_loop.h"
@@ -30,13 +30,15 @@ class Products final : public TermSummer {
   const ChainPair& chains_;
   const RunKernels& kernels_;
   ExtendedLoop extended_;
-  // The states y that go to it with this x, and how many pairs have this round.
+  // The states y that go to that loop with the current x, and the number of
+  // pairs that have gone there in this round.
   std::vector<int> extended_states_;
   int n_extended_ = 0;
   bool all_extended_ = false;
 
-  // exp(logs.to), over its greatest entry; its transpose; the other factor of
-  // what lands.
+  // `landing_` is exp(logs.to - landing_top_), where that is the greatest
+  // entry. Multiplied by `arrivals_`, entry by entry, it gives the marginal
+  // `to`.
   double landing_top_ = 0;
   Matrix landing_;
   Matrix landing_transposed_;

@@ -6,8 +6,7 @@
 // conditionals lambda_x(y | x) and lambda_y(x | y) for which
 //   sum over y' of mu     = nu_x(x, x') lambda_x(y | x),
 //   sum over x' of mu     = nu_y(y, y') lambda_y(x | y),
-//   mass that leaves (x, y) = (1 - gamma) [start] + gamma mass that lands on
-//   it.
+//   mass leaving (x, y)   = (1 - gamma) [start] + gamma mass landing on it.
 // The duals of the first two lie within 6 / (1 - gamma) of zero, and those of
 // the third within 2 / (1 - gamma).
 #pragma once
@@ -36,6 +35,7 @@ struct SaddlePoint {
   std::vector<double> log_x_given_y;
 };
 
+// The bounds on the duals.
 inline double move_radius(double gamma) { return 6 / (1 - gamma); }
 inline double flow_radius(double gamma) { return 2 / (1 - gamma); }
 
@@ -61,6 +61,7 @@ class Distributions {
   MarginalFinder finder_;
 };
 
+// The running estimate after some number of rounds.
 struct TracePoint {
   double round;
   double estimate;

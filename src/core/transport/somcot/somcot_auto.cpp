@@ -8,11 +8,16 @@
 namespace ergodic {
 namespace {
 
+// The primal step starts under the first of these, and doubles up to the
+// second.
 constexpr double kLargestFirstStep = 0.1;
 constexpr double kLargestStep = 1.6;
 constexpr std::int64_t kFirstEpoch = 100;
-// Odd, so that a swing from one round to the next still averages out.
+// Restarts average every so many rounds. It is odd, so that a swing from one
+// round to the next still averages out.
 constexpr std::int64_t kRememberEvery = 5;
+// The violation of the constraints, and the change between two epochs, at which
+// to stop. Both are on the scale of the cost, where a hundredth is the aim.
 constexpr double kNearlyFeasible = 0.01;
 constexpr double kSettled = 2e-3;
 // The independent start biases the estimate by about its entropy over the sum

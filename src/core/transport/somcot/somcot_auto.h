@@ -13,7 +13,8 @@ struct AutoSettings {
   MarginalMethod method = MarginalMethod::kByDensity;
 };
 
-// The updates of Algorithm 1, with four changes and no proof.
+// The updates of SOMCOT's published algorithm (somcot_theory.h), with four
+// changes and no proof.
 //
 // 1. Every round passes over all the samples, through the occupancies of the
 //    chains fitted to them, which `chains` holds. Raw frequencies break the

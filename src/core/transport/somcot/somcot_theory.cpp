@@ -25,6 +25,20 @@ TheorySteps theory_steps(int n, int m, double gamma, double rounds) {
           flow_radius(gamma) * std::sqrt(pairs / (2 * rounds))};
 }
 
+double theory_error_bound(int n, int m, double gamma, double rounds,
+                          double delta) {
+  const double pairs = static_cast<double>(n) * m;
+  const double coupling =
+      (15 + gamma) / (1 - gamma) * std::sqrt(2 * std::log(pairs));
+  const double conditionals =
+      std::sqrt(n * std::log(m)) + std::sqrt(m * std::log(n));
+  const double duals = 2 * (n * std::sqrt(m) + m * std::sqrt(n));
+  const double noise = 4 * std::sqrt(-std::log(delta));
+  return std::sqrt(2 / rounds) *
+         (coupling + flow_radius(gamma) * std::sqrt(pairs) +
+          move_radius(gamma) * (conditionals + duals + noise));
+}
+
 void theory_round(const ChainPair& chains, const TheorySteps& steps,
                   Move x_move, Move y_move, Distributions& current,
                   SaddlePoint& point) {

@@ -22,9 +22,15 @@ struct TheorySteps {
   double beta_flow;
 };
 
-// The steps that minimise each player's regret bound over `rounds` rounds. The
-// help page of somcot() derives them.
+// The steps that minimise each regret bound over `rounds` rounds, for chains of
+// n and m states. The help page of somcot() derives them.
 TheorySteps theory_steps(int n, int m, double gamma, double rounds);
+
+// With chance 1 - delta or more, those steps leave an error of at most this,
+// for costs in [0, 1]: the paper's Theorem 1 with explicit constants, as the
+// same page derives it.
+double theory_error_bound(int n, int m, double gamma, double rounds,
+                          double delta);
 
 // One round. Every gradient is taken at `current`, the distributions of `point`
 // before the round, whose marginals are overwritten. Both chains have full

@@ -1,4 +1,4 @@
-// The marginals of sparse chains, term by term.
+// The marginals of SOMCOT's coupling for sparse chains P and Q, term by term.
 #pragma once
 
 #include "core/support/dense.h"

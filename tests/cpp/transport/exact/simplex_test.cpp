@@ -67,10 +67,10 @@ TEST(Simplex, MatchesTheClosedFormOnALineWithEitherKernel) {
   Stream stream(2, 0);
   for (const auto& [a, b] : {std::pair(1, 9), std::pair(3, 40),
                              std::pair(21, 6), std::pair(37, 43)}) {
-    const auto draw = [&](int n, bool law) {
+    const auto draw = [&](int n, bool stationary) {
       std::vector<double> values(n);
       for (double& value : values) value = stream.uniform();
-      return law ? examples::chain({values}).values : values;
+      return stationary ? examples::chain({values}).values : values;
     };
     Problem fast{draw(a, true), draw(b, true), TransportSimplex()};
     Problem portable{fast.supply, fast.demand,

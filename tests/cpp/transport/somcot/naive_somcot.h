@@ -10,17 +10,18 @@ namespace naive {
 
 using Table = std::vector<double>;
 
-// Turns the `count` entries of `logs` from `first`, `stride` apart, into a law.
+// Turns the `count` entries of `logs` from `first`, `stride` apart, into a
+// distribution.
 inline void softmax(const Table& logs, int first, int count, int stride,
-                    Table& law) {
+                    Table& stationary) {
   const int last = first + count * stride;
   double top = logs[first];
   for (int i = first; i < last; i += stride) top = std::max(top, logs[i]);
   double total = 0;
   for (int i = first; i < last; i += stride) {
-    total += law[i] = std::exp(logs[i] - top);
+    total += stationary[i] = std::exp(logs[i] - top);
   }
-  for (int i = first; i < last; i += stride) law[i] *= 1 / total;
+  for (int i = first; i < last; i += stride) stationary[i] *= 1 / total;
 }
 
 // Both chains start in state 0. The pair s is x * m + y, and mu(s, t) is at
@@ -71,8 +72,8 @@ struct Somcot {
     return (s == 0 ? 1 - gamma : 0) + gamma * to[s] - from[s];
   }
 
-  // At the current laws, with the one-sample occupancies of (x, next_x) and
-  // (y, next_y).
+  // At the current distributions, with the one-sample occupancies of (x,
+  // next_x) and (y, next_y).
   double lagrangian(int x, int next_x, int y, int next_y) {
     sum_marginals();
     double value = 0;

@@ -134,5 +134,14 @@ TEST(SomcotTheory, ProjectsTheDualsOntoTheirRadii) {
   for (const double dual : point.duals.from) EXPECT_EQ(std::abs(dual), 4);
 }
 
+TEST(SomcotTheory, TheErrorBoundIsThatOfTheHelpPage) {
+  // At gamma = 1/2, G = 31, B = 4 and A = 12. With one state each and delta =
+  // 1/e, the bracket is 4 + 12 (2 + 2 + 4) = 100, and sqrt(2 / K) is 0.1.
+  EXPECT_NEAR(theory_error_bound(1, 1, 0.5, 200, std::exp(-1)), 10, 1e-12);
+  // With 4 and 9 states it is 31 * 2.677132 + 4 * 6 + 12 (2.964608 + 3.532230 +
+  // 24 + 36 + 8) = 1000.953.
+  EXPECT_NEAR(theory_error_bound(4, 9, 0.5, 2e6, std::exp(-4)), 1.000953, 1e-6);
+}
+
 }  // namespace
 }  // namespace ergodic
