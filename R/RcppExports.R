@@ -29,8 +29,8 @@ cpp_cut_chunk <- function(before, bytes, marks, separators, last, table) {
     .Call(`_ergodic_cpp_cut_chunk`, before, bytes, marks, separators, last, table)
 }
 
-cpp_first_reversal <- function(unit, time) {
-    .Call(`_ergodic_cpp_first_reversal`, unit, time)
+cpp_read_fasta <- function(text, skip, continues) {
+    .Call(`_ergodic_cpp_read_fasta`, text, skip, continues)
 }
 
 cpp_classes <- function(matrix) {
@@ -47,6 +47,22 @@ cpp_pool_tables <- function(tables, sampler, replicates, key, execution) {
 
 cpp_draw_trail <- function(graph, counts, start, key, execution) {
     .Call(`_ergodic_cpp_draw_trail`, graph, counts, start, key, execution)
+}
+
+cpp_new_counter <- function() {
+    .Call(`_ergodic_cpp_new_counter`)
+}
+
+cpp_add_paths <- function(counter, codes, lengths, first, n_states, continues) {
+    .Call(`_ergodic_cpp_add_paths`, counter, codes, lengths, first, n_states, continues)
+}
+
+cpp_close_counter <- function(counter) {
+    .Call(`_ergodic_cpp_close_counter`, counter)
+}
+
+cpp_count_strata <- function(codes, lengths, strata) {
+    .Call(`_ergodic_cpp_count_strata`, codes, lengths, strata)
 }
 
 cpp_row_limits <- function(matrix, counts, forbidden, states, surprises, fixed_totals, tolerance, execution) {
@@ -105,12 +121,20 @@ cpp_calibrate <- function(truth, reference, design, observed, key, range, execut
     .Call(`_ergodic_cpp_calibrate`, truth, reference, design, observed, key, range, execution)
 }
 
-cpp_unit_spans <- function(unit, time, n_units, step = 1) {
+cpp_survey_times <- function(time) {
+    .Call(`_ergodic_cpp_survey_times`, time)
+}
+
+cpp_unit_spans <- function(unit, time, n_units, step) {
     .Call(`_ergodic_cpp_unit_spans`, unit, time, n_units, step)
 }
 
 cpp_place_states <- function(unit, time, state, first, lengths, step) {
     .Call(`_ergodic_cpp_place_states`, unit, time, state, first, lengths, step)
+}
+
+cpp_first_reversal <- function(unit, time) {
+    .Call(`_ergodic_cpp_first_reversal`, unit, time)
 }
 
 cpp_minimax_plan <- function(problem, methods) {
@@ -135,10 +159,6 @@ cpp_steps_to <- function(matrix, target) {
 
 cpp_monitor <- function(matrix, rule, memory, codes, lengths, last, execution) {
     .Call(`_ergodic_cpp_monitor`, matrix, rule, memory, codes, lengths, last, execution)
-}
-
-cpp_count_paths <- function(codes, lengths, first, n_states) {
-    .Call(`_ergodic_cpp_count_paths`, codes, lengths, first, n_states)
 }
 
 cpp_simulate <- function(matrix, starts, lengths, key, execution) {

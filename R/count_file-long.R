@@ -1,101 +1,92 @@
-# Counts a long table in chunks. Beside its counts, the tally holds the `last`
-# row so far, the `ids` of the units, and the numbers of `pairs` of successive
-# rows and of `gaps` among them.
+# Counts a long table in chunks, which lay_rows() lays out as it does a whole
+# table. What a row means depends on the next one, so the last row of each chunk
+# waits, and is put in front of the next chunk.
 
 # The tally of `source`. `arguments` and `options` (lists) are count_file()'s.
 tally_long <- function(source, arguments, options) {
   plan <- plan_long(source, arguments, options)
-  timing <- lapply(c(step = "step", every = "every", format = "format"),
-    function(name) arguments[[name]]
-  )
+  timing <- arguments[intersect(c("step", "every", "format"), names(arguments))]
   check_timing(timing, plan$at$time)
-  times <- new_times(timing)
-  repeat {
+  times <- rlang::env(rlang::empty_env(), timing = timing, changed = TRUE)
+  while (times$changed) {
+    times$changed <- FALSE
     tally <- pass_long(source, plan, times, arguments, options$chunk_size)
-    if (!times$stale) break
-    if (times$mixed) plan$text <- union(plan$text, plan$at$time)
-    times <- reread_times(times)
   }
-  last <- tally$last
-  if (is.null(last)) abort_no_data("file")
-  if (!is.null(timing$every)) add_events(tally, times)
   check_together(source, tally)
-  release_notes(source, tally$held)
+  show_notes(source, tally$held_notes)
   if (plan$headed) {
     check_header_states(source, plan$names[plan$at$state], tally$labels)
   }
   tally$ids <- tally$ids[[1L]]
-  tally$notes <- time_notes(times, tally)
-  tally
-}
-
-# The tally from one reading of `source` under `plan`, in chunks of `size`
-# (number) bytes. It is void if that leaves `times` stale.
-pass_long <- function(source, plan, times, arguments, size) {
-  tally <- new_tally(arguments)
-  rlang::env_bind(tally, ids = list(), pairs = 0, gaps = 0, held = character())
-  each_chunk(source, plan$line - 1, size, source$sep, function(chunk) {
-    if (times$mixed) {
-      return(NULL)
-    }
-    read <- read_chunk(source, plan, chunk)
-    # Only the end of the file can hold its totals.
-    if (!chunk$last && any(startsWith(read$notes, "Skipped a last"))) {
-      return("again")
-    }
-    tally$held <- c(tally$held, read$notes)
-    if (NROW(read$value) > 0L) {
-      clock <- chunk_clock(times, read$value[["time"]])
-      if (!times$stale) add_rows(source, tally, read$value, clock, times)
-    }
+  every <- timing$every
+  tally$notes <- c(report_times(tally$clock, tally), if (!is.null(every)) {
+    announce(paste(
+      "Took the state at the end of each {every}, up to that of",
+      "{format(times$latest)}, and carried it forward over quiet ones. The",
+      "last event of a {every} stands, and a missing state withdraws a unit."
+    ))
   })
   tally
 }
 
-# The rows of `chunk`, as from hold_notes().
-read_chunk <- function(source, plan, chunk) {
-  ruler <- paste(rep("x", length(plan$names)), collapse = source$sep)
-  write_chunk(source, chunk$piece, paste0(ruler, "\n"))
-  plan$whole <- chunk$last
-  hold_notes(source, tryCatch(
-    renumber_lines(
-      read_long_rows(source, plan, file = source$path, line = chunk$line),
-      chunk$line - 2, "^Stopped early on line "
-    ),
-    ergodic_error_empty = function(error) NULL
-  ))
+# The tally from one reading of the file, in chunks of `size` (number) bytes.
+# Counting stops if the meaning of the `times` changes: see chunk_clock().
+pass_long <- function(source, plan, times, arguments, size) {
+  tally <- new_tally(arguments)
+  add <- function(rows, last = FALSE) {
+    if (!is.null(tally$waiting)) rows <- Map(c, tally$waiting, rows)
+    clock <- chunk_clock(times, rows$time)
+    if (!times$changed && is.null(times$doubt)) {
+      add_rows(source, tally, rows, clock, last)
+    }
+  }
+  # Each chunk is given a header, to show how wide the table is.
+  header <- paste(rep("x", length(plan$names)), collapse = source$sep)
+  take <- function(chunk) {
+    plan[c("line", "headed", "whole")] <- list(2, TRUE, chunk$last)
+    rows <- read_chunk(source, chunk, read_long_rows(source, plan),
+      before = paste0(header, "\n")
+    )
+    # Only the end of the file can hold its totals.
+    if (!chunk$last && isTRUE(attr(rows, "closed"))) {
+      return(FALSE)
+    }
+    if (NROW(rows) > 0L) {
+      rows$state <- tally_codes(tally, levels(rows$state))[rows$state]
+      add(rows)
+    }
+    TRUE
+  }
+  tally$held_notes <- each_chunk(source, plan$line - 1, size, source$sep, take)
+  if (!is.null(times$doubt)) stop(times$doubt)
+  if (!times$changed) {
+    if (is.null(tally$waiting)) abort_no_data("file")
+    add(list(NULL), last = TRUE)
+  }
+  tally
 }
 
-# Adds `rows` (data frame: `id`, `time`, `state`), whose times read as `clock`.
-add_rows <- function(source, tally, rows, clock, times) {
-  codes <- tally_codes(tally, rows$state)
-  n <- length(codes)
-  units <- chunk_units(rows[["id"]], n)
-  last <- tally$last
-  continues <- !is.null(last) &&
-    identical(id_text(last$id), id_text(units$ids[1L]))
+# Adds `rows` (list of any `id` and `time`, and `state` codes), which have
+# `clock`. Their last row waits, unless it is the `last` (logical) of the file.
+add_rows <- function(source, tally, rows, clock, last) {
+  n <- length(rows$state)
+  continues <- !is.null(tally$waiting)
+  units <- chunk_units(rows$id, n)
   remember_units(source, tally, if (continues) units$ids[-1L] else units$ids)
-  seam <- if (continues) {
-    list(
-      units = list(of_row = c(1L, 1L), n = 1L, ids = last$id),
-      clock = join_clocks(last$clock, clock_rows(clock, 1L))
-    )
-  }
-  if (continues) check_time_order(source, seam$units, seam$clock)
   check_time_order(source, units, clock)
-  if (!is.null(times$timing$every)) {
-    add_events(tally, times, units, clock, codes, continues)
-  } else {
-    skipped <- if (continues) {
-      lay_chunk(seam$units, seam$clock, c(1L, 1L), times$step)$lengths - 2
+  laid <- lay_rows(units, clock, rows$state)
+  if (!last) {
+    held <- if (is.null(clock$every)) {
+      1
+    } else {
+      clock$until - period_numbers(clock$dates[n], clock$every) + 1
     }
-    laid <- lay_chunk(units, clock, codes, times$step)
-    add_paths(tally, laid$codes, laid$lengths, laid$first, skipped)
-    tally$pairs <- tally$pairs + n - units$n + continues
-    tally$gaps <- tally$gaps + sum(laid$gaps, skipped > 0)
+    laid$lengths[units$n] <- laid$lengths[units$n] - held
   }
-  tally$last <- list(
-    id = units$ids[units$n], clock = clock_rows(clock, n), code = codes[n]
+  tally_paths(tally, laid, continues)
+  rlang::env_bind(tally,
+    waiting = lapply(rows, `[`, n), clock = clock,
+    gaps = sum(tally$gaps, laid$gaps), pairs = sum(tally$pairs, laid$pairs)
   )
 }
 
@@ -109,11 +100,6 @@ chunk_units <- function(id, n_rows) {
   list(of_row = of_row, n = n, ids = id[cumsum(tabulate(of_row, n))])
 }
 
-# One chunk may have whole numbers for its `ids` (vector), and the next text.
-id_text <- function(ids) {
-  if (is.integer(ids)) sprintf("%d", ids) else ids
-}
-
 # Keeps the `ids` (vector or NULL) of new units. Looking for a repeat whenever
 # their number has doubled finds one early, at a linear cost.
 remember_units <- function(source, tally, ids) {
@@ -125,31 +111,28 @@ remember_units <- function(source, tally, ids) {
 }
 
 check_together <- function(source, tally) {
-  ids <- tally$ids
-  text <- any(vapply(ids, is.character, NA))
-  check_memory(
-    sum(lengths(ids)) * if (text) 100 else 24, "Listing the units of this file",
+  each <- if (any(vapply(tally$ids, is.character, NA))) 100 else 24
+  check_memory(each * sum(lengths(tally$ids)), "Listing the units of this file",
     instead = "Count it in a database, with `transition_counts()`."
   )
-  ids <- unlist(if (text) lapply(ids, id_text) else ids)
+  ids <- unlist(tally$ids)
   tally$ids <- list(ids)
   twice <- anyDuplicated(ids)
   if (twice > 0L) {
     abort_order(source, paste(
-      "The rows of unit", quoted(id_text(ids[twice])), "are not together."
+      "The rows of unit", quoted(as_label(ids[twice])), "are not together."
     ))
   }
 }
 
 check_time_order <- function(source, units, clock) {
-  if (is.null(clock$time)) {
-    return(invisible())
+  row <- if (!is.null(clock$time)) {
+    core(cpp_first_reversal(units$of_row, clock$time))
   }
-  row <- core(cpp_first_reversal(units$of_row, clock$time))
-  if (row > 0) {
+  if (isTRUE(row > 0)) {
     abort_order(source, paste0(
-      unit_text(units, row), " has the time ", format(clock$shown[row]),
-      " after ", format(clock$shown[row - 1]), "."
+      unit_text(units$ids[units$of_row[row]]), " has the time ",
+      clock$shown[row], " after ", clock$shown[row - 1], "."
     ))
   }
 }
@@ -162,50 +145,4 @@ abort_order <- function(source, problem) {
     i = "Sort the file, or load it into a database and use
          {.code transition_counts(connection, ...)}, which takes any order."
   ), "order")
-}
-
-# As lay_periods(), or as lay_visits() if `step` is NULL. It gives the number of
-# `gaps` and does not judge them, since one chunk may hold nothing else.
-lay_chunk <- function(units, clock, codes, step) {
-  if (is.null(step)) {
-    return(suppressMessages(lay_visits(units, clock, codes)))
-  }
-  spans <- core(cpp_unit_spans(units$of_row, clock$time, units$n))
-  lengths <- round((spans$last - spans$first) / step) + 1
-  placed <- if (4 * sum(lengths) <= memory_limit()) {
-    core(cpp_place_states(
-      units$of_row, clock$time, codes, spans$first, lengths, step
-    ))
-  }
-  # This says what is wrong.
-  if (is.null(placed) || placed$twice + placed$off > 0) {
-    lay_periods(units, clock, codes)
-  }
-  list(
-    codes = placed$codes, lengths = lengths, gaps = placed$gaps,
-    first = floor(spans$first / step + 1e-6)
-  )
-}
-
-# Adds a chunk of events, with arguments as in add_rows(), or with none to end
-# the log. What the last event means depends on the next, so it waits for the
-# next chunk. A unit that is not counted holds the latest date of the whole log.
-add_events <- function(tally, times, units = list(n = 0L), clock = NULL,
-                       codes = NULL, continues = FALSE) {
-  last <- tally$last
-  every <- times$timing$every
-  waiting <- !is.null(last)
-  unit <- c(if (waiting) 1L, units$of_row + (waiting && !continues))
-  n <- max(unit)
-  laid <- suppressMessages(lay_events(
-    list(of_row = c(unit, n + 1L), n = n + 1L),
-    join_clocks(last$clock, clock, times$latest),
-    c(last$code, codes, NA), every
-  ))
-  lengths <- laid$lengths[seq_len(n)]
-  if (!is.null(clock)) {
-    lengths[n] <- period_numbers(clock$dates[length(codes)], every) -
-      laid$first[n]
-  }
-  add_paths(tally, laid$codes, lengths, laid$first, if (waiting) 0)
 }

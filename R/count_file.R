@@ -53,15 +53,8 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
                        chunk_size = 2^23,
                        threads = getOption("ergodic.threads", 2L)) {
   arguments <- list(...)
-  check_passed_on(rlang::names2(arguments), names(formals(trajectories))[-1L])
-  check_given_once(arguments)
-  if (!is.null(header)) check_flag(header)
-  check_rename(rename)
-  options <- list(
-    header = header, rename = rename, sep = check_separator(sep),
-    skip = check_whole(skip, 0), threads = check_whole(threads, 1, 1024),
-    chunk_size = check_whole(chunk_size, 1, 2^30)
-  )
+  options <- history_options(arguments, header, rename, sep, skip, threads)
+  options$chunk_size <- check_whole(chunk_size, 1, 2^30)
   check_memory(20 * chunk_size, "A chunk of this size", "Lower `chunk_size`.")
   source <- open_stream(file, encoding)
   layout <- history_layout(source, layout, arguments)
@@ -79,11 +72,7 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
   }
   report_renamed(source, rename)
   counts <- tally_counts(tally)
-  if (is.null(tally$states)) {
-    report_twins(source, counts$states)
-    if (is.null(tally$na)) report_missing_marks(source, counts$states)
-  }
-  report_twin_units(source, tally$ids)
+  report_labels(source, counts$states, tally$ids, arguments)
   counts$notes <- c(source$notes, tally$notes)
   counts
 }

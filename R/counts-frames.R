@@ -10,17 +10,14 @@ long_paths <- function(frame, id, time, state, timing, states, na) {
     encode_states(list(columns$state), "x", states, na)
   units <- number_units(columns$id, nrow(frame))
   clock <- read_clock(columns$time, timing)
-  laid <- if (!is.null(timing$every)) {
-    lay_events(units, clock, coded$codes, timing$every)
-  } else if (is.null(clock$time) || (clock$dated && is.null(clock$step))) {
-    lay_visits(units, clock, coded$codes)
-  } else {
-    lay_periods(units, clock, coded$codes)
-  }
+  laid <- lay_rows(units, clock, coded$codes)
   used <- laid$lengths > 0
   new_trajectories(coded$states, as.integer(laid$codes), laid$lengths[used],
     ids = units$ids[used], first = rep_len(laid$first, length(used))[used],
-    notes = c(clock$notes, laid$notes)
+    notes = c(
+      report_times(clock, laid),
+      if (!is.null(laid$events)) report_events(clock, laid$events)
+    )
   )
 }
 

@@ -2,28 +2,51 @@
 
 # `cells` (list of `from`, `to` and `n`) index `states` (character), in any
 # order, and are summed where they repeat. `design` is from new_design().
-new_counts <- function(states, cells, design, notes = NULL) {
-  cells <- sum_rows(list(
-    from = as.integer(cells$from), to = as.integer(cells$to),
-    n = as.double(cells$n)
-  ))
+# `strata` (list or NULL) splits the cells: key columns, then the same three.
+new_counts <- function(states, cells, design, notes = NULL, strata = NULL) {
+  cells <- sum_moves(as.list(cells)[move_columns])
   if (sum(cells$n) > 2^53) {
     abort("The counts add up to more than 2^53, the limit.", "limit")
   }
-  new_stored("ergodic_counts",
+  counts <- new_stored("ergodic_counts",
     states = states, cells = cells, design = design, notes = as.character(notes)
   )
+  if (!is.null(strata)) counts$strata <- sum_moves(as.list(strata))
+  counts
+}
+
+move_columns <- c("from", "to", "n")
+
+# sum_rows() for `moves` (list of columns that end in `move_columns`).
+sum_moves <- function(moves) {
+  moves[move_columns] <- list(
+    as.integer(moves$from), as.integer(moves$to), as.double(moves$n)
+  )
+  sum_rows(moves)
+}
+
+# The names of the columns by which `counts` are split, or NULL.
+strata_keys <- function(counts) {
+  setdiff(names(counts$strata), move_columns)
 }
 
 check_counts <- function(x, arg) {
   check_stored(x, arg, "transition_counts", {
     cells <- x$cells
     size <- length(x$states)
-    is_table_of(cells, c("from", "to", "n")) &&
-      all_whole(c(cells$from, cells$to), 1, size) && all_whole(cells$n, 1) &&
+    is_sound_moves(cells, NULL, size) &&
       !is.unsorted(cells$from * (size + 1) + cells$to, strictly = TRUE) &&
-      is_sound_design(x$design, size, sum(cells$n))
+      is_sound_design(x$design, size, sum(cells$n)) && (is.null(x$strata) ||
+      is_sound_moves(x$strata, strata_keys(x), size) &&
+        all(sum_moves(as.list(x$strata[move_columns])) == cells))
   })
+}
+
+# Is `moves` (any value) a table of `keys` (character) and then of moves among
+# `size` (number) states?
+is_sound_moves <- function(moves, keys, size) {
+  is_table_of(moves, c(keys, move_columns)) &&
+    all_whole(c(moves$from, moves$to), 1, size) && all_whole(moves$n, 1)
 }
 
 # For each state of `counts`, the moves `"from"` it or `"to"` it (`side`).
@@ -51,11 +74,15 @@ restate_counts <- function(counts, states, arg, owner = "the reference") {
   used <- sort(unique(c(cells$from, cells$to, paths$start, paths$end)))
   match_states(counts$states[used], states, arg, owner)
   map <- match(counts$states, states)
-  cells[c("from", "to")] <- list(map[cells$from], map[cells$to])
-  if (!is.null(paths)) {
-    paths[c("start", "end")] <- list(map[paths$start], map[paths$end])
+  recode <- function(table, columns) {
+    if (!is.null(table)) table[columns] <- lapply(table[columns], \(x) map[x])
+    table
   }
-  new_counts(states, cells, new_design(counts$design$kind, paths), counts$notes)
+  new_counts(
+    states, recode(cells, c("from", "to")),
+    new_design(counts$design$kind, recode(paths, c("start", "end"))),
+    counts$notes, recode(counts$strata, c("from", "to"))
+  )
 }
 
 # The counts of all the independent `samples` (list of counts) together.
@@ -75,8 +102,35 @@ pool_counts <- function(samples) {
   new_counts(
     states, data.table::rbindlist(field("cells")),
     new_design(kind, data.table::rbindlist(lapply(designs, `[[`, "paths"))),
-    unique(unlist(field("notes")))
+    unique(unlist(field("notes"))), pool_strata(samples)
   )
+}
+
+# The strata of `samples` (list of counts on the same states), one after
+# another. NULL if they have none.
+pool_strata <- function(samples) {
+  keys <- unique(lapply(samples, function(counts) {
+    kinds <- vapply(counts$strata[strata_keys(counts)], key_kind, "")
+    sort(sprintf("%s (%s)", names(kinds), kinds), method = "radix")
+  }))
+  if (length(keys) > 1L) {
+    keys <- sub("^$", "nothing", vapply(keys, toString, ""))
+    abort(c(
+      "Counts can only be added if they are split in the same way.",
+      x = "One is split by {keys[1L]}, and another by {keys[2L]}."
+    ), "strata")
+  }
+  if (!is.null(samples[[1L]]$strata)) {
+    data.table::rbindlist(lapply(samples, `[[`, "strata"), use.names = TRUE)
+  }
+}
+
+# What `key` (vector) holds, in a word. Keys of one kind can be compared.
+key_kind <- function(key) {
+  if (is.factor(key) || is.character(key)) {
+    return("text")
+  }
+  if (is.numeric(key)) "numbers" else class(key)[1L]
 }
 
 # The size and design of `counts`, in words.

@@ -53,21 +53,15 @@ read_trajectories <- function(file, ..., header = NULL, layout = NULL,
                               sep = NULL, skip = 0,
                               threads = getOption("ergodic.threads", 2L)) {
   arguments <- list(...)
-  check_passed_on(rlang::names2(arguments), names(formals(trajectories))[-1L])
-  if (!is.null(header)) check_flag(header)
-  check_rename(rename)
-  options <- list(
-    header = header, sheet = sheet, rename = rename, sep = check_separator(sep),
-    skip = check_whole(skip, 0), threads = check_whole(threads, 1, 1024)
-  )
+  options <- history_options(arguments, header, rename, sep, skip, threads)
+  options$sheet <- sheet
   source <- open_source(file, encoding)
   check_sheet(source, sheet)
   layout <- history_layout(source, layout, arguments)
   read <- switch(layout,
     long = read_long(source, arguments, options),
     wide = read_wide(source, arguments, options),
-    paths = list(x = read_lines_of_paths(source, options)),
-    fasta = list(x = read_fasta(source, options))
+    list(x = read_sequences(source, layout, options))
   )
   report_renamed(source, rename)
   arguments[names(read)] <- read
@@ -80,13 +74,32 @@ read_trajectories <- function(file, ..., header = NULL, layout = NULL,
     if (!all(validUTF8(paths$ids))) abort_encoding(source)
     paths$ids <- undouble_quotes(paths$ids)
   }
-  if (is.null(arguments[["states"]])) {
-    report_twins(source, paths$states)
-    if (is.null(arguments[["na"]])) report_missing_marks(source, paths$states)
-  }
-  report_twin_units(source, paths$ids)
+  report_labels(source, paths$states, paths$ids, arguments)
   paths$notes <- c(source$notes, paths$notes)
   paths
+}
+
+# The checked options that read_trajectories() and count_file() share, as a
+# list. `arguments` (list) are their dots, which are meant for trajectories().
+history_options <- function(arguments, header, rename, sep, skip, threads) {
+  check_passed_on(rlang::names2(arguments), names(formals(trajectories))[-1L])
+  check_given_once(arguments)
+  if (!is.null(header)) check_flag(header)
+  check_rename(rename)
+  list(
+    header = header, rename = rename, sep = check_separator(sep),
+    skip = check_whole(skip, 0), threads = check_whole(threads, 1, 1024)
+  )
+}
+
+# Reports the `states` and `ids` (vectors) of `source` that may be mistakes,
+# unless the user's `arguments` (list) have settled them.
+report_labels <- function(source, states, ids, arguments) {
+  if (is.null(arguments[["states"]])) {
+    report_twins(source, states)
+    if (is.null(arguments[["na"]])) report_missing_marks(source, states)
+  }
+  report_twin_units(source, ids)
 }
 
 history_layouts <- c("long", "wide", "paths", "fasta")

@@ -1,10 +1,15 @@
-# The time column of a long table, as numbers.
+# What the times of a long table mean. Memory, files, chunks and databases all
+# ask read_clock(); the last two give it only the distinct or the extreme times.
 
 calendar_periods <- c("day", "week", "month", "quarter", "year")
 
-# `time` (vector or NULL) under `timing` (list of `step`, `every` and `format`).
-# Gives the `time` as numbers, whether it is `dated`, the `dates` if so, the
-# `step` on that scale, the values as they were `shown`, and `notes`.
+# The "clock" of `time` (vector or NULL) under `timing` (list of the user's
+# `step`, `every` and `format`). For each row it has the `time` as a number, the
+# value as it was `shown`, and the `dates` if the times are `dated`. For all, it
+# has `notes`, and one of three readings:
+# - `every`: the rows are events, to be carried forward `until` that period;
+# - `step`: the rows are periods, this far apart on the scale of `time`;
+# - neither: the rows are consecutive visits.
 read_clock <- function(time, timing) {
   check_timing(timing, time)
   if (is.null(time)) {
@@ -13,8 +18,9 @@ read_clock <- function(time, timing) {
   read <- read_times(time, timing$format)
   values <- read$values
   dated <- inherits(values, c("Date", "POSIXct"))
-  step <- timing$step %||% if (is.null(timing$every)) read$step
-  if (!dated && (is.character(step) || !is.null(timing$every))) {
+  every <- timing$every
+  step <- timing$step %||% if (is.null(every)) read$step
+  if (!dated && (is.character(step) || !is.null(every))) {
     abort(c(
       "Calendar periods need times that are dates.",
       x = "The first time is {describe(time[1L])}.",
@@ -22,18 +28,22 @@ read_clock <- function(time, timing) {
            {.val %Y%m%d}. Save a spreadsheet's serial numbers as dates."
     ), "time")
   }
-  numbers <- if (typeof(values) == "integer") values else as.double(values)
-  if (is.double(numbers) && !isTRUE(max(numbers) - min(numbers) < 1e300)) {
+  numbers <- if (is.object(values)) as.vector(unclass(values)) else values
+  span <- core(cpp_survey_times(numbers))
+  if (!isTRUE(abs(span$most - span$least) < 1e300)) {
     abort("Every {.arg time} must be finite.", "time")
   }
   if (is.character(step)) {
     numbers <- period_numbers(values, step)
     step <- 1
+  } else if (is.null(step) && !dated && span$whole) {
+    check_not_calendar(numbers, span$least, span$most)
+    step <- 1
   }
   list(
-    time = if (is.object(numbers)) as.vector(unclass(numbers)) else numbers,
-    dated = dated, dates = if (dated) values, shown = time,
-    step = step_size(step, values), notes = read$notes
+    time = numbers, shown = time, dates = if (dated) values, dated = dated,
+    notes = read$notes, step = step_size(step, values), every = every,
+    until = if (!is.null(every)) period_numbers(max(values), every)
   )
 }
 

@@ -19,8 +19,10 @@
 #' @name trajectories
 NULL
 
-# As lay_periods(), with one state for each period named `every` (string).
-lay_events <- function(units, clock, codes, every) {
+# lay_rows() for events: the state at the end of each period. Its `events` count
+# what each of the rules did.
+lay_events <- function(units, clock, codes) {
+  every <- clock$every
   rows <- order(units$of_row, clock$time, method = "radix")
   unit <- units$of_row[rows]
   codes <- as.integer(codes)[rows]
@@ -39,7 +41,7 @@ lay_events <- function(units, clock, codes, every) {
   period <- period[stands]
   closes <- ends_run(unit)
   opens <- c(TRUE, closes[-length(closes)])
-  after <- max(period) + 1
+  after <- clock$until + 1
   held <- ifelse(closes, after, c(period[-1L], after)) - period
   check_memory(4 * sum(held), paste("A snapshot for every", every),
     instead = "Choose a longer period in `every`, or look for a mistyped date."
@@ -49,7 +51,7 @@ lay_events <- function(units, clock, codes, every) {
   tally$carried <- sum(held - 1)
   list(
     codes = rep.int(codes[stands], held), lengths = after - first,
-    first = first, notes = event_notes(tally, clock$dates, every)
+    first = first, events = tally
   )
 }
 
@@ -58,8 +60,11 @@ ends_run <- function(x) {
   c(x[-1L] != x[-length(x)], TRUE)
 }
 
-# `tally` (list of numbers) counts what each rule did to the log of `dates`.
-event_notes <- function(tally, dates, every) {
+# Announces and gives what the rules did to the log that has `clock`. `tally`
+# (list of numbers) is the `events` of lay_events().
+report_events <- function(clock, tally) {
+  dates <- clock$dates
+  every <- clock$every
   span <- .Date(day_numbers(dates[c(which.min(dates), which.max(dates))]))
   unfinished <- diff(period_numbers(span[2L] + 0:1, every)) == 0
   c(

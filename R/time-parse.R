@@ -72,7 +72,7 @@ parse_dates <- function(text) {
   }
   order <- if (fits[[1L]] != fits[[2L]]) names(which.max(fits))
   list(values = values, order = order, notes = if (!is.null(order)) {
-    announce("Read the dates as {order}, the only order that fits.")
+    paste0("Read the dates as ", order, ", the only order that fits.")
   })
 }
 

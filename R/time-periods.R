@@ -10,106 +10,129 @@
 #' @name trajectories
 NULL
 
-# The lay_*() functions take `units` from number_units(), `clock` from
-# read_clock() and the state `codes` (integer) of the rows. They give the
-# `codes` in order, the `lengths` and `first` period of the units, and `notes`.
+# The paths of rows that have `units` (from number_units()), a `clock` (from
+# read_clock()) and state `codes` (integer). Gives the `codes` in order, and the
+# `lengths` and `first` period of the units. Periods also give the number of
+# `gaps` among the `pairs` of successive rows.
+lay_rows <- function(units, clock, codes) {
+  if (!is.null(clock$every)) {
+    lay_events(units, clock, codes)
+  } else if (!is.null(clock$step)) {
+    lay_periods(units, clock, codes)
+  } else {
+    lay_visits(units, clock, codes)
+  }
+}
 
 # One step from each row of a unit to its next.
 lay_visits <- function(units, clock, codes) {
   unit <- units$of_row
   time <- clock$time
-  notes <- NULL
   if (is.null(time)) {
     rows <- order(unit, method = "radix")
   } else {
     rows <- order(unit, time, method = "radix")
     run <- data.table::rleidv(list(unit[rows], time[rows]))
     if (run[length(run)] < length(run)) {
-      abort_same_time(units, clock, rows[anyDuplicated(run)])
+      abort_same_time(row_facts(units, clock, rows[anyDuplicated(run)]))
     }
-    notes <- announce(paste(
-      "The times are taken as irregular, so consecutive visits count as one",
-      "step.", if (clock$dated) {
-        "For a log of events give `every`, and for regular records `step`."
-      }
-    ))
   }
-  list(
-    codes = codes[rows], lengths = tabulate(unit, units$n), first = 1,
-    notes = notes
-  )
+  list(codes = codes[rows], lengths = tabulate(unit, units$n), first = 1)
 }
 
 # One step for each period, whether it has a row or not.
 lay_periods <- function(units, clock, codes) {
-  step <- clock$step %||% 1
+  step <- clock$step
   spans <- core(cpp_unit_spans(units$of_row, clock$time, units$n, step))
-  if (is.null(clock$step) && !spans$whole) {
-    return(lay_visits(units, clock, codes))
-  }
-  if (is.null(clock$step)) {
-    check_not_calendar(clock$time, min(spans$first), max(spans$last))
-  }
   lengths <- pmax(round((spans$last - spans$first) / step) + 1, 0)
-  first <- floor(spans$first / step + 1e-6)
-  if (spans$laid && sum(lengths) == length(codes)) {
-    return(list(codes = codes, lengths = lengths, first = first))
-  }
-  check_memory(4 * sum(lengths), "Filling the gaps between these times",
-    instead = "If the times are not counts of periods, give their `step`."
-  )
-  placed <- core(cpp_place_states(
-    units$of_row, clock$time, codes, spans$first, lengths, step
-  ))
-  if (placed$twice > 0) abort_same_time(units, clock, placed$twice)
-  if (placed$off > 0) {
-    abort(c(
-      "The times of a unit must differ by multiples of {.arg step}.",
-      x = "{unit_text(units, placed$off)} has the time
-           {format(clock$shown[placed$off])}, which does not."
-    ), "time")
+  placed <- list(codes = codes, gaps = 0)
+  if (!spans$laid_out) {
+    check_memory(4 * sum(lengths), "Filling the gaps between these times",
+      instead = "If the times are not counts of periods, give their `step`."
+    )
+    placed <- core(cpp_place_states(
+      units$of_row, clock$time, codes, spans$first, lengths, step
+    ))
+    facts <- function(row) row_facts(units, clock, row)
+    if (placed$repeated > 0) abort_same_time(facts(placed$repeated))
+    if (placed$off_step > 0) abort_off_step(facts(placed$off_step))
   }
   list(
-    codes = placed$codes, lengths = lengths, first = first,
-    notes = report_gaps(placed$gaps, length(codes) - sum(lengths > 0), step)
+    codes = placed$codes, lengths = lengths,
+    first = floor(spans$first / step + step_tolerance), gaps = placed$gaps,
+    pairs = length(codes) - sum(lengths > 0)
   )
 }
 
-# The note on `gaps` (number) among `pairs` (number) of successive rows that are
-# not one `step` (number) apart.
-report_gaps <- function(gaps, pairs, step) {
-  if (gaps == 0) {
-    return(NULL)
-  }
-  if (gaps == pairs) {
+# The share of a step by which a time may miss its period, as in the core. It
+# forgives the rounding of decimals such as 0.1.
+step_tolerance <- 1e-6
+
+# The sentences on how `clock` was read, given the number of `gaps` it left.
+time_notes <- function(clock, gaps) {
+  visits <- !is.null(clock$dated) && is.null(c(clock$step, clock$every))
+  c(
+    clock$notes,
+    if (visits) {
+      paste0(
+        "The times are taken as irregular, so consecutive visits count as one ",
+        "step. ", if (clock$dated) {
+          "For a log of events give `every`, and for regular records `step`."
+        }
+      )
+    },
+    if (isTRUE(gaps > 0)) {
+      paste(
+        "Found", count_of(gaps, "gap"), "in the times, where a unit skips a",
+        "period. No transition is counted across a gap."
+      )
+    }
+  )
+}
+
+# Announces and gives time_notes(), once all the rows have been seen. `spacing`
+# (list) has their `gaps` and `pairs`, as from lay_rows().
+report_times <- function(clock, spacing) {
+  if (isTRUE(spacing$gaps > 0) && spacing$gaps == spacing$pairs) {
     abort(c(
       "No unit is seen in two consecutive periods.",
-      x = "With a step of {step}, there is a gap after every row.",
+      x = "With a step of {clock$step}, there is a gap after every row.",
       i = "Give the time between records as {.arg step}. Numbers that stand for
            dates need {.arg format}. To take the rows in the order given, leave
            out {.arg time}."
     ), "time")
   }
-  announce(paste(
-    "Found {count_of(gaps, 'gap')} in the times, where a unit skips a period.",
-    "No transition is counted across a gap."
-  ))
+  notes <- time_notes(clock, spacing$gaps)
+  for (note in notes) inform("{note}")
+  notes
 }
 
-# `row` (number) repeats the unit and time of another.
-abort_same_time <- function(units, clock, row) {
+# What an error says of a `row` (number): the `id` of its unit (NULL if there is
+# one path), its time as it was `shown`, and whether that is `dated`.
+row_facts <- function(units, clock, row) {
+  list(
+    id = units$ids[units$of_row[row]], shown = clock$shown[row],
+    dated = clock$dated
+  )
+}
+
+# `row` (list, as from row_facts()) repeats the unit and time of another.
+abort_same_time <- function(row) {
   abort(c(
     "A unit may have only one row for each time.",
-    x = "{unit_text(units, row)} has several at time
-         {format(clock$shown[row])}.",
-    i = if (is.null(units$ids)) "Name the column of units in {.arg id}.",
-    i = if (clock$dated) "For a log of events, give {.arg every}."
+    x = "{unit_text(row$id)} has several at time {format(row$shown)}.",
+    i = if (is.null(row$id)) "Name the column of units in {.arg id}.",
+    i = if (row$dated) "For a log of events, give {.arg every}."
   ), "time")
 }
 
-unit_text <- function(units, row) {
-  if (is.null(units$ids)) {
-    return("The path")
-  }
-  paste("Unit", quoted(as_label(units$ids[units$of_row[row]])))
+abort_off_step <- function(row) {
+  abort(c(
+    "The times of a unit must differ by multiples of {.arg step}.",
+    x = "{unit_text(row$id)} has the time {format(row$shown)}, which does not."
+  ), "time")
+}
+
+unit_text <- function(id) {
+  if (is.null(id)) "The path" else paste("Unit", quoted(as_label(id)))
 }

@@ -3,44 +3,23 @@
 # The most distinct times that are brought to R to be read.
 most_read_times <- 1e5
 
-# As read_clock(), for the table `database` with its `survey`, and without the
-# `time` of each row. The `step` is NULL where the rows are visits. Rows are
-# ordered by the column itself, unless there is a `lookup`: a data frame of each
-# time's `key` and its `time` as a number.
+# read_clock() for the table `database` with its `survey`, from no more of its
+# times than are needed. Rows are ordered by the column itself, unless there is
+# a `lookup`: a data frame of each time's `key` and its `time` as a number.
 table_clock <- function(database, survey, timing) {
-  sample <- if (any(survey$textual > 0)) {
-    ""
-  } else {
-    fetch_rows(database, sample_sql(database))$time_value
-  }
+  fetch <- function(query, ...) fetch_rows(database, query(database, ...))
+  sample <- if (any(survey$textual > 0)) "" else fetch(sample_sql)$time_value
   dated <- inherits(sample, c("Date", "POSIXct"))
   if (dated && is.null(timing$step)) {
-    return(list(dated = TRUE))
+    return(read_clock(sample, timing))
   }
-  if (!is.numeric(sample) || !is.null(timing$format)) {
-    return(listed_clock(database, timing, dated))
+  if (is.numeric(sample) && is.null(timing$format)) {
+    return(check_periods(read_clock(telling_numbers(database, timing), timing)))
   }
-  span <- fetch_rows(database, span_sql(database))
-  clock <- read_clock(c(span$least, span$most), timing)
-  if (is.null(clock$step) && span$fraction == 0 &&
-    in_calendar_range(span$least, span$most)) {
-    times <- fetch_rows(database, times_sql(database, FALSE, most_read_times))
-    times <- as.double(value_labels(times, "time"))
-    check_not_calendar(times, span$least, span$most)
-  }
-  clock <- list(dated = FALSE, step = clock$step %||% if (span$fraction == 0) 1)
-  check_periods(c(span$least, span$most), clock$step)
-  c(clock, list(counting = span$fraction == 0 && identical(clock$step, 1)))
-}
-
-# The same from the distinct times. They are `dated` (logical) in the database.
-listed_clock <- function(database, timing, dated) {
-  times <- fetch_rows(database, times_sql(database, dated, most_read_times + 1))
-  if (nrow(times) > most_read_times) {
-    if (is.null(c(timing$step, timing$format)) &&
-      fetch_rows(database, iso_sql(database))$uniform == 1) {
-      parse_times(times$time_key[1L])
-      return(list(dated = TRUE))
+  listed <- fetch(times_sql, dated, most_read_times + 1)
+  if (nrow(listed) > most_read_times) {
+    if (is.null(c(timing$step, timing$format)) && fetch(iso_sql)$uniform == 1) {
+      return(read_clock(listed$time_key[1L], timing))
     }
     abort(c(
       "The table has over {format_count(most_read_times)} distinct times that
@@ -49,28 +28,34 @@ listed_clock <- function(database, timing, dated) {
            {.arg step}."
     ), "limit")
   }
-  values <- if (dated) times$time_value else value_labels(times, "time")
-  clock <- read_clock(values, timing)
-  whole <- !clock$dated && all(clock$time == floor(clock$time))
-  if (is.null(clock$step) && whole) {
-    check_not_calendar(clock$time, min(clock$time), max(clock$time))
-  }
-  step <- clock$step %||% if (whole) 1
-  check_periods(clock$time, step)
-  list(
-    dated = clock$dated, step = step, notes = clock$notes,
-    lookup = list2DF(list(key = times$time_key, time = clock$time))
-  )
+  times <- if (dated) listed$time_value else value_labels(listed, "time")
+  clock <- check_periods(read_clock(times, timing))
+  clock$lookup <- list2DF(list(key = listed$time_key, time = clock$time))
+  clock
 }
 
-# Refuses `times` (numeric) whose periods of `step` (number or NULL) a double
-# cannot tell apart.
-check_periods <- function(times, step) {
-  if (!is.null(step) && max(abs(times)) / step > 2^52) {
+# Enough of the times of `database`, which are numbers, to read as all of them
+# do: the extremes, one with a fraction, and all that could spell dates.
+telling_numbers <- function(database, timing) {
+  span <- fetch_rows(database, span_sql(database))
+  times <- as.double(c(span$least, span$most, stats::na.omit(span$fraction)))
+  if (is.null(timing$step) && length(times) == 2L && !anyNA(times) &&
+    in_calendar_range(span$least, span$most)) {
+    listed <- fetch_rows(database, times_sql(database, FALSE, most_read_times))
+    times <- c(times, as.double(value_labels(listed, "time")))
+  }
+  times
+}
+
+# Returns `clock`, unless its periods are too many for a double to tell apart.
+check_periods <- function(clock) {
+  largest <- clock$time[which.max(abs(clock$time))]
+  if (isTRUE(abs(largest) / clock$step > 2^52)) {
     abort(c(
-      "The times are too large to count periods of {step}.",
-      x = "One is {format(times[which.max(abs(times))])}.",
+      "The times are too large to count periods of {clock$step}.",
+      x = "One is {format(largest)}.",
       i = "If they are not counts of periods, give their {.arg step}."
     ), "time")
   }
+  clock
 }

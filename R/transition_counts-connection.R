@@ -140,3 +140,17 @@ from_driver <- function(call, problem = "The connection cannot be used.") {
     abort(c("{problem}", x = "{trimws(reason)}"), "database")
   })
 }
+
+# The labels of the column `role` (string) in `rows` (data frame), which hold
+# each value as it is stored, and as text: its key.
+value_labels <- function(rows, role) {
+  keys <- rows[[paste0(role, "_key")]]
+  values <- rows[[paste0(role, "_value")]]
+  plain <- is.numeric(values) || is.logical(values) || inherits(values, "Date")
+  # The text of a whole number is exact, where a double may not be.
+  valued <- plain & !is.na(keys) & !grepl("^-?[0-9]+$", keys) &
+    (!is.na(values) | is.nan(if (is.double(values)) values else 0))
+  labels <- as_label(keys)
+  labels[valued] <- as_label(values[valued])
+  labels
+}

@@ -120,20 +120,6 @@ survey_table <- function(database) {
   survey
 }
 
-# The labels of the column `role` (string) in `rows` (data frame), which hold
-# each value as it is stored, and as text: its key.
-value_labels <- function(rows, role) {
-  keys <- rows[[paste0(role, "_key")]]
-  values <- rows[[paste0(role, "_value")]]
-  plain <- is.numeric(values) || is.logical(values) || inherits(values, "Date")
-  # The text of a whole number is exact, where a double may not be.
-  valued <- plain & !is.na(keys) & !grepl("^-?[0-9]+$", keys) &
-    (!is.na(values) | is.nan(if (is.double(values)) values else 0))
-  labels <- as_label(keys)
-  labels[valued] <- as_label(values[valued])
-  labels
-}
-
 # Refuses rows that repeat a time or are off the step, in the words used for
 # rows in memory, and a table that has changed since its `survey`.
 check_links <- function(database, found, survey, steps, clock) {
@@ -146,17 +132,11 @@ check_links <- function(database, found, survey, steps, clock) {
       i = "Count a copy, or count inside a transaction that sees one snapshot."
     ), "database")
   }
-  if (!any(moves$link %in% c(links$twice, links$off))) {
-    return(invisible())
+  if (any(moves$link %in% c(links$twice, links$off))) {
+    row <- c(fetch_rows(database, fault_sql(database, steps)), clock["dated"])
+    if (is.null(database$columns$id)) row$id <- NULL
+    if (row$link == links$twice) abort_same_time(row) else abort_off_step(row)
   }
-  row <- fetch_rows(database, fault_sql(database, steps))
-  units <- list(
-    of_row = c(1L, 1L), n = 1L, ids = if (!is.null(database$columns$id)) row$id
-  )
-  clock$shown <- rep(row$shown, 2L)
-  if (row$link == links$twice) abort_same_time(units, clock, 1L)
-  clock$time <- c(0, clock$step * 0.75)
-  lay_periods(units, clock, c(1L, 1L))
 }
 
 # The counts of each group, from the rows `found` by counts_sql(). `coding` is
@@ -166,26 +146,23 @@ found_counts <- function(found, survey, coding, clock) {
   found$from <- code(found$from_key)
   found$to <- code(found$to_key)
   total <- function(rows, kinds) sum(rows$n[rows$link %in% kinds])
-  notes <- if (is.null(clock$step)) {
-    lay_visits(number_units(NULL, 1L), c(clock, time = 0), 1L)$notes
-  }
-  report_gaps(
-    total(found, links$gap), total(found, c(links$gap, links$move)), clock$step
-  )
+  report_times(clock, list(
+    gaps = total(found, links$gap),
+    pairs = total(found, c(links$gap, links$move))
+  ))
   found$counted <- found$link == links$move & !is.na(found$from + found$to)
   if (!any(found$counted)) abort_no_data("table")
   groups <- value_labels(survey, "group")
   group <- groups[match(found$group_key, survey$group_key)]
   lapply(split(found, factor(group, sort_labels(unique(groups)))), \(rows) {
     paths <- rows[rows$link == links$shape, ]
-    gaps <- suppressMessages(report_gaps(total(rows, links$gap), Inf, 1))
     new_counts(
       coding$states, rows[rows$counted, ],
       new_design("paths", list(
         start = paths$from, end = paths$to, length = paths$n_states,
         gaps = sort_gaps(paths$gaps), first = paths$first_period, n = paths$n
       )),
-      c(clock$notes, notes, gaps)
+      time_notes(clock, total(rows, links$gap))
     )
   })
 }
@@ -196,7 +173,8 @@ sort_gaps <- function(gaps) {
   gaps[is.na(gaps)] <- ""
   several <- grep(",", gaps, fixed = TRUE)
   gaps[several] <- vapply(gap_positions(gaps[several]), function(positions) {
-    gap_text(sort(positions))
+    ends <- matrix(sort(positions), 2L)
+    paste(sprintf("%.0f-%.0f", ends[1L, ], ends[2L, ]), collapse = ",")
   }, "")
   gaps
 }

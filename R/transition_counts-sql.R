@@ -80,12 +80,12 @@ sample_sql <- function(database) {
   )
 }
 
-# The `least` and the `most` of times that are numbers, and whether any has a
+# The `least` and the `most` of times that are numbers, and any one that has a
 # `fraction`.
 span_sql <- function(database) {
   fill_sql(
     "SELECT MIN(t) AS least, MAX(t) AS most,
-       MAX(CASE WHEN t = <floor> THEN 0 ELSE 1 END) AS fraction
+       MAX(CASE WHEN t <> <floor> THEN t END) AS fraction
      FROM (SELECT <time> AS t FROM <table> AS source) AS times",
     floor = spell(database, "floor", "t"), table = database$table,
     time = spell(database, "double", database$columns$time)
@@ -216,17 +216,19 @@ period_sql <- function(database, clock, partition) {
     window = window, period = "CAST(t AS BIGINT)", off = "0", same = "period",
     adjacent = "period - earlier = 1", ahead = "(LEAD(period) OVER w) - period"
   )
-  if (!isTRUE(clock$counting)) {
+  if (clock$step != 1 || any(clock$time != floor(clock$time))) {
     step <- sql_numbers(database, clock$step)
     time <- spell(database, "double", "t")
     first <- paste0("FIRST_VALUE(", time, ") OVER (", window, ")")
     steps <- paste0("(", time, " - ", first, ") / ", step)
-    origin <- paste0("(", first, " / ", step, " + 1e-6)")
+    tolerance <- sql_numbers(database, step_tolerance)
+    origin <- paste0("(", first, " / ", step, " + ", tolerance, ")")
     origin <- spell(database, "floor", origin)
     parts[c("period", "off")] <- c(
       paste0("CAST(", origin, " + ROUND(", steps, ") AS BIGINT)"),
       sprintf(
-        "CASE WHEN ABS(%1$s - ROUND(%1$s)) > 1e-6 THEN 1 ELSE 0 END", steps
+        "CASE WHEN ABS(%1$s - ROUND(%1$s)) > %2$s THEN 1 ELSE 0 END", steps,
+        tolerance
       )
     )
   }

@@ -24,7 +24,8 @@
 #'
 #' @return An `ergodic_counts`: a list with `states`, `cells` (a data frame of
 #'   positions `from` and `to`, and `n`), `design`, `notes` and the version of
-#'   its `format`.
+#'   its `format`. Counts that are split, as by group or period, also have
+#'   `strata`: those keys, then `from`, `to` and `n`. `cells` is their total.
 #'
 #'   `design$kind` is `"paths"`, or the `design` that was stated. Unless it is
 #'   unknown, `design$paths` says how many paths, `n`, have each `start`, `end`,

@@ -41,7 +41,8 @@ To count inside a database, see \code{\link[=transition_counts.DBIConnection]{tr
 \value{
 An \code{ergodic_counts}: a list with \code{states}, \code{cells} (a data frame of
 positions \code{from} and \code{to}, and \code{n}), \code{design}, \code{notes} and the version of
-its \code{format}.
+its \code{format}. Counts that are split, as by group or period, also have
+\code{strata}: those keys, then \code{from}, \code{to} and \code{n}. \code{cells} is their total.
 
 \code{design$kind} is \code{"paths"}, or the \code{design} that was stated. Unless it is
 unknown, \code{design$paths} says how many paths, \code{n}, have each \code{start}, \code{end},

@@ -96,14 +96,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_first_reversal
-double cpp_first_reversal(const Rcpp::IntegerVector& unit, SEXP time);
-RcppExport SEXP _ergodic_cpp_first_reversal(SEXP unitSEXP, SEXP timeSEXP) {
+// cpp_read_fasta
+Rcpp::List cpp_read_fasta(const char* text, int skip, bool continues);
+RcppExport SEXP _ergodic_cpp_read_fasta(SEXP textSEXP, SEXP skipSEXP, SEXP continuesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type unit(unitSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type time(timeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_first_reversal(unit, time));
+    Rcpp::traits::input_parameter< const char* >::type text(textSEXP);
+    Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
+    Rcpp::traits::input_parameter< bool >::type continues(continuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_read_fasta(text, skip, continues));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -152,6 +153,52 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_draw_trail(graph, counts, start, key, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_new_counter
+SEXP cpp_new_counter();
+RcppExport SEXP _ergodic_cpp_new_counter() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_new_counter());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_add_paths
+double cpp_add_paths(SEXP counter, const Rcpp::IntegerVector& codes, const Rcpp::NumericVector& lengths, const Rcpp::NumericVector& first, int n_states, bool continues);
+RcppExport SEXP _ergodic_cpp_add_paths(SEXP counterSEXP, SEXP codesSEXP, SEXP lengthsSEXP, SEXP firstSEXP, SEXP n_statesSEXP, SEXP continuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type counter(counterSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lengths(lengthsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type n_states(n_statesSEXP);
+    Rcpp::traits::input_parameter< bool >::type continues(continuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_add_paths(counter, codes, lengths, first, n_states, continues));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_close_counter
+Rcpp::List cpp_close_counter(SEXP counter);
+RcppExport SEXP _ergodic_cpp_close_counter(SEXP counterSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type counter(counterSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_close_counter(counter));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_count_strata
+Rcpp::List cpp_count_strata(const Rcpp::IntegerVector& codes, const Rcpp::NumericVector& lengths, const Rcpp::IntegerVector& strata);
+RcppExport SEXP _ergodic_cpp_count_strata(SEXP codesSEXP, SEXP lengthsSEXP, SEXP strataSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lengths(lengthsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type strata(strataSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_strata(codes, lengths, strata));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -324,6 +371,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_survey_times
+Rcpp::List cpp_survey_times(SEXP time);
+RcppExport SEXP _ergodic_cpp_survey_times(SEXP timeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type time(timeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_survey_times(time));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_unit_spans
 Rcpp::List cpp_unit_spans(const Rcpp::IntegerVector& unit, SEXP time, int n_units, double step);
 RcppExport SEXP _ergodic_cpp_unit_spans(SEXP unitSEXP, SEXP timeSEXP, SEXP n_unitsSEXP, SEXP stepSEXP) {
@@ -349,6 +406,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lengths(lengthsSEXP);
     Rcpp::traits::input_parameter< double >::type step(stepSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_place_states(unit, time, state, first, lengths, step));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_first_reversal
+double cpp_first_reversal(const Rcpp::IntegerVector& unit, SEXP time);
+RcppExport SEXP _ergodic_cpp_first_reversal(SEXP unitSEXP, SEXP timeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type time(timeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_reversal(unit, time));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -431,19 +499,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type last(lastSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_monitor(matrix, rule, memory, codes, lengths, last, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_count_paths
-Rcpp::List cpp_count_paths(const Rcpp::IntegerVector& codes, const Rcpp::NumericVector& lengths, const Rcpp::NumericVector& first, int n_states);
-RcppExport SEXP _ergodic_cpp_count_paths(SEXP codesSEXP, SEXP lengthsSEXP, SEXP firstSEXP, SEXP n_statesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lengths(lengthsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type first(firstSEXP);
-    Rcpp::traits::input_parameter< int >::type n_states(n_statesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_count_paths(codes, lengths, first, n_states));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -777,11 +832,15 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_half_cover_survival", (DL_FUNC) &_ergodic_cpp_half_cover_survival, 3},
     {"_ergodic_cpp_slow_mixing_risk", (DL_FUNC) &_ergodic_cpp_slow_mixing_risk, 4},
     {"_ergodic_cpp_cut_chunk", (DL_FUNC) &_ergodic_cpp_cut_chunk, 6},
-    {"_ergodic_cpp_first_reversal", (DL_FUNC) &_ergodic_cpp_first_reversal, 2},
+    {"_ergodic_cpp_read_fasta", (DL_FUNC) &_ergodic_cpp_read_fasta, 3},
     {"_ergodic_cpp_classes", (DL_FUNC) &_ergodic_cpp_classes, 1},
     {"_ergodic_cpp_score_tables", (DL_FUNC) &_ergodic_cpp_score_tables, 1},
     {"_ergodic_cpp_pool_tables", (DL_FUNC) &_ergodic_cpp_pool_tables, 5},
     {"_ergodic_cpp_draw_trail", (DL_FUNC) &_ergodic_cpp_draw_trail, 5},
+    {"_ergodic_cpp_new_counter", (DL_FUNC) &_ergodic_cpp_new_counter, 0},
+    {"_ergodic_cpp_add_paths", (DL_FUNC) &_ergodic_cpp_add_paths, 6},
+    {"_ergodic_cpp_close_counter", (DL_FUNC) &_ergodic_cpp_close_counter, 1},
+    {"_ergodic_cpp_count_strata", (DL_FUNC) &_ergodic_cpp_count_strata, 3},
     {"_ergodic_cpp_row_limits", (DL_FUNC) &_ergodic_cpp_row_limits, 8},
     {"_ergodic_cpp_stray_quote_line", (DL_FUNC) &_ergodic_cpp_stray_quote_line, 4},
     {"_ergodic_cpp_wide_line", (DL_FUNC) &_ergodic_cpp_wide_line, 5},
@@ -796,15 +855,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_score_counts", (DL_FUNC) &_ergodic_cpp_score_counts, 2},
     {"_ergodic_cpp_replicate_cost", (DL_FUNC) &_ergodic_cpp_replicate_cost, 2},
     {"_ergodic_cpp_calibrate", (DL_FUNC) &_ergodic_cpp_calibrate, 7},
+    {"_ergodic_cpp_survey_times", (DL_FUNC) &_ergodic_cpp_survey_times, 1},
     {"_ergodic_cpp_unit_spans", (DL_FUNC) &_ergodic_cpp_unit_spans, 4},
     {"_ergodic_cpp_place_states", (DL_FUNC) &_ergodic_cpp_place_states, 6},
+    {"_ergodic_cpp_first_reversal", (DL_FUNC) &_ergodic_cpp_first_reversal, 2},
     {"_ergodic_cpp_minimax_plan", (DL_FUNC) &_ergodic_cpp_minimax_plan, 2},
     {"_ergodic_cpp_minimax_test", (DL_FUNC) &_ergodic_cpp_minimax_test, 6},
     {"_ergodic_cpp_mixing_time", (DL_FUNC) &_ergodic_cpp_mixing_time, 5},
     {"_ergodic_cpp_mixing_curve", (DL_FUNC) &_ergodic_cpp_mixing_curve, 6},
     {"_ergodic_cpp_steps_to", (DL_FUNC) &_ergodic_cpp_steps_to, 2},
     {"_ergodic_cpp_monitor", (DL_FUNC) &_ergodic_cpp_monitor, 7},
-    {"_ergodic_cpp_count_paths", (DL_FUNC) &_ergodic_cpp_count_paths, 4},
     {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 5},
     {"_ergodic_cpp_pool_test", (DL_FUNC) &_ergodic_cpp_pool_test, 3},
     {"_ergodic_cpp_shortcut_stationary", (DL_FUNC) &_ergodic_cpp_shortcut_stationary, 2},

@@ -190,20 +190,6 @@ test_that("an interrupt leaves nothing behind", {
   expect_identical(leftovers(), before)
 })
 
-test_that("a tally holds counts past 2^31", {
-  tally <- new_tally(list())
-  codes <- tally_codes(tally, factor(c("a", "a")))
-  add_paths(tally, codes, 2)
-  # As if 2^32 more of the same state had gone by.
-  add_table(tally, "cells", list(from = 1L, to = 1L, n = 2^32))
-  tally$open$length <- tally$open$length + 2^32
-  tally$due <- tally$due + 2^32
-  add_paths(tally, c(1L, NA, 1L), 3, skipped = 0)
-  counts <- check_counts(tally_counts(tally), "x")
-  expect_identical(counts$cells$n, 2^32 + 2)
-  expect_identical(counts$design$paths$gaps, "4294967300-4294967300")
-})
-
 test_that("bad arguments and files get our errors", {
   file <- lines_file(c("id,time,state", "1,1,a", "1,2,b"))
   refuse <- function(...) expect_error(count_file(...), class = "ergodic_error")

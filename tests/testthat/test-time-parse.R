@@ -7,7 +7,7 @@ test_that("dates are read in their usual spellings", {
     c("31 Jan 2024", "February 1, 2024")
   )
   for (text in spellings) expect_equal(dates(text), as.Date("2024-01-31") + 0:1)
-  expect_message(parse_times(spellings[[3L]]), "day-first")
+  expect_match(parse_times(spellings[[3L]])$notes, "day-first")
   expect_equal(
     dates("2024-01-31T23:00:00-05:00", "2024-02-01 12:30 AM"),
     as.POSIXct(c("2024-02-01 04:00", "2024-02-01 00:30"), "UTC")

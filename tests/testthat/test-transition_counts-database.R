@@ -73,7 +73,8 @@ test_that("SQLite finds each row's time by an index", {
   connection <- small_table(data.frame(time = "1", state = "a"))
   database <- open_table(connection, "rows", NULL, NULL, NULL, NULL)
   for (n in c(300L, 40000L)) {
-    clock <- list(step = 1, lookup = list(key = paste(1:n), time = 1:n))
+    clock <- read_clock(1:n, list(step = 1))
+    clock$lookup <- list(key = paste(1:n), time = 1:n)
     sql <- counts_sql(database, steps_sql(database, clock, NULL))
     plan <- DBI::dbGetQuery(connection, paste("EXPLAIN QUERY PLAN", sql))
     expect_match(plan$detail, "ergodic_times USING AUTOMATIC", all = FALSE)

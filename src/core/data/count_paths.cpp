@@ -1,48 +1,103 @@
 #include "core/data/count_paths.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace ergodic {
+namespace {
 
-PathCounter::PathCounter(int n_states, int missing)
-    : n_states_(n_states), missing_(missing) {
-  if (n_states <= 1024) {
-    table_.resize(static_cast<std::size_t>(n_states) * n_states);
+// A table on this many states takes 8 MB, which still fits in a large cache.
+constexpr int kMostTabledStates = 1024;
+
+}  // namespace
+
+void PathCounter::allow_states(int n_states) {
+  if (n_states <= n_states_) return;
+  const std::vector<MoveCount> tabled =
+      table_.empty() ? std::vector<MoveCount>() : moves();
+  n_states_ = n_states;
+  const std::size_t width = n_states <= kMostTabledStates ? n_states : 0;
+  table_ = std::vector<std::int64_t>(width * width);
+  for (const MoveCount& move : tabled) {
+    if (table_.empty()) {
+      list_move(move.from, move.to, move.n);
+    } else {
+      table_[(move.from - 1) * width + (move.to - 1)] = move.n;
+    }
   }
 }
 
-inline void PathCounter::count(int from, int to) {
-  if (!table_.empty()) {
-    ++table_[(from - 1) * n_states_ + (to - 1)];
-    return;
-  }
-  const std::size_t at = index_.number(
-      (static_cast<std::uint64_t>(from) << 32) | static_cast<unsigned>(to));
+void PathCounter::list_move(int from, int to, std::int64_t n) {
+  const std::size_t at = index_.number(pair_key(from, to));
   if (at == listed_.size()) listed_.push_back({from, to, 0});
-  ++listed_[at].n;
+  listed_[at].n += n;
 }
 
-void PathCounter::add(const int* codes, std::int64_t length, double first) {
-  while (length > 0 && codes[length - 1] == missing_) --length;
-  for (; length > 0 && *codes == missing_; --length, ++first) ++codes;
-  if (length == 0) return;
-
-  PathShape shape{codes[0], codes[length - 1], length, first, {}};
-  int from = missing_;
+// Counts the moves from the state `from` on through `codes`, none missing.
+void PathCounter::count_unbroken(int from, const int* codes,
+                                 std::int64_t length) {
+  std::int64_t* const table = table_.empty() ? nullptr : table_.data();
+  const int width = n_states_;
   for (std::int64_t at = 0; at < length; ++at) {
     const int to = codes[at];
-    if (to == missing_) {
-      if (from != missing_) shape.gaps.push_back(at + 1);
-    } else if (to < 1 || to > n_states_) {
-      throw std::invalid_argument("A path holds a state that is out of range.");
-    } else if (from != missing_) {
-      count(from, to);
-    } else if (at > 0) {
-      shape.gaps.push_back(at);
+    if (table != nullptr) {
+      ++table[(from - 1) * width + (to - 1)];
+    } else {
+      list_move(from, to, 1);
     }
     from = to;
   }
-  ++shapes_[std::move(shape)];
+}
+
+void PathCounter::begin_path(double first) {
+  end_path();
+  path_.first = first;
+}
+
+void PathCounter::extend_path(const int* codes, std::int64_t length) {
+  // Runs of known states are taken in blocks, which stay in the cache between
+  // being checked and being counted.
+  constexpr std::int64_t kBlock = 4096;
+  const int* const end = codes + length;
+  const auto is_state = [n_states = n_states_](int code) {
+    return code >= 1 && code <= n_states;
+  };
+  while (codes < end) {
+    if (*codes == missing_) {
+      ++n_missing_;
+      ++codes;
+      continue;
+    }
+    if (!is_state(*codes)) {
+      throw std::invalid_argument("A path holds a state that is out of range.");
+    }
+    const std::int64_t run =
+        std::find_if_not(codes,
+                         codes + std::min<std::int64_t>(end - codes, kBlock),
+                         is_state) -
+        codes;
+    if (path_.length == 0) {
+      path_.start = *codes;
+      path_.first += static_cast<double>(n_missing_);
+    } else if (n_missing_ > 0) {
+      path_.gaps.push_back(path_.length + 1);
+      path_.length += n_missing_;
+      path_.gaps.push_back(path_.length);
+    } else {
+      count_unbroken(path_.end, codes, 1);
+    }
+    count_unbroken(*codes, codes + 1, run - 1);
+    path_.length += run;
+    path_.end = codes[run - 1];
+    n_missing_ = 0;
+    codes += run;
+  }
+}
+
+void PathCounter::end_path() {
+  if (path_.length > 0) ++shapes_[std::move(path_)];
+  path_ = PathShape();
+  n_missing_ = 0;
 }
 
 std::vector<MoveCount> PathCounter::moves() const {

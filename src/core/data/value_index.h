@@ -6,6 +6,12 @@
 
 namespace ergodic {
 
+// One key for two numbers that are not negative.
+inline std::uint64_t pair_key(int first, int second) {
+  return (static_cast<std::uint64_t>(first) << 32) |
+         static_cast<std::uint32_t>(second);
+}
+
 // An open-addressed table kept nearly empty, so that a known key costs one
 // multiplication and one predictable branch.
 class ValueIndex {

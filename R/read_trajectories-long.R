@@ -9,16 +9,13 @@ read_long <- function(source, arguments, options) {
     plan <- plan_long(source, arguments, options, grid)
     body <- unname(rows_below(grid, plan))
     fields <- lapply(seq_len(ncol(body)), function(column) body[, column])
-    rows <- long_rows(source, plan, fields, plan$line)
+    rows <- long_rows(source, plan, fields)
   } else {
     plan <- c(plan_long(source, arguments, options), whole = TRUE)
     check_memory(file.size(source$path), "Reading this file",
       instead = "To count a file in pieces, use `count_file()`."
     )
-    rows <- read_long_rows(source, plan,
-      file = source$path, skip = plan$line - 1 - plan$headed,
-      header = plan$headed
-    )
+    rows <- read_long_rows(source, plan)
   }
   if (plan$headed) {
     check_header_states(source, plan$names[plan$at$state], levels(rows$state))
@@ -45,10 +42,12 @@ plan_long <- function(source, arguments, options, grid = NULL) {
   if (plan$headed) {
     check_first_row(source, below, plan, is.character(asked[["state"]]))
   }
-  # Units that are plain whole numbers lose nothing as integers, and are read
-  # much faster so.
-  numbered <- all(grepl("^(0|[1-9][0-9]{0,8})?$", below[, plan$at$id]))
-  text <- c("state", if (!numbered) "id", if (!is.null(asked$format)) "time")
+  # Plain whole numbers lose nothing as integers, and are read much faster so.
+  # All other units and times are read as text, and never left to fread().
+  plain <- vapply(plan$at, function(column) {
+    all(grepl("^(0|[1-9][0-9]{0,8})?$", below[, column]))
+  }, NA)
+  text <- c("state", names(which(!plain)), if (!is.null(asked$format)) "time")
   c(plan, list(
     line = as.double(rownames(grid)[plan$row]) + plan$headed,
     text = unique(unlist(plan$at[text], use.names = FALSE)),
@@ -81,48 +80,50 @@ check_first_row <- function(source, below, plan, named) {
   }
 }
 
-# A data frame of those of `id`, `time` and `state` (a factor) that `plan` has.
-# `...` tells read_fields() which `file` or `text` to read, and whether it has a
-# `header`. `line` (number) is the line of its first row, for messages.
-read_long_rows <- function(source, plan, ..., line = plan$line) {
-  input <- list(...)
-  above <- line - (input[["skip"]] %||% 0) - (input[["header"]] %||% TRUE) - 1
+# A data frame of those of `id`, `time` and `state` (a factor) that `plan` has,
+# from the file at the `path` of `source`.
+read_long_rows <- function(source, plan) {
   read <- function(text) {
-    fields <- read_fields(source, source$sep, ...,
-      colClasses = list(character = text), threads = plan$threads, above = above
+    fields <- read_fields(source, source$sep,
+      file = source$path, skip = plan$line - 1 - plan$headed,
+      header = plan$headed, colClasses = list(character = text),
+      threads = plan$threads
     )
     if (length(fields) < max(unlist(plan$at))) abort_no_data("file")
     fields
   }
   fields <- read(plan$text)
-  id <- plan$at$id
-  if (!is.null(id) && !class(fields[[id]])[1L] %in% c("integer", "character")) {
-    fields <- read(union(plan$text, id))
-  }
-  long_rows(source, plan, fields, line, undouble = TRUE)
+  typed <- Filter(function(column) {
+    !class(fields[[column]])[1L] %in% c("integer", "character")
+  }, unlist(plan$at))
+  if (length(typed) > 0L) fields <- read(union(plan$text, typed))
+  long_rows(source, plan, fields, undouble = TRUE)
 }
 
 # The same from `fields` (list of columns). `undouble` (logical) says whether
-# they come from fread().
-long_rows <- function(source, plan, fields, line, undouble = FALSE) {
-  check_row_widths(source, fields, length(plan$names), line)
+# they come from fread(). The attribute `closed` says that a last line, such as
+# one of totals, was left out.
+long_rows <- function(source, plan, fields, undouble = FALSE) {
+  check_row_widths(source, fields, length(plan$names), plan$line)
   rows <- lapply(plan$at, function(column) fields[[column]])
   if (length(rows$state) == 0L) abort_no_data("file")
   last <- length(rows$state)
   fence <- identical(fields[[1L]][last], "```")
-  if (fence || is_total_row(fields, last)) {
+  closed <- fence || is_total_row(fields, last)
+  if (closed) {
     note_repair(source, "Skipped a last {if (fence) 'line of backticks' else
                          'row of totals'}.")
     rows <- lapply(rows, function(column) column[-length(column)])
   }
   rows$state <- field_states(source, rows$state, plan$rename, undouble)
-  idle <- idle_rows(source, plan, fields, rows, line)
-  list2DF(if (length(idle) > 0L) lapply(rows, `[`, -idle) else rows)
+  idle <- idle_rows(source, plan, fields, rows)
+  if (length(idle) > 0L) rows <- lapply(rows, `[`, -idle)
+  structure(list2DF(rows), closed = closed)
 }
 
 # Which of `rows` (list of id, time and state) record nothing: those whose
 # `fields` are all empty, and footnotes, which lack a state and a unit or time.
-idle_rows <- function(source, plan, fields, rows, line) {
+idle_rows <- function(source, plan, fields, rows) {
   unknown <- if (anyNA(unclass(rows$state))) which(is.na(rows$state))
   if (length(plan$names) == 1L) {
     return(closing_lines(source, unknown, length(rows$state), plan$whole))
@@ -134,16 +135,18 @@ idle_rows <- function(source, plan, fields, rows, line) {
     lost <- setdiff(blank, unknown)
     if (length(lost) > 0L) {
       abort_file(source, c(
-        x = "Line {format_count(line + lost[1L] - 1)} has a state and no
-             {.arg {role}}.",
+        x = "Line {file_line(source, plan$line + lost[1L] - 1)} has a state and
+             no {.arg {role}}.",
         i = "Fill it in, or remove the line."
       ), "missing")
     }
     idle <- union(idle, blank)
   }
   if (length(idle) > 0L) {
-    note_repair(source, "Skipped {count_of(length(idle), 'row')} with no
-      observation, from line {format_count(line + min(idle) - 1)}.")
+    note_repair(source, "Skipped {count_of(count, 'row')} with no observation,
+      from line {format_count(line)}.",
+      count = length(idle), line = plan$line + min(idle) - 1
+    )
   }
   idle
 }
@@ -153,8 +156,9 @@ idle_rows <- function(source, plan, fields, rows, line) {
 closing_lines <- function(source, empty, n, whole) {
   closing <- isTRUE(whole) & empty - seq_along(empty) == n - length(empty)
   if (!all(closing)) {
-    note_repair(source, "Read {count_of(sum(!closing), 'empty line')} as
-                         missing.")
+    note_repair(source, "Read {count_of(count, 'empty line')} as missing.",
+      count = sum(!closing)
+    )
   }
   empty[closing]
 }
