@@ -51,8 +51,7 @@ find_start <- function(start, states, arg) {
 
 # as_chain_input() for paths or counts.
 transition_input <- function(x, arg, start) {
-  if (is.data.frame(x) && !is_paths(x)) x <- trajectories(x)
-  if (is_paths(x)) x <- as_trajectories(x, arg)
+  if (is.data.frame(x) || is_paths(x)) x <- as_paths(x, arg)
   counts <- as_counts(x, arg)
   position <- if (!is.null(start)) {
     find_start(start, counts$states, arg)

@@ -12,7 +12,8 @@ new_distance <- function(class, comparison, distance, coupling, x_given_y,
   dimnames(coupling) <- dimnames(x_given_y) <- dimnames(y_given_x) <- labels
   result <- list(
     distance = as_cost(distance, comparison), ..., coupling = coupling,
-    encoder = row_distributions(t(x_given_y)), decoder = row_distributions(y_given_x),
+    encoder = row_distributions(t(x_given_y)),
+    decoder = row_distributions(y_given_x),
     cost = comparison$cost, gamma = comparison$gamma,
     start = c(x = x$states[x$start], y = y$states[y$start]),
     inputs = c(x = input_text(x), y = input_text(y)),

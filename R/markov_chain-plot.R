@@ -97,7 +97,8 @@ mixing_curve <- function(chain, classes, solver) {
   stride <- ceiling(horizon / 40)
   steps <- stride * 0:ceiling(horizon / stride)
   list(steps = steps, time = time, distance = core(cpp_mixing_curve(
-    problem$matrix, problem$stationary, problem$starts, stride, length(steps), solver
+    problem$matrix, problem$stationary, problem$starts, stride, length(steps),
+    solver
   )))
 }
 

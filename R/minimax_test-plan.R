@@ -29,9 +29,10 @@ minimax_plan <- function(reference, eps, delta, row_test) {
     length = plan$length, gate = plan$gate,
     limiting_state = reference$states[plan$limiting_state],
     row_test = row_tests[plan$method], eps = eps, delta = delta,
-    states = data.frame(
-      state = reference$states, problem[c("stationary", "hitting_time")],
-      successors = plan$successors, length = plan$lengths
-    )
+    states = list2DF(list(
+      state = reference$states, stationary = problem$stationary,
+      hitting_time = problem$hitting_time, successors = plan$successors,
+      length = plan$lengths
+    ))
   )
 }

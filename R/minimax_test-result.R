@@ -1,12 +1,23 @@
 # The minimax test's result as text, tables and a picture.
 
+minimax_title <- function(row_test) {
+  paste0("Minimax identity test (\"", row_test, "\" row tester)")
+}
+
 #' @export
 print.ergodic_minimax_test <- function(x, ...) {
-  say("Minimax identity test (\"", x$row_test, "\" row tester)")
-  say(
-    "Data: one path of ", format_count(x$length), " states. Guaranteeing both ",
-    "errors takes ", format_length(x$required), "."
+  # Results saved by release 0.1.0 have no title.
+  titled <- replace(x, "method", minimax_title(x$row_test))
+  data <- paste0(
+    "one path of ", format_count(x$length), " states. Guaranteeing both ",
+    "errors takes ", format_length(x$required)
   )
+  say_result(titled, data, say_minimax_findings(x))
+  invisible(x)
+}
+
+# Prints the decision of `x` (ergodic_minimax_test), and the states behind it.
+say_minimax_findings <- function(x) {
   cat("\n")
   say(minimax_verdict(x))
   states <- x$states
@@ -18,7 +29,6 @@ print.ergodic_minimax_test <- function(x, ...) {
     listed(states$rejected %in% TRUE, "Rows rejected"),
     listed(is.na(states$rejected), "Too few successors to test")
   ))
-  invisible(x)
 }
 
 # The decision of `x` (ergodic_minimax_test) and its error bound, in words.

@@ -103,12 +103,15 @@ run_minimax <- function(path, reference, plan) {
     problem, match(plan$row_test, row_tests), plan$gate, plan$length,
     path$codes, path$states
   ))
-  structure(c(
+  fields <- c(
     outcome[c("rejected", "decision")],
     list(
       length = length(path$codes), required = plan$length,
       states = list2DF(c(list(state = reference$states), outcome$states))
     ),
     plan[c("gate", "row_test", "eps", "delta")]
-  ), class = "ergodic_minimax_test")
+  )
+  new_result("ergodic_minimax_test", fields, minimax_title(plan$row_test),
+    verdict = level_verdict(reference)
+  )
 }

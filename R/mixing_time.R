@@ -74,7 +74,9 @@ mixing_problem <- function(chain, starts = NULL) {
   partial <- large && is.null(starts)
   if (partial) {
     steps <- core(cpp_steps_to(chain$matrix, which.max(stationary)))
-    starts <- c(order(stationary, -steps)[1L], which.max(steps), 1L, length(stationary))
+    starts <- c(
+      order(stationary, -steps)[1L], which.max(steps), 1L, length(stationary)
+    )
   }
   list(
     matrix = convert_matrix(chain$matrix, large), stationary = stationary,

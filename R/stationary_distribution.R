@@ -52,7 +52,8 @@ stationary_distribution <- function(chain, start = NULL, log = FALSE) {
   }
   solved <- core(cpp_stationary(chain$matrix, as.double(from), log, solver))
   if (is.null(solved)) {
-    refuse_several_closed(closed_class_names(chain_classes(chain), chain$states))
+    classes <- chain_classes(chain)
+    refuse_several_closed(closed_class_names(classes, chain$states))
   }
   check_converged(solved$report, "the stationary distribution")
   mass <- stats::setNames(solved$mass, chain$states)
