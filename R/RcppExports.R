@@ -37,18 +37,6 @@ cpp_classes <- function(matrix) {
     .Call(`_ergodic_cpp_classes`, matrix)
 }
 
-cpp_score_tables <- function(tables) {
-    .Call(`_ergodic_cpp_score_tables`, tables)
-}
-
-cpp_pool_tables <- function(tables, sampler, replicates, key, execution) {
-    .Call(`_ergodic_cpp_pool_tables`, tables, sampler, replicates, key, execution)
-}
-
-cpp_draw_trail <- function(graph, counts, start, key, execution) {
-    .Call(`_ergodic_cpp_draw_trail`, graph, counts, start, key, execution)
-}
-
 cpp_new_counter <- function() {
     .Call(`_ergodic_cpp_new_counter`)
 }
@@ -109,6 +97,30 @@ cpp_worst_hitting_times <- function(matrix, solver) {
     .Call(`_ergodic_cpp_worst_hitting_times`, matrix, solver)
 }
 
+cpp_path_moves <- function(paths) {
+    .Call(`_ergodic_cpp_path_moves`, paths)
+}
+
+cpp_plan_paths <- function(grouped, periods, pool) {
+    .Call(`_ergodic_cpp_plan_paths`, grouped, periods, pool)
+}
+
+cpp_plan_counts <- function(counts, n_paths) {
+    .Call(`_ergodic_cpp_plan_counts`, counts, n_paths)
+}
+
+cpp_resample_paths <- function(grouped, rearrangement, blocks, method, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_resample_paths`, grouped, rearrangement, blocks, method, observed, key, range, execution)
+}
+
+cpp_resample_counts <- function(list, rearrangement, batches, method, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_resample_counts`, list, rearrangement, batches, method, observed, key, range, execution)
+}
+
+cpp_draw_path <- function(cells, n_states, start, key, execution) {
+    .Call(`_ergodic_cpp_draw_path`, cells, n_states, start, key, execution)
+}
+
 cpp_score_counts <- function(reference, counts) {
     .Call(`_ergodic_cpp_score_counts`, reference, counts)
 }
@@ -157,8 +169,24 @@ cpp_steps_to <- function(matrix, target) {
     .Call(`_ergodic_cpp_steps_to`, matrix, target)
 }
 
+cpp_monitor_shape <- function(matrix, rule) {
+    .Call(`_ergodic_cpp_monitor_shape`, matrix, rule)
+}
+
 cpp_monitor <- function(matrix, rule, memory, codes, lengths, last, execution) {
     .Call(`_ergodic_cpp_monitor`, matrix, rule, memory, codes, lengths, last, execution)
+}
+
+cpp_history_tables <- function(paths, order) {
+    .Call(`_ergodic_cpp_history_tables`, paths, order)
+}
+
+cpp_plan_order <- function(paths, order, pool) {
+    .Call(`_ergodic_cpp_plan_order`, paths, order, pool)
+}
+
+cpp_resample_order <- function(paths, order, plan, method, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_resample_order`, paths, order, plan, method, observed, key, range, execution)
 }
 
 cpp_simulate <- function(matrix, starts, lengths, key, execution) {
@@ -227,6 +255,10 @@ cpp_stationary <- function(matrix, start, log, solver) {
 
 cpp_weight_sums <- function(matrix) {
     .Call(`_ergodic_cpp_weight_sums`, matrix)
+}
+
+cpp_score_tables <- function(list) {
+    .Call(`_ergodic_cpp_score_tables`, list)
 }
 
 cpp_exact_distance <- function(comparison, with_coupling, execution) {

@@ -25,11 +25,12 @@
 #' an alarm, and the time of a change, are pointers without a guarantee.
 #'
 #' @section Method:
-#' Each row bets against its reference with Dirichlet priors centred on it, of
-#' mass 1, 10, 100 and 1,000 for each positive entry. Half the stake is on all
-#' rows together, and half on single rows. The detector is Shiryaev and Roberts'
-#' sum of such bets, begun at regular times and thinned so that the gaps between
-#' them double with age. It keeps 6 to 20 bets, and is that much slower.
+#' Each row is compared with its reference by Bayes factors, whose Dirichlet
+#' priors are centred on it, with mass 1, 10, 100 and 1,000 for each positive
+#' entry. Half the weight is on all rows together, and half on single rows. The
+#' detector is Shiryaev and Roberts' sum of such e-processes, begun at regular
+#' times and thinned so that the gaps between them double with age. It keeps 6
+#' to 20 of them, and is that much slower.
 #'
 #' @param alpha Number between 0 and 1: the chance of ever raising a false
 #'   alarm. It cannot be combined with `run_length`.
@@ -96,13 +97,11 @@ chain_monitor <- function(reference, alpha = 0.05, run_length = NULL) {
     ))
   }
   reference <- new_chain(reference$matrix)
-  rule <- monitor_rule(reference, alpha, run_length)
-  check_memory(
-    32 * max(2 * rule$scales, 1) * wager_size(reference), "This monitor"
-  )
+  shape <- monitor_shape(reference, alpha, run_length)
+  check_memory(32 * shape$processes * shape$size, "This monitor")
   feed_monitor(new_stored("ergodic_monitor",
     states = reference$states, reference = reference, alpha = alpha,
-    run_length = run_length, threshold = rule$threshold, n = 0, alarm = FALSE,
+    run_length = run_length, threshold = shape$threshold, n = 0, alarm = FALSE,
     alarm_time = NA_real_, alarm_states = character(), change_time = NA_real_,
     impossible = data.frame(from = character(), to = character()),
     alarm_log_e_value = NA_real_, last = NA_integer_
@@ -128,34 +127,21 @@ update.ergodic_monitor <- function(object, x, new_path = FALSE, ...) {
   feed_monitor(object, as.integer(map)[paths$codes], paths$lengths)
 }
 
-# The numbers that one bet against `reference` (chain) keeps.
-wager_size <- function(reference) {
-  13 * (length(reference$states) + 1) + sum(entry_values(reference$matrix) > 0)
-}
-
-# The core's settings. A detector starts a bet every `spacing` moves, seldom
-# enough that clearing it costs little, and its oldest bets outlast the run
-# length, up to a limit.
-monitor_rule <- function(reference, alpha, run_length) {
-  if (is.null(run_length)) {
-    return(list(threshold = 1 / alpha, spacing = 1, scales = 0))
-  }
-  spacing <- ceiling(min(run_length / 20, max(50, wager_size(reference) / 200)))
-  list(
-    threshold = run_length + spacing, spacing = spacing,
-    scales = min(max(ceiling(log2(run_length / spacing)), 3), 10)
-  )
+# What the core makes of a monitor of `reference` (chain) with an `alpha` or a
+# `run_length` (number or NULL): its `threshold`, and the sizes of its memory.
+monitor_shape <- function(reference, alpha, run_length) {
+  rule <- list(alpha = alpha, run_length = run_length)
+  core(cpp_monitor_shape(reference$matrix, rule))
 }
 
 # `monitor` after the paths of `lengths` (numeric) whose states are `codes`
 # (integer, into the monitor's states).
 feed_monitor <- function(monitor, codes, lengths) {
-  reference <- monitor$reference
-  rule <- monitor_rule(reference, monitor$alpha, monitor$run_length)
+  rule <- list(alpha = monitor$alpha, run_length = monitor$run_length)
   execution <- new_execution(1L, "Monitoring")
   fed <- core(cpp_monitor(
-    reference$matrix, rule, monitor[["memory"]], codes, lengths, monitor$last,
-    execution
+    monitor$reference$matrix, rule, monitor[["memory"]], codes, lengths,
+    monitor$last, execution
   ))
   monitor$n <- monitor$n + fed$moves
   monitor$e_value <- exp(fed$now$log_evidence)
@@ -195,19 +181,17 @@ check_monitor <- function(x, arg) {
     reference <- check_chain(x$reference, arg)
     setting <- c(x$alpha, x$run_length)
     stopifnot(is_number(setting), setting > 0, length(x$last) == 1L)
-    rule <- monitor_rule(reference, x$alpha, x$run_length)
+    shape <- monitor_shape(reference, x$alpha, x$run_length)
     memory <- x$memory
     n_states <- length(x$states)
-    n_wagers <- max(2 * rule$scales, 1)
-    size <- wager_size(reference)
     sizes <- c(
-      1, 1, n_wagers * size, n_wagers, n_wagers, n_states,
-      memory$moves %/% x$stride, 1, n_states, size - 13 * (n_states + 1), 1
+      1, 1, shape$processes * c(shape$size, 1, 1), n_states,
+      memory$moves %/% x$stride, 1, n_states, shape$cells, 1
     )
     numbers <- c(memory, x$leader)
     all(
       identical(x$states, reference$states), is_number(x$threshold),
-      identical(x$threshold, rule$threshold), x$threshold > 1,
+      identical(x$threshold, shape$threshold), x$threshold > 1,
       identical(as.double(lengths(numbers)), sizes),
       vapply(numbers, function(x) is.double(x) && !anyNA(x), NA),
       is.finite(memory$wagers), is.finite(memory$stakes), memory$stakes >= 0,

@@ -21,7 +21,7 @@ glance.ergodic_equivalence_test <- function(x, ...) {
 
 #' @export
 print.ergodic_equivalence_test <- function(x, ...) {
-  say_equivalence(x, 5L)
+  say_result(x, x$design, say_equivalence(x, 5L))
   invisible(x)
 }
 
@@ -32,7 +32,7 @@ summary.ergodic_equivalence_test <- function(object, ...) {
 
 #' @export
 print.ergodic_equivalence_summary <- function(x, ...) {
-  say_equivalence(x, 30L)
+  say_result(x, x$design, say_equivalence(x, 30L))
   invisible(x)
 }
 
@@ -41,11 +41,9 @@ worst_intervals <- function(states) {
   states[order(states$decision != "beyond", -states$upper, -states$lower), ]
 }
 
-# Prints the test `x`, with `most` (number) of its states.
+# Prints the findings of the test `x`, with `most` (number) of its states.
 say_equivalence <- function(x, most) {
   states <- worst_intervals(x$states)
-  say(x$method)
-  say("Data: ", x$design, ".")
   cat("\n")
   say(switch(x$decision,
     within = "Within: every row is closer to the reference than ",
@@ -76,7 +74,6 @@ say_equivalence <- function(x, most) {
   states$more <- ifelse(states$more > 0, format_count(states$more), "")
   if (all(states$more == "")) states$more <- NULL
   say_table("States, worst first (tv: total variation)", states, most)
-  say_list("Cautions", x$cautions)
 }
 
 # How much more data the inconclusive `states` (data frame) need, in words.

@@ -94,14 +94,17 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
   rows <- row_intervals(counts, reference, judged, tolerance, alpha, fixed)
   limits <- c(max(rows$lower), max(rows$upper))
 
-  structure(list(
+  fields <- list(
     decision = judge_interval(limits[1L], limits[2L], tolerance),
     estimate = sort(rows$tv, decreasing = TRUE, na.last = TRUE)[1L],
     conf.int = structure(limits, conf.level = 1 - alpha),
     tolerance = tolerance, alpha = alpha, states = rows,
-    method = "Equivalence test of a Markov chain", data.name = data_name,
-    design = counts_text(counts), anytime = !fixed,
-    cautions = as.character(c(
+    data.name = data_name, design = counts_text(counts), anytime = !fixed
+  )
+  new_result("ergodic_equivalence_test", fields,
+    method = "Equivalence test of a Markov chain",
+    verdict = level_verdict(reference),
+    cautions = c(
       if (length(assumed) > 0L) {
         paste0(
           "Taken to be absorbing, as in the reference, since the data never ",
@@ -111,12 +114,9 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
       if (length(asked) < length(labels)) {
         paste0("Not judged: ", list_labels(labels[-asked]), ".")
       },
-      if (inherits(reference, "ergodic_fit")) {
-        "The reference is itself an estimate, and is taken as known."
-      },
       counts$notes
-    ))
-  ), class = "ergodic_equivalence_test")
+    )
+  )
 }
 
 # The table of states, for the rows `judged` (positions) of `reference` (chain).
@@ -126,7 +126,8 @@ row_intervals <- function(counts, reference, judged, tolerance, alpha, fixed) {
   cells <- compare_cells(counts, reference)
   allowed <- cells$p > 0
   forbidden <- sum_by(cells$n[!allowed], cells$from[!allowed], n_states)
-  # The union is over all rows, as the data decide which absorbing ones count.
+  # Minus the logs of the chances that a lower and an upper limit may fail. All
+  # rows share the first, as the data decide which absorbing ones are judged.
   surprises <- -log(alpha) - log(c(0.2 / n_states, 0.8))
   execution <- new_execution(1L, "Bounding the rows")
   solve <- function(states, tolerance) {

@@ -1,10 +1,10 @@
 # The things that the homogeneity test compares, from the user's arguments.
 #
 # Each function gives a list with the `states`, the labels of the `groups`, what
-# is `compared` (a noun) and `notes`. The distinct moves are `tails` and
-# `heads`, and `counts` has each one's count in each group. Counts add their
-# `samples`. Paths add their `tape` and `runs`, and the group of each move in
-# `labels`.
+# is `compared` (a noun) and `notes`. The distinct moves are `from` and
+# `to`, and `counts` has each one's count in each group. Counts add their
+# `samples`. Paths add the `paths` from core_paths(), the group of each move in
+# `labels`, and the numbers of paths and of unbroken runs that have a move.
 
 # `rebuild` (logical) asks for samples as paths, where they can be had.
 compared_groups <- function(x, y, group, periods, rebuild) {
@@ -83,19 +83,18 @@ can_rebuild <- function(samples) {
 }
 
 # A uniform draw among the paths that have `counts`. The counts are sufficient,
-# so it has the law of the path that was lost.
+# so it has the distribution of the path that was lost.
 rebuild_path <- function(counts) {
   cells <- counts$cells
   start <- counts$design$paths$start
   if (is.na(start)) {
     start <- cells$from[sample.int(nrow(cells), 1L, prob = cells$n)]
   }
-  graph <- list(
-    n_nodes = length(counts$states), tails = cells$from, heads = cells$to
-  )
   execution <- new_execution()
-  edges <- core(cpp_draw_trail(graph, cells$n, start, draw_key(), execution))
-  codes <- as.integer(c(start, cells$to[edges]))
+  moves <- core(cpp_draw_path(
+    cells, length(counts$states), start, draw_key(), execution
+  ))
+  codes <- as.integer(c(start, cells$to[moves]))
   new_trajectories(counts$states, codes, length(codes), notes = counts$notes)
 }
 
@@ -184,19 +183,18 @@ path_groups <- function(group, paths) {
 
 # `paths` (trajectories), each in its `group` (factor).
 grouped_paths <- function(paths, group, compared) {
-  runs <- path_runs(paths)
-  labels <- rep.int(as.integer(group)[runs$path], runs$size - 1)
-  labelled_moves(paths, runs, labels, levels(group), compared)
+  moves <- path_moves(paths)
+  labels <- rep.int(as.integer(group)[moves$paths], moves$sizes)
+  labelled_moves(paths, moves, labels, levels(group), compared)
 }
 
 # `paths` (trajectories), divided by the user's `periods`.
 timed_paths <- function(paths, periods) {
-  runs <- path_runs(paths)
-  if (nrow(runs) == 0L) abort_no_data("x")
+  moves <- path_moves(paths)
   origin <- min(paths$first)
   n_times <- max(paths$first + paths$lengths) - origin
-  before <- paths$first[runs$path] + runs$offset - origin
-  time <- rep.int(before, runs$size - 1) + sequence(runs$size - 1)
+  before <- paths$first[moves$paths] + moves$offsets - origin
+  time <- rep.int(before, moves$sizes) + sequence(moves$sizes)
   if (length(periods) == 1L) {
     if (is_number(periods) && periods == 1) abort_one_group("period")
     by_time <- length(paths$lengths) == 1L
@@ -232,23 +230,31 @@ timed_paths <- function(paths, periods) {
       "Left out:", count_of(sum(crossing), "move"), "between two periods."
     ))
   }
-  labelled_moves(paths, runs, replace(labels, crossing, NA), names, "period")
+  labelled_moves(paths, moves, replace(labels, crossing, NA), names, "period")
 }
 
-# The `runs` of `paths`, whose moves have `labels` (integer, NA to leave one
-# out) into `groups` (character).
-labelled_moves <- function(paths, runs, labels, groups, compared) {
-  if (nrow(runs) == 0L) abort_no_data("x")
+# The moves of `paths` (trajectories): the distinct ones as `from` and `to`, and
+# the `kinds` of all. Each unbroken run has one of `paths`, the `offsets` at
+# which it begins there, and `sizes` in moves.
+path_moves <- function(paths) {
+  moves <- core(cpp_path_moves(core_paths(paths)))
+  if (length(moves$sizes) == 0L) abort_no_data("x")
+  moves
+}
+
+# `paths`, whose `moves` (from path_moves()) have `labels` (integer, NA to leave
+# one out) into `groups` (character).
+labelled_moves <- function(paths, moves, labels, groups, compared) {
   used <- tabulate(labels, length(groups)) > 0L
   if (sum(used) < 2L) abort_one_group(compared)
   labels <- cumsum(used)[labels]
-  tape <- new_tape(paths, runs)
-  size <- check_group_cells(sum(used), length(tape$words))
+  size <- check_group_cells(sum(used), length(moves$from))
   list(
     states = paths$states, groups = groups[used], compared = compared,
-    tails = tape$tails, heads = tape$heads,
-    counts = as.double(tabulate((tape$edges - 1L) * sum(used) + labels, size)),
-    tape = tape, runs = runs, labels = labels,
+    from = moves$from, to = moves$to,
+    counts = as.double(tabulate((moves$kinds - 1L) * sum(used) + labels, size)),
+    paths = core_paths(paths), labels = labels,
+    n_paths = length(unique(moves$paths)), n_runs = length(moves$paths),
     notes = c(paths$notes, if (!all(used)) {
       paste0("Left out, with no move: ", list_labels(groups[!used]), ".")
     })
@@ -269,7 +275,7 @@ grouped_counts <- function(samples, compared) {
   }
   list(
     states = pooled$states, groups = names(samples), compared = compared,
-    tails = pooled$cells$from, heads = pooled$cells$to,
+    from = pooled$cells$from, to = pooled$cells$to,
     counts = as.vector(counts), samples = samples, notes = pooled$notes
   )
 }

@@ -1,225 +1,137 @@
-# How the homogeneity test rearranges paths.
+# The core's plan for the homogeneity test's replicates, put into words.
 #
-# `data` is from compared_groups(), and each plan is for test_tables(). An exact
-# plan is tuned only by what its rearrangements keep.
+# `data` is from compared_groups(), and each plan is for test_tables().
 
 # `pool` (logical or NULL) is the user's argument.
 homogeneity_plan <- function(data, pool) {
-  if (is.null(data$tape)) {
-    return(counts_plan(data, sample_walks(data$samples), pool))
-  }
-  if (all(data$tape$sizes == 1L) && !anyDuplicated(data$runs$path)) {
-    return(cohort_plan(data))
-  }
-  plan <- if (data$compared == "period") {
-    if (isFALSE(pool)) shuffle_plan(data)
-  } else if (!isTRUE(pool)) {
-    whole_path_plan(data, required = isFALSE(pool))
-  }
-  plan <- plan %||% pooled_plan(data)
-  if (isTRUE(data$guessed_start)) {
-    plan$exact <- FALSE
-    plan$cautions <- c(plan$cautions, "The counts do not reveal their start.")
-  }
-  plan
+  if (is.null(data$paths)) counts_plan(data, pool) else paths_plan(data, pool)
 }
 
-# The plan for paths that may exchange their parts.
-pooled_plan <- function(data) {
-  tape <- data$tape
-  n_runs <- length(tape$sizes)
+paths_plan <- function(data, pool) {
   timed <- data$compared == "period"
-  changes <- sum((tape$tails != tape$heads)[tape$edges])
-  # Stretches cannot move the end of a run, which in a short run is much.
-  short <- changes < 20 * n_runs || sum(is_absorbed(tape)) >= 10L
-  plan <- if (n_runs >= 20L && short) {
-    counts_plan(data, segment_walks(data))
-  } else {
-    block_plan(data, changes) %||%
-      if (timed && n_runs == 1L) shuffle_plan(data) else stretch_plan(data)
+  grouped <- list(
+    paths = data$paths, labels = data$labels, n_groups = length(data$groups)
+  )
+  plan <- core(cpp_plan_paths(grouped, timed, pool %||% NA))
+  kind <- plan$rearrangements[1L]
+  on_paths <- kind %in% c("whole_paths", "shuffle", "swap_segments")
+  list(
+    binding = "cpp_resample_paths",
+    arguments = lapply(plan$rearrangements, function(rearrangement) {
+      list(grouped, rearrangement, plan$blocks)
+    }),
+    moves = if (on_paths) length(data$labels) else 0,
+    calibration = calibration_text(plan),
+    approximations = c(
+      if (!plan$exact && kind == "moves") {
+        "The paths are too many and too short to exchange their parts exactly."
+      },
+      if (!plan$exact && kind == "whole_paths") {
+        "Paths changed groups with others that were not followed quite as long."
+      },
+      if (isTRUE(data$guessed_start)) "The counts do not reveal their start."
+    ),
+    cautions = if (plan$pooled &&
+      data$n_paths > if (timed) 1L else length(data$groups)) {
+      paste0(
+        "The paths of a ", data$compared, " are taken to share one chain. If ",
+        "units may differ, use `pool = FALSE`."
+      )
+    }
+  )
+}
+
+counts_plan <- function(data, pool) {
+  designs <- lapply(data$samples, `[[`, "design")
+  unknown <- any(vapply(designs, `[[`, "", "kind") == "unknown")
+  batches <- sample_batches(data$samples)
+  gaps <- unlist(lapply(designs, function(design) design$paths$gaps))
+  cohorts <- !unknown && all(batches$moves == 1) && !any(nzchar(gaps))
+  if (isFALSE(pool) && !cohorts) {
+    abort(c(
+      "{.code pool = FALSE} needs the paths, and counts have pooled them.",
+      i = "Give the paths themselves."
+    ), "design")
   }
-  n_paths <- length(unique(data$runs$path))
-  if (n_paths > if (timed) 1L else length(data$groups)) {
-    plan$cautions <- c(plan$cautions, paste0(
-      "The paths of a ", data$compared, " are taken to share one chain. If ",
-      "units may differ, use `pool = FALSE`."
+  counts <- c(data[c("from", "to", "counts")], list(
+    n_states = length(data$states), n_groups = length(data$groups)
+  ))
+  plan <- if (cohorts) {
+    list(rearrangements = "moves", exact = TRUE)
+  } else {
+    core(cpp_plan_counts(counts, sum(batches$n)))
+  }
+  list(
+    binding = "cpp_resample_counts", moves = 0,
+    arguments = lapply(plan$rearrangements, function(rearrangement) {
+      list(counts, rearrangement, batches)
+    }),
+    calibration = calibration_text(plan),
+    approximations = if (unknown) {
+      paste(
+        "The design of the counts is unknown. For a guaranteed level, give the",
+        "paths, or state the `design` in transition_counts()."
+      )
+    } else if (!cohorts) {
+      paste(
+        "Counts have lost the order of the moves, and which unit made them.",
+        "The paths give a sounder level, above all if units differ from each",
+        "other."
+      )
+    }
+  )
+}
+
+# How the core's `plan` (list) finds the p-value, as a phrase.
+calibration_text <- function(plan) {
+  if ("pooled_fit" %in% plan$rearrangements) {
+    return(paste(
+      "taking each move as a unit or simulating the pooled fit, whichever has",
+      "the larger p"
     ))
   }
-  plan
-}
-
-# A sampler of `kind` (string) that rearranges the whole tape of `data`.
-tape_sampler <- function(data, kind) {
-  size <- length(data$counts)
-  list(
-    kind = kind, tape = data$tape, spare = anyNA(data$labels),
-    keep_first = FALSE, classes = seq_along(data$tape$sizes),
-    tally = list(
-      columns = seq(1L, size, by = length(data$groups)), by_last_edge = FALSE,
-      rows = replace(data$labels, is.na(data$labels), size + 1L)
-    )
-  )
-}
-
-shuffle_plan <- function(data) {
-  list(
-    samplers = list(tape_sampler(data, "trails")), exact = TRUE,
-    calibration = "shuffles that keep each path's start and counts"
-  )
-}
-
-stretch_plan <- function(data) {
-  list(
-    samplers = list(tape_sampler(data, "stretches")), exact = TRUE,
-    calibration = "swapping stretches with the same ends and length"
-  )
-}
-
-# The moves of `data` that count, in segments of one run and one group: each
-# one's `begin` on the tape, `size` and `group`.
-move_segments <- function(data) {
-  labels <- replace(data$labels, is.na(data$labels), 0L)
-  sizes <- data$tape$sizes
-  begin <- sort(union(cumsum(sizes) - sizes, which(diff(labels) != 0L))) + 1L
-  segments <- list2DF(list(
-    begin = begin, size = diff(c(begin, length(labels) + 1L)),
-    group = labels[begin]
-  ))
-  segments[segments$group > 0L, ]
-}
-
-# Cuts long paths into blocks, and permutes those with the same ends and length.
-# The states at the cuts stay as they are, and each stratum hides one block's
-# worth of evidence: the width balances these two losses. NULL if they are too
-# large. `changes` (number) counts the moves to another state.
-block_plan <- function(data, changes) {
-  tape <- data$tape
-  moves <- length(tape$edges)
-  strata <- as.double(length(unique(tape$tails)))^2
-  holding <- moves / max(changes, 1)
-  loss <- 2 * sqrt(holding * strata / moves)
-  if (loss > if (moves > 1e5) 0.3 else 0.04) {
-    return(NULL)
-  }
-  width <- ceiling(sqrt(holding * moves / strata))
-  segments <- move_segments(data)
-  if (min(tapply(segments$size, segments$group, max)) < 10 * width ||
-    mean(segments$size) < 4 * width) {
-    return(NULL)
-  }
-  n_blocks <- segments$size %/% width
-  segment <- rep.int(seq_along(n_blocks), n_blocks + 1L)
-  before <- (sequence(n_blocks + 1L) - 1L) * width
-  size <- pmin(segments$size[segment] - before, width)
-  begin <- (segments$begin[segment] + before)[size > 0]
-  group <- segments$group[segment][size > 0]
-  size <- size[size > 0]
-  stratum <- data.table::frankv(ties.method = "dense", list(
-    size, tape$tails[tape$edges[begin]],
-    tape$heads[tape$edges[begin + size - 1]]
-  ))
-  list(
-    samplers = list(piece_sampler(tape, begin, size, group, stratum)),
-    exact = TRUE,
-    calibration = "permuting stretches with the same ends and length"
-  )
-}
-
-# A sampler that permutes pieces of `tape`, each with its `begin`, `size`,
-# `group` and `stratum` (whole numbers, the last without holes).
-piece_sampler <- function(tape, begin, size, group, stratum) {
-  sorted <- order(stratum)
-  entries <- count_pairs(
-    rep.int(seq_along(sorted), size[sorted]),
-    tape$edges[sequence(size[sorted], begin[sorted])]
-  )
-  list(
-    kind = "pieces", groups = group[sorted], strata = tabulate(stratum),
-    edges = entries$second, counts = entries$n, sizes = entries$sizes
-  )
-}
-
-# Permutes whole paths within blocks. NULL if that would move too little, unless
-# it is `required` (logical).
-whole_path_plan <- function(data, required) {
-  tape <- data$tape
-  runs <- data$runs
-  first <- !duplicated(runs$path)
-  last <- !duplicated(runs$path, fromLast = TRUE)
-  path <- cumsum(first)
-  begin <- (cumsum(tape$sizes) - tape$sizes + 1L)[first]
-  size <- diff(c(begin, length(tape$edges) + 1L))
-  group <- data$labels[begin]
-
-  # The length of an absorbed path is an outcome, not a part of the design.
-  absorbed <- is_absorbed(tape)[last]
-  if (sum(absorbed) < 2L) absorbed[] <- FALSE
-  planned <- size
-  for (at in if (any(absorbed)) split(seq_along(size), group)) {
-    planned[at] <- planned_sizes(size[at], absorbed[at])
-  }
-  gaps <- character(length(size))
-  broken <- path %in% path[!first]
-  spans <- paste(runs$offset - runs$offset[first][path], runs$size)[broken]
-  gaps[unique(path[broken])] <- tapply(spans, path[broken], toString)
-
-  start <- run_starts(tape)[first]
-  shape <- data.table::frankv(list(start, planned, gaps), ties.method = "dense")
-  block <- neighbour_blocks(shape, start)
-  if (!required && !has_permutations(block, group, size)) {
-    return(NULL)
-  }
-  exact <- max(block) == max(shape) && !any(absorbed)
-  list(
-    samplers = list(piece_sampler(tape, begin, size, group, block)),
-    exact = exact,
-    calibration = paste(
+  switch(plan$rearrangements,
+    moves = if (plan$exact) {
+      "permuting the units that left each state"
+    } else {
+      "taking each move as a unit"
+    },
+    whole_paths = paste(
       "permuting whole paths with the same start and",
-      if (exact) "length" else "neighbouring lengths"
-    )
+      if (plan$exact) "length" else "neighbouring lengths"
+    ),
+    shuffle = "shuffles that keep each path's start and counts",
+    swap_segments = "swapping stretches with the same ends and length",
+    permute_segments = "permuting stretches with the same ends and length"
   )
 }
 
-# The moves for which paths of `size` (numeric) would have been followed, had
-# they not been `absorbed` (logical). Each absorbed one draws from the
-# Kaplan-Meier law of follow-up, given that it was followed as far as it went.
-planned_sizes <- function(size, absorbed) {
-  ends <- sort(unique(size[!absorbed]))
-  ended <- tabulate(match(size[!absorbed], ends), length(ends))
-  at_risk <- ended + length(size) - findInterval(ends, sort(size))
-  followed <- cumprod(1 - ended / at_risk)
-  reached <- c(1, followed)[findInterval(size[absorbed] - 1, ends) + 1L]
-  drawn <- stats::runif(sum(absorbed)) * reached
-  replace(size, absorbed, c(ends, Inf)[findInterval(-drawn, -followed) + 1L])
+# The paths behind `samples` (list of counts on the same states), as a data
+# frame: `n` paths of a `group` make `moves` moves from `start`. An unknown
+# design is taken to be the fewest paths that could give the counts.
+sample_batches <- function(samples) {
+  batches <- lapply(seq_along(samples), function(group) {
+    counts <- samples[[group]]
+    paths <- counts$design$paths
+    if (!is.null(paths) && !anyNA(paths$start)) {
+      return(list(
+        group = group, start = paths$start, n = paths$n,
+        moves = paths$length - 1 - hidden_moves(paths$gaps)
+      ))
+    }
+    n <- fewest_starts(counts)
+    list(
+      group = group, start = which(n > 0), n = n[n > 0],
+      moves = round(sum(counts$cells$n) / sum(n))
+    )
+  })
+  batches <- as.data.frame(data.table::rbindlist(batches))
+  batches[batches$moves > 0, ]
 }
 
-# A block for each path, from its `shape` (rank by start, then length) and its
-# `start` (integer). Shapes are never split, and a block takes at least six
-# paths, or more where a start has many: a block hides one path's evidence.
-neighbour_blocks <- function(shape, start) {
-  n_paths <- tabulate(shape)
-  owner <- start[match(seq_along(n_paths), shape)]
-  left <- tabulate(start)
-  least <- pmax(6, 2 * sqrt(left))
-  opens <- !duplicated(owner)
-  held <- 0
-  for (i in seq_along(n_paths)) {
-    state <- owner[i]
-    if (min(held, left[state]) >= least[state]) opens[i] <- TRUE
-    held <- if (opens[i]) n_paths[i] else held + n_paths[i]
-    left[state] <- left[state] - n_paths[i]
-  }
-  cumsum(opens)[shape]
-}
-
-# Can paths of `size` moves change their `group` within their `block` (whole
-# numbers) in thousands of ways, and by half as much as without blocks?
-has_permutations <- function(block, group, size) {
-  cells <- count_pairs(block, group)
-  owner <- rep.int(seq_along(cells$sizes), cells$sizes)
-  paths <- tabulate(block)
-  mixed <- 1 - sum_by(cells$n^2, owner, length(paths)) / paths^2
-  sum(lfactorial(paths)) - sum(lfactorial(cells$n)) >= 9 &&
-    sum(size * mixed[block]) / sum(size) >=
-      (1 - sum(proportions(tabulate(group))^2)) / 2
+# The moves that each of `gaps` (character, as in a design) hides.
+hidden_moves <- function(gaps) {
+  vapply(gap_positions(gaps), function(ends) {
+    sum(ends * rep_len(c(-1, 1), length(ends)) + 1)
+  }, 0)
 }

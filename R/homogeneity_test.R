@@ -21,8 +21,8 @@
 #'   pattern of gaps, as in a balanced panel. Otherwise blocks hold neighbouring
 #'   lengths, and the level is approximate. It holds even if the units of a
 #'   group differ from one another. A path that stops in a state which nobody
-#'   leaves draws its planned length from the Kaplan-Meier law of its group's
-#'   follow-up, which is approximate too.
+#'   leaves draws its planned length from the Kaplan-Meier estimate of its
+#'   group's follow-up, which is approximate too.
 #' * **A few paths, or their periods.** Stretches with the same first state,
 #'   last state and length change places. This is exact. Long paths are cut into
 #'   such stretches once, which is much faster. For periods, one unbroken path
@@ -85,7 +85,8 @@
 #'   \item{`cautions`}{Assumptions, and reasons to distrust the result.}
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
-#' `plot()` shows the worst states, and the statistic against its null law.
+#' `plot()` shows the worst states, and the statistic against its null
+#' distribution.
 #'
 #' @inherit order_test references
 #' @seealso [identity_test()] compares data with a chain that is known.
@@ -121,27 +122,33 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
   cells <- largest_residuals(test$cells)
   test$cells <- list2DF(list(
     group = data$groups[(cells$row - 1L) %% n_groups + 1L],
-    from = data$states[cells$table], to = data$states[data$heads[cells$column]],
+    from = data$states[cells$table], to = data$states[data$to[cells$column]],
     observed = cells$n, expected = cells$expected, residual = cells$residual
   ))
   alone <- data$states[tables$leavers == 1L]
-  test$cautions <- c(test$cautions, if (length(alone) > 0L) {
+  cautions <- c(test$cautions, if (length(alone) > 0L) {
     paste0("Not tested, as only one group leaves: ", list_labels(alone), ".")
   }, if (asymptotic && has_many_paths(data)) {
     paste(
-      "The chi-square law takes the paths of a group to share one chain. Units",
-      "that differ from each other make it reject far too often."
+      "The chi-square distribution takes the paths of a group to share one",
+      "chain. Units that differ from each other make it reject far too often."
     )
   }, data$notes)
-  new_test("ergodic_homogeneity_test", c(test, list(
-    full_df = (n_groups - 1) * n_states * (n_states - 1),
-    groups = data.frame(group = data$groups, n = rowSums(moves)),
-    compared = data$compared, data.name = data_name,
+  new_test("ergodic_homogeneity_test",
+    c(test, list(
+      full_df = (n_groups - 1) * n_states * (n_states - 1),
+      groups = data.frame(group = data$groups, n = rowSums(moves)),
+      compared = data$compared, data.name = data_name
+    )),
     method = paste0(
       "Homogeneity test of Markov chains (", names(test$statistic),
       " statistic)"
-    )
-  )))
+    ),
+    verdict = level_verdict(
+      approximations = test$approximations, asymptotic = asymptotic
+    ),
+    cautions = cautions
+  )
 }
 
 # The tables of `data`, from compared_groups(): one for each state, of groups by
@@ -151,7 +158,7 @@ group_tables <- function(data) {
   n_states <- length(data$states)
   by_group <- matrix(data$counts, ncol = n_groups, byrow = TRUE)
   leavers <- integer(n_states)
-  leavers[unique(data$tails)] <- rowSums(rowsum(by_group, data$tails) > 0)
+  leavers[unique(data$from)] <- rowSums(rowsum(by_group, data$from) > 0)
   if (all(leavers < 2L)) {
     abort(c(
       "The {data$compared}s have no state in common, so there is nothing to
@@ -166,65 +173,25 @@ group_tables <- function(data) {
   }
   list(
     rows = rep.int(n_groups, n_states),
-    columns = tabulate(data$tails, n_states),
+    columns = tabulate(data$from, n_states),
     counts = data$counts, leavers = leavers
   )
 }
 
 # Does a group or sample of `data` hold several paths, some of several moves?
 has_many_paths <- function(data) {
-  if (is.null(data$tape)) {
+  if (is.null(data$paths)) {
     return(any(vapply(data$samples, function(counts) {
       paths <- counts$design$paths
       sum(paths$n) > 1 && any(paths$length > 2)
     }, NA)))
   }
-  data$compared != "period" && any(data$tape$sizes > 1L) &&
-    length(unique(data$runs$path)) > length(data$groups)
+  data$compared != "period" && length(data$labels) > data$n_runs &&
+    data$n_paths > length(data$groups)
 }
 
 # The states that one `group` (number) of `data` leaves, as a phrase.
 states_left <- function(data, group) {
   moves <- matrix(data$counts, length(data$groups))[group, ]
-  list_labels(data$states[unique(data$tails[moves > 0])])
-}
-
-#' @export
-print.ergodic_homogeneity_test <- function(x, ...) {
-  say_homogeneity(x, 5L, x$p.value <= x$alpha)
-  invisible(x)
-}
-
-#' @export
-summary.ergodic_homogeneity_test <- function(object, ...) {
-  structure(unclass(object), class = "ergodic_homogeneity_summary")
-}
-
-#' @export
-print.ergodic_homogeneity_summary <- function(x, ...) {
-  say_homogeneity(x, 20L, TRUE)
-  groups <- x$groups
-  groups$n <- format_count(groups$n)
-  say_table(paste("Moves in each", x$compared), groups, 20L)
-  invisible(x)
-}
-
-# `most` (number) and `cells` (logical) are as in say_table_test().
-say_homogeneity <- function(x, most, cells) {
-  say(x$method)
-  say(
-    "Data: ", count_of(nrow(x$groups), x$compared), " of ",
-    range_text(x$groups$n), " transitions, on ",
-    count_of(nrow(x$states), "state"), "."
-  )
-  say_table_test(x,
-    rejected = paste0("The ", x$compared, "s do not share one chain"),
-    kept = paste0("The ", x$compared, "s are consistent with one chain"),
-    unit = "States", most = most, cells = cells
-  )
-}
-
-#' @export
-plot.ergodic_homogeneity_test <- function(x, ...) {
-  plot_table_test(x, paste0("Where do the ", x$compared, "s differ?"))
+  list_labels(data$states[unique(data$from[moves > 0])])
 }

@@ -19,8 +19,6 @@ print.ergodic_order_summary <- function(x, ...) {
 
 # `most` (number) and `cells` (logical) are as in say_table_test().
 say_order <- function(x, most, cells) {
-  say(x$method)
-  say("Data: ", x$design, ".")
   if (x$order == 0) {
     x$cells$history <- NULL
     x$states <- x$states[0L, ]
@@ -34,7 +32,9 @@ say_order <- function(x, most, cells) {
       "a chain of order", x$order
     )
   }
-  say_table_test(x, verdicts[1L], verdicts[2L], "Histories", most, cells)
+  say_result(x, x$design, {
+    say_table_test(x, verdicts[1L], verdicts[2L], "Histories", most, cells)
+  })
 }
 
 #' @export

@@ -41,8 +41,8 @@
 #'   [trajectories()]. Counts are not enough.
 #' @param order Whole number from 0: the order under the null hypothesis.
 #' @param method String: `"g"` (the likelihood ratio) or `"pearson"`.
-#' @param asymptotic Logical. Use the chi-square law instead of replicates. It
-#'   warns if an expected count is under 1, or a fifth of them are under 5.
+#' @param asymptotic Logical. Use the chi-square distribution, not replicates.
+#'   It warns if an expected count is under 1, or a fifth of them are under 5.
 #' @param replicates Whole number of rearrangements. The smallest p-value is
 #'   `1 / (replicates + 1)`.
 #' @param pool Logical or `NULL`. May paths trade their futures? By default they
@@ -67,7 +67,8 @@
 #'   \item{`cautions`}{Assumptions, and reasons to distrust the result.}
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
-#' `plot()` shows the worst histories, and the statistic against its null law.
+#' `plot()` shows the worst histories, and the statistic against its null
+#' distribution.
 #'
 #' @references
 #' Anderson, T. W. and Goodman, L. A. (1957). Statistical inference about Markov
@@ -93,42 +94,43 @@ order_test <- function(x, order = 1, method = c("g", "pearson"),
   paths <- drop_unseen_states(as_paths(x, "x"))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   counts <- as_counts(paths, "x")
-  runs <- path_runs(paths, order + 2)
-  check_order(order, paths, runs)
-  tape <- new_tape(paths, runs, order)
-  words <- word_tables(tape, order)
-  test <- test_tables(
-    words$tables, order_plan(tape, runs, words, order, settings$pool), settings
-  )
+  check_order(order, paths)
+  coded <- core_paths(paths)
+  tables <- history_tables(coded, order)
+  test <- test_tables(tables, order_plan(coded, order, settings$pool), settings)
 
-  histories <- spell_words(tape$nodes, order, paths$states)
+  histories <- spell_words(tables$histories, order, paths$states)
   test$states <- data.frame(history = histories, test$by_table)
   test$states <- test$states[test$states$n > 0, ]
   rownames(test$states) <- test$by_table <- NULL
   cells <- largest_residuals(test$cells)
   base <- length(paths$states)
-  earlier <- tape$words[sort.list(tape$heads)[cells$row]]
+  earlier <- tables$words[sort.list(tables$words %% base^order)[cells$row]]
   test$cells <- list2DF(list(
     before = paths$states[earlier %/% base^order + 1],
     history = histories[cells$table],
-    to = paths$states[tape$words[cells$column] %% base + 1],
+    to = paths$states[tables$words[cells$column] %% base + 1],
     observed = cells$n, expected = cells$expected, residual = cells$residual
   ))
-  test$cautions <- c(test$cautions, if (test$parameter == 0) {
-    "No history varies both in the state before it and in the state after it."
-  }, paths$notes)
-  new_test("ergodic_order_test", c(test, list(
-    order = order, design = counts_text(counts), data.name = data_name,
+  new_test("ergodic_order_test",
+    c(test, list(
+      order = order, design = counts_text(counts), data.name = data_name
+    )),
     method = paste0(
       "Test of Markov order ", order, " against ", order + 1, " (",
       names(test$statistic), " statistic)"
-    )
-  )))
+    ),
+    verdict = level_verdict(
+      approximations = test$approximations, asymptotic = asymptotic
+    ),
+    cautions = c(test$cautions, if (test$parameter == 0) {
+      "No history varies both in the state before it and in the state after it."
+    }, paths$notes)
+  )
 }
 
-# Refuses an `order` (number) that is too high for `paths`, whose long enough
-# `runs` are from path_runs().
-check_order <- function(order, paths, runs) {
+# Refuses an `order` (number) that is too high for `paths` (trajectories).
+check_order <- function(order, paths) {
   base <- length(paths$states)
   if (base < 2L) {
     abort(c(
@@ -136,11 +138,13 @@ check_order <- function(order, paths, runs) {
       x = "They show only the state {quoted(paths$states)}."
     ), "order")
   }
-  if (nrow(runs) == 0L) {
+  missing <- which(is.na(paths$codes))
+  longest <- max(diff(sort(c(0, cumsum(paths$lengths), missing - 1, missing))))
+  if (longest < order + 2) {
     abort(c(
       "The data cannot support order {format_count(order)}.",
       x = "It needs {format_count(order + 2)} states in a row, and the longest
-           unbroken run has {format_count(max(path_runs(paths)$size))}.",
+           unbroken run has {format_count(longest)}.",
       i = "Use a lower {.arg order}."
     ), "order")
   }
@@ -154,36 +158,44 @@ check_order <- function(order, paths, runs) {
   }
 }
 
-# The `tables` of `tape`, one for each history: the edge that enters it by the
-# edge that leaves. With them come the `tally` that fills them, and the `cells`
-# of the moves at the positions `counted`.
-word_tables <- function(tape, order) {
-  counted <- sequence(tape$sizes - 1L, cumsum(tape$sizes) - tape$sizes + 2L)
-  histories <- length(unique(tape$tails[tape$edges[counted]]))
-  if (length(counted) < 2 * histories) {
+# The tables of `coded`, from core_paths(), for test_tables(): one for each of
+# the `histories` of `order` (number) states, with a row for each of the `words`
+# that enter it and a column for each that leaves. Both are for spell_words().
+history_tables <- function(coded, order) {
+  tables <- core(cpp_history_tables(coded, order))
+  n_words <- length(tables$cells)
+  if (n_words < 2 * tables$n_followed) {
     abort(c(
       "The data cannot support order {order}.",
-      x = "Their {count_of(length(counted), 'word')} of {order + 2} states fall
-           in {format_count(histories)} histories, which hardly repeat.",
+      x = "Their {count_of(n_words, 'word')} of {order + 2} states fall in
+           {format_count(tables$n_followed)} histories, which hardly repeat.",
       i = "Use more data, or a lower {.arg order}."
     ), "order")
   }
-  rows <- tabulate(tape$heads, tape$n_nodes)
-  columns <- tabulate(tape$tails, tape$n_nodes)
-  size <- sum(as.double(rows) * columns)
+  size <- sum(as.double(tables$rows) * tables$columns)
   check_table_size(size, "Use a lower `order`, or merge states.")
-  heights <- rows[tape$tails]
-  tally <- list(
-    columns = pmin(cumsum(heights) - heights + 1L, size),
-    rows = data.table::rowid(tape$heads), by_last_edge = TRUE
-  )
-  cells <- tally$columns[tape$edges[counted]] +
-    tally$rows[tape$edges[counted - 1L]] - 1L
+  tables$counts <- as.double(tabulate(tables$cells, size))
+  tables$cells <- NULL
+  tables
+}
+
+# The core's plan for test_tables(), in words. `pool` is logical or NULL.
+order_plan <- function(coded, order, pool) {
+  plan <- core(cpp_plan_order(coded, order, pool %||% NA))
   list(
-    tables = list(
-      rows = rows, columns = columns, counts = as.double(tabulate(cells, size))
-    ),
-    tally = tally, counted = counted, cells = cells
+    binding = "cpp_resample_order", arguments = list(list(coded, order, plan)),
+    moves = if (plan$on_counts) 0 else length(coded$codes),
+    calibration = if (plan$pooled) {
+      "shuffles that keep the starts, the lengths and the pooled counts"
+    } else {
+      "shuffles that keep each path's start and counts"
+    },
+    cautions = if (plan$pooled && plan$n_paths > 1L) {
+      paste(
+        "All paths are taken to share one chain, so units that differ would",
+        "look like memory. To allow each its own, use `pool = FALSE`."
+      )
+    }
   )
 }
 

@@ -81,11 +81,12 @@ an alarm, and the time of a change, are pointers without a guarantee.
 
 \section{Method}{
 
-Each row bets against its reference with Dirichlet priors centred on it, of
-mass 1, 10, 100 and 1,000 for each positive entry. Half the stake is on all
-rows together, and half on single rows. The detector is Shiryaev and Roberts'
-sum of such bets, begun at regular times and thinned so that the gaps between
-them double with age. It keeps 6 to 20 bets, and is that much slower.
+Each row is compared with its reference by Bayes factors, whose Dirichlet
+priors are centred on it, with mass 1, 10, 100 and 1,000 for each positive
+entry. Half the weight is on all rows together, and half on single rows. The
+detector is Shiryaev and Roberts' sum of such e-processes, begun at regular
+times and thinned so that the gaps between them double with age. It keeps 6
+to 20 of them, and is that much slower.
 }
 
 \examples{

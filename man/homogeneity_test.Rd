@@ -37,8 +37,8 @@ the steps of several.}
 
 \item{method}{String: \code{"pearson"} or \code{"g"} (the likelihood ratio).}
 
-\item{asymptotic}{Logical. Use the chi-square law instead of replicates. It
-warns if an expected count is under 1, or a fifth of them are under 5.}
+\item{asymptotic}{Logical. Use the chi-square distribution, not replicates.
+It warns if an expected count is under 1, or a fifth of them are under 5.}
 
 \item{replicates}{Whole number of rearrangements. The smallest p-value is
 \code{1 / (replicates + 1)}.}
@@ -75,7 +75,8 @@ row and the pooled one, weighted by moves) and \code{p_adjusted}, which is
 \item{\code{cautions}}{Assumptions, and reasons to distrust the result.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
-\code{plot()} shows the worst states, and the statistic against its null law.
+\code{plot()} shows the worst states, and the statistic against its null
+distribution.
 }
 \description{
 Tests whether two samples, several groups of paths or several periods have
@@ -101,8 +102,8 @@ blocks of one start. This is exact if each block has one length and one
 pattern of gaps, as in a balanced panel. Otherwise blocks hold neighbouring
 lengths, and the level is approximate. It holds even if the units of a
 group differ from one another. A path that stops in a state which nobody
-leaves draws its planned length from the Kaplan-Meier law of its group's
-follow-up, which is approximate too.
+leaves draws its planned length from the Kaplan-Meier estimate of its
+group's follow-up, which is approximate too.
 \item \strong{A few paths, or their periods.} Stretches with the same first state,
 last state and length change places. This is exact. Long paths are cut into
 such stretches once, which is much faster. For periods, one unbroken path

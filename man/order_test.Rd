@@ -23,8 +23,8 @@ order_test(
 
 \item{method}{String: \code{"g"} (the likelihood ratio) or \code{"pearson"}.}
 
-\item{asymptotic}{Logical. Use the chi-square law instead of replicates. It
-warns if an expected count is under 1, or a fifth of them are under 5.}
+\item{asymptotic}{Logical. Use the chi-square distribution, not replicates.
+It warns if an expected count is under 1, or a fifth of them are under 5.}
 
 \item{replicates}{Whole number of rearrangements. The smallest p-value is
 \code{1 / (replicates + 1)}.}
@@ -56,7 +56,8 @@ total variation by which knowing the state before changes the next) and
 \item{\code{cautions}}{Assumptions, and reasons to distrust the result.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
-\code{plot()} shows the worst histories, and the statistic against its null law.
+\code{plot()} shows the worst histories, and the statistic against its null
+distribution.
 }
 \description{
 Tests whether the next state depends only on the last \code{order} states, against

@@ -118,44 +118,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_score_tables
-Rcpp::List cpp_score_tables(const Rcpp::List& tables);
-RcppExport SEXP _ergodic_cpp_score_tables(SEXP tablesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tables(tablesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_score_tables(tables));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_pool_tables
-Rcpp::List cpp_pool_tables(const Rcpp::List& tables, const Rcpp::List& sampler, int replicates, const Rcpp::NumericVector& key, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_pool_tables(SEXP tablesSEXP, SEXP samplerSEXP, SEXP replicatesSEXP, SEXP keySEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tables(tablesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampler(samplerSEXP);
-    Rcpp::traits::input_parameter< int >::type replicates(replicatesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_pool_tables(tables, sampler, replicates, key, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_draw_trail
-Rcpp::IntegerVector cpp_draw_trail(const Rcpp::List& graph, const std::vector<int>& counts, int start, const Rcpp::NumericVector& key, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_draw_trail(SEXP graphSEXP, SEXP countsSEXP, SEXP startSEXP, SEXP keySEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
-    Rcpp::traits::input_parameter< int >::type start(startSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_trail(graph, counts, start, key, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_new_counter
 SEXP cpp_new_counter();
 RcppExport SEXP _ergodic_cpp_new_counter() {
@@ -333,6 +295,88 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_path_moves
+Rcpp::List cpp_path_moves(const Rcpp::List& paths);
+RcppExport SEXP _ergodic_cpp_path_moves(SEXP pathsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type paths(pathsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_path_moves(paths));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plan_paths
+Rcpp::List cpp_plan_paths(const Rcpp::List& grouped, bool periods, int pool);
+RcppExport SEXP _ergodic_cpp_plan_paths(SEXP groupedSEXP, SEXP periodsSEXP, SEXP poolSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::RNGScope rcpp_rngScope_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type grouped(groupedSEXP);
+    Rcpp::traits::input_parameter< bool >::type periods(periodsSEXP);
+    Rcpp::traits::input_parameter< int >::type pool(poolSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_paths(grouped, periods, pool));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plan_counts
+Rcpp::List cpp_plan_counts(const Rcpp::List& counts, double n_paths);
+RcppExport SEXP _ergodic_cpp_plan_counts(SEXP countsSEXP, SEXP n_pathsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< double >::type n_paths(n_pathsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_counts(counts, n_paths));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_resample_paths
+Rcpp::List cpp_resample_paths(const Rcpp::List& grouped, const std::string& rearrangement, const Rcpp::IntegerVector& blocks, const std::string& method, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_resample_paths(SEXP groupedSEXP, SEXP rearrangementSEXP, SEXP blocksSEXP, SEXP methodSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type grouped(groupedSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type rearrangement(rearrangementSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type blocks(blocksSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_resample_paths(grouped, rearrangement, blocks, method, observed, key, range, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_resample_counts
+Rcpp::List cpp_resample_counts(const Rcpp::List& list, const std::string& rearrangement, const Rcpp::List& batches, const std::string& method, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_resample_counts(SEXP listSEXP, SEXP rearrangementSEXP, SEXP batchesSEXP, SEXP methodSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type rearrangement(rearrangementSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type batches(batchesSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_resample_counts(list, rearrangement, batches, method, observed, key, range, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_path
+Rcpp::IntegerVector cpp_draw_path(const Rcpp::List& cells, int n_states, int start, const Rcpp::NumericVector& key, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_draw_path(SEXP cellsSEXP, SEXP n_statesSEXP, SEXP startSEXP, SEXP keySEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_states(n_statesSEXP);
+    Rcpp::traits::input_parameter< int >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_path(cells, n_states, start, key, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_score_counts
 Rcpp::List cpp_score_counts(const Rcpp::List& reference, const Rcpp::NumericVector& counts);
 RcppExport SEXP _ergodic_cpp_score_counts(SEXP referenceSEXP, SEXP countsSEXP) {
@@ -486,6 +530,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_monitor_shape
+Rcpp::List cpp_monitor_shape(SEXP matrix, const Rcpp::List& rule);
+RcppExport SEXP _ergodic_cpp_monitor_shape(SEXP matrixSEXP, SEXP ruleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_monitor_shape(matrix, rule));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_monitor
 Rcpp::List cpp_monitor(SEXP matrix, const Rcpp::List& rule, SEXP memory, const Rcpp::IntegerVector& codes, const Rcpp::NumericVector& lengths, int last, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_monitor(SEXP matrixSEXP, SEXP ruleSEXP, SEXP memorySEXP, SEXP codesSEXP, SEXP lengthsSEXP, SEXP lastSEXP, SEXP executionSEXP) {
@@ -499,6 +554,46 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type last(lastSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_monitor(matrix, rule, memory, codes, lengths, last, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_history_tables
+Rcpp::List cpp_history_tables(const Rcpp::List& paths, int order);
+RcppExport SEXP _ergodic_cpp_history_tables(SEXP pathsSEXP, SEXP orderSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type paths(pathsSEXP);
+    Rcpp::traits::input_parameter< int >::type order(orderSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_history_tables(paths, order));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plan_order
+Rcpp::List cpp_plan_order(const Rcpp::List& paths, int order, int pool);
+RcppExport SEXP _ergodic_cpp_plan_order(SEXP pathsSEXP, SEXP orderSEXP, SEXP poolSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type paths(pathsSEXP);
+    Rcpp::traits::input_parameter< int >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< int >::type pool(poolSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_order(paths, order, pool));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_resample_order
+Rcpp::List cpp_resample_order(const Rcpp::List& paths, int order, const Rcpp::List& plan, const std::string& method, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_resample_order(SEXP pathsSEXP, SEXP orderSEXP, SEXP planSEXP, SEXP methodSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type paths(pathsSEXP);
+    Rcpp::traits::input_parameter< int >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_resample_order(paths, order, plan, method, observed, key, range, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -703,6 +798,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_score_tables
+Rcpp::List cpp_score_tables(const Rcpp::List& list);
+RcppExport SEXP _ergodic_cpp_score_tables(SEXP listSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_tables(list));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_exact_distance
 Rcpp::List cpp_exact_distance(const Rcpp::List& comparison, bool with_coupling, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_exact_distance(SEXP comparisonSEXP, SEXP with_couplingSEXP, SEXP executionSEXP) {
@@ -834,9 +939,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_cut_chunk", (DL_FUNC) &_ergodic_cpp_cut_chunk, 6},
     {"_ergodic_cpp_read_fasta", (DL_FUNC) &_ergodic_cpp_read_fasta, 3},
     {"_ergodic_cpp_classes", (DL_FUNC) &_ergodic_cpp_classes, 1},
-    {"_ergodic_cpp_score_tables", (DL_FUNC) &_ergodic_cpp_score_tables, 1},
-    {"_ergodic_cpp_pool_tables", (DL_FUNC) &_ergodic_cpp_pool_tables, 5},
-    {"_ergodic_cpp_draw_trail", (DL_FUNC) &_ergodic_cpp_draw_trail, 5},
     {"_ergodic_cpp_new_counter", (DL_FUNC) &_ergodic_cpp_new_counter, 0},
     {"_ergodic_cpp_add_paths", (DL_FUNC) &_ergodic_cpp_add_paths, 6},
     {"_ergodic_cpp_close_counter", (DL_FUNC) &_ergodic_cpp_close_counter, 1},
@@ -852,6 +954,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_hitting_times", (DL_FUNC) &_ergodic_cpp_hitting_times, 3},
     {"_ergodic_cpp_absorption", (DL_FUNC) &_ergodic_cpp_absorption, 3},
     {"_ergodic_cpp_worst_hitting_times", (DL_FUNC) &_ergodic_cpp_worst_hitting_times, 2},
+    {"_ergodic_cpp_path_moves", (DL_FUNC) &_ergodic_cpp_path_moves, 1},
+    {"_ergodic_cpp_plan_paths", (DL_FUNC) &_ergodic_cpp_plan_paths, 3},
+    {"_ergodic_cpp_plan_counts", (DL_FUNC) &_ergodic_cpp_plan_counts, 2},
+    {"_ergodic_cpp_resample_paths", (DL_FUNC) &_ergodic_cpp_resample_paths, 8},
+    {"_ergodic_cpp_resample_counts", (DL_FUNC) &_ergodic_cpp_resample_counts, 8},
+    {"_ergodic_cpp_draw_path", (DL_FUNC) &_ergodic_cpp_draw_path, 5},
     {"_ergodic_cpp_score_counts", (DL_FUNC) &_ergodic_cpp_score_counts, 2},
     {"_ergodic_cpp_replicate_cost", (DL_FUNC) &_ergodic_cpp_replicate_cost, 2},
     {"_ergodic_cpp_calibrate", (DL_FUNC) &_ergodic_cpp_calibrate, 7},
@@ -864,7 +972,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_mixing_time", (DL_FUNC) &_ergodic_cpp_mixing_time, 5},
     {"_ergodic_cpp_mixing_curve", (DL_FUNC) &_ergodic_cpp_mixing_curve, 6},
     {"_ergodic_cpp_steps_to", (DL_FUNC) &_ergodic_cpp_steps_to, 2},
+    {"_ergodic_cpp_monitor_shape", (DL_FUNC) &_ergodic_cpp_monitor_shape, 2},
     {"_ergodic_cpp_monitor", (DL_FUNC) &_ergodic_cpp_monitor, 7},
+    {"_ergodic_cpp_history_tables", (DL_FUNC) &_ergodic_cpp_history_tables, 2},
+    {"_ergodic_cpp_plan_order", (DL_FUNC) &_ergodic_cpp_plan_order, 3},
+    {"_ergodic_cpp_resample_order", (DL_FUNC) &_ergodic_cpp_resample_order, 8},
     {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 5},
     {"_ergodic_cpp_pool_test", (DL_FUNC) &_ergodic_cpp_pool_test, 3},
     {"_ergodic_cpp_shortcut_stationary", (DL_FUNC) &_ergodic_cpp_shortcut_stationary, 2},
@@ -882,6 +994,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_pseudo_gap", (DL_FUNC) &_ergodic_cpp_pseudo_gap, 3},
     {"_ergodic_cpp_stationary", (DL_FUNC) &_ergodic_cpp_stationary, 4},
     {"_ergodic_cpp_weight_sums", (DL_FUNC) &_ergodic_cpp_weight_sums, 1},
+    {"_ergodic_cpp_score_tables", (DL_FUNC) &_ergodic_cpp_score_tables, 1},
     {"_ergodic_cpp_exact_distance", (DL_FUNC) &_ergodic_cpp_exact_distance, 3},
     {"_ergodic_cpp_bootstrap_distance", (DL_FUNC) &_ergodic_cpp_bootstrap_distance, 6},
     {"_ergodic_cpp_state_occupancy", (DL_FUNC) &_ergodic_cpp_state_occupancy, 3},

@@ -7,13 +7,17 @@ using ergodic::require;
 
 constexpr const char* kDamaged = "The monitor is damaged.";
 
-ergodic::MonitorSettings as_settings(const Rcpp::List& list) {
-  const ergodic::MonitorSettings settings{
-      list["threshold"], ergodic::as_count(list["spacing"]), list["scales"]};
-  require(settings.threshold > 1 && settings.spacing > 0 &&
-              settings.scales >= 0 && settings.scales <= 32,
-          kDamaged);
-  return settings;
+// `rule` has either an `alpha` or a `run_length`.
+ergodic::MonitorSettings as_settings(const Rcpp::List& rule,
+                                     const ergodic::SparseRows& reference) {
+  if (Rf_isNull(rule["run_length"])) {
+    const double alpha = rule["alpha"];
+    require(alpha > 0 && alpha < 1, kDamaged);
+    return ergodic::MonitorSettings::for_level(alpha);
+  }
+  const double run_length = rule["run_length"];
+  require(run_length >= 1 && run_length <= 0x1p53, kDamaged);
+  return ergodic::MonitorSettings::for_run_length(reference, run_length);
 }
 
 ergodic::MonitorState as_state(const Rcpp::List& list,
@@ -25,10 +29,12 @@ ergodic::MonitorState as_state(const Rcpp::List& list,
       Rcpp::as<Numbers>(list["wagers"]), Rcpp::as<Numbers>(list["stakes"]),
       Rcpp::as<Numbers>(list["births"]), Rcpp::as<Numbers>(list["forbidden"]),
       Rcpp::as<Numbers>(list["trace"])};
-  const std::size_t n_wagers = settings.n_wagers();
+  const std::size_t n_processes = settings.n_processes();
   require(
-      state.wagers.size() == n_wagers * ergodic::Wager::size(reference) &&
-          state.stakes.size() == n_wagers && state.births.size() == n_wagers &&
+      state.processes.size() ==
+              n_processes * ergodic::EProcess::size(reference) &&
+          state.weights.size() == n_processes &&
+          state.starts.size() == n_processes &&
           static_cast<int>(state.forbidden.size()) == reference.n_states() &&
           static_cast<std::int64_t>(state.trace.size()) ==
               state.moves / ergodic::trace_stride(state.moves),
@@ -36,38 +42,52 @@ ergodic::MonitorState as_state(const Rcpp::List& list,
   return state;
 }
 
+// Saved monitors hold these names, so they cannot change.
 Rcpp::List state_as_r(const ergodic::MonitorState& state) {
   return Rcpp::List::create(
       Rcpp::Named("moves") = static_cast<double>(state.moves),
       Rcpp::Named("alarm_time") = static_cast<double>(state.alarm_time),
-      Rcpp::Named("wagers") = state.wagers,
-      Rcpp::Named("stakes") = state.stakes,
-      Rcpp::Named("births") = state.births,
+      Rcpp::Named("wagers") = state.processes,
+      Rcpp::Named("stakes") = state.weights,
+      Rcpp::Named("births") = state.starts,
       Rcpp::Named("forbidden") = state.forbidden,
       Rcpp::Named("trace") = state.trace);
 }
 
-// The evidence now: in all, and by state and cell for the leading wager.
+// The evidence now: in all, and by state and cell for the leading e-process.
 Rcpp::List report(const ergodic::Monitor& monitor,
                   const ergodic::MonitorState& state,
                   const ergodic::SparseRows& reference) {
   const int leader = monitor.leader();
-  const ergodic::Wager& wager = monitor.wager(leader);
+  const ergodic::EProcess& process = monitor.process(leader);
   Rcpp::NumericVector by_state(reference.n_states());
   for (int i = 0; i < reference.n_states(); ++i) {
-    by_state[i] = state.forbidden[i] > 0 ? R_PosInf : wager.log_evidence(i);
+    by_state[i] = state.forbidden[i] > 0 ? R_PosInf : process.log_evidence(i);
   }
   Rcpp::NumericVector counts(reference.n_cells());
   for (int cell = 0; cell < reference.n_cells(); ++cell) {
-    counts[cell] = wager.count(cell);
+    counts[cell] = process.count(cell);
   }
   return Rcpp::List::create(
       Rcpp::Named("log_evidence") = monitor.log_evidence(),
       Rcpp::Named("by_state") = by_state, Rcpp::Named("counts") = counts,
-      Rcpp::Named("since") = state.births[leader]);
+      Rcpp::Named("since") = state.starts[leader]);
 }
 
 }  // namespace
+
+// What a monitor of `matrix` under `rule` is like: its threshold, its number of
+// e-processes, the doubles that each keeps, and the cells that it counts.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_monitor_shape(SEXP matrix, const Rcpp::List& rule) {
+  const ergodic::SparseRows reference = ergodic::as_sparse_rows(matrix);
+  const ergodic::MonitorSettings settings = as_settings(rule, reference);
+  return Rcpp::List::create(Rcpp::Named("threshold") = settings.threshold,
+                            Rcpp::Named("processes") = settings.n_processes(),
+                            Rcpp::Named("size") = static_cast<double>(
+                                ergodic::EProcess::size(reference)),
+                            Rcpp::Named("cells") = reference.n_cells());
+}
 
 // Feeds the paths in `codes` to a copy of `memory`, or to a new monitor if that
 // is NULL. The first path goes on from the state `last`, unless that is NA.
@@ -77,7 +97,7 @@ Rcpp::List cpp_monitor(SEXP matrix, const Rcpp::List& rule, SEXP memory,
                        const Rcpp::NumericVector& lengths, int last,
                        const Rcpp::List& execution) {
   const ergodic::SparseRows reference = ergodic::as_sparse_rows(matrix);
-  const ergodic::MonitorSettings settings = as_settings(rule);
+  const ergodic::MonitorSettings settings = as_settings(rule, reference);
   ergodic::MonitorState state =
       Rf_isNull(memory) ? ergodic::Monitor::fresh(reference, settings)
                         : as_state(memory, reference, settings);

@@ -27,18 +27,12 @@ statistic_and_df <- function(test) {
   unname(c(test$statistic, test$parameter))
 }
 
-# The replicates of `test` have the mean and spread of its chi-square law.
+# The replicates of `test` have the mean and spread of its chi-square
+# distribution.
 expect_chi_square_null <- function(test, tolerance = 0.12) {
   freedom <- unname(test$parameter)
   testthat::expect_equal(mean(test$null), freedom, tolerance = tolerance)
   testthat::expect_equal(sd(test$null), sqrt(2 * freedom), tolerance = 0.25)
-}
-
-expect_draws <- function(x) {
-  withr::local_pdf(NULL)
-  before <- graphics::par("mfrow", "mar")
-  testthat::expect_identical(testthat::expect_silent(plot(x)), x)
-  testthat::expect_identical(graphics::par("mfrow", "mar"), before)
 }
 
 # Values that no argument of the tests accepts.

@@ -64,8 +64,8 @@ test_that("vectors continue, and lists and new paths do not", {
 test_that("false alarms are rare, and the detector runs long enough", {
   set.seed(4)
   monitor <- chain_monitor(abc_chain, 0.2)
-  alarms <- replicate(150, {
-    update(monitor, simulate(abc_chain, length = 2000))$alarm
+  alarms <- replicate(level_runs, {
+    update(monitor, simulate(abc_chain, length = 500))$alarm
   })
   expect_lte(mean(alarms), 0.2)
   expect_gte(mean(alarms), 0.05)
@@ -85,7 +85,7 @@ test_that("an impossible move raises the alarm at once", {
     expect_equal(c(monitor$e_value, monitor$alarm_time), c(Inf, 2))
     expect_equal(monitor$impossible, data.frame(from = "2", to = "2"))
     expect_output(print(update(monitor, 1)), "forbids")
-    expect_draws(monitor)
+    expect_drawing(monitor)
   }
 })
 
@@ -149,7 +149,9 @@ test_that("a monitor prints, converts and plots", {
   })
   expect_equal(glance(monitor)$n, 99)
   expect_equal(tidy(monitor)$tv[2L], 0.9)
-  expect_draws(fresh)
-  expect_draws(monitor)
-  expect_draws(chain_monitor(abc_chain, run_length = 50))
+  expect_drawing(fresh)
+  expect_drawing(monitor)
+  detector <- chain_monitor(abc_chain, run_length = 50)
+  expect_drawing(update(detector, x))
+  expect_identical(marks_by_panel(plot(detector))[[1L]], 0L)
 })

@@ -129,5 +129,5 @@ test_that("the result prints, converts and plots", {
   })
   expect_identical(tidy(test), as.data.frame(test))
   expect_equal(glance(test)$conf.high, test$conf.int[2L])
-  expect_draws(test)
+  expect_drawing(test)
 })

@@ -25,7 +25,7 @@ test_that("Kullback's samples lose the freedom of their empty cell", {
   expect_equal(kullback[[1L]]["d", "a"] + kullback[[2L]]["d", "a"], 0)
 })
 
-test_that("cells that cannot occur add no freedom to the null law", {
+test_that("cells that cannot occur add no freedom to the null distribution", {
   set.seed(1)
   ring <- markov_chain((diag(4) + diag(4)[c(2:4, 1), ]) / 2)
   test <- quick_test(simulate(ring, length = 900), simulate(ring, length = 900))
@@ -124,16 +124,15 @@ test_that("periods are calibrated for one path, gaps and panels", {
   expect_lte(quick_test(changed, periods = 2)$p.value, 0.01)
 })
 
-test_that("the level holds on sticky paths, where the chi-square law fails", {
+test_that("the level holds on sticky paths, where chi-square fails", {
   set.seed(4)
   sticky <- markov_chain(0.98 * diag(4) + 0.005)
-  p <- replicate(200, {
+  p <- replicate(level_runs, {
     x <- simulate(sticky, 2, length = 600)
     test <- homogeneity_test(x, group = 1:2, replicates = 19)
     c(test$p.value, pchisq(test$statistic, test$parameter, lower.tail = FALSE))
   })
-  expect_lte(mean(p[1L, ] <= 0.05), 0.085)
-  expect_gte(mean(p[1L, ] <= 0.5), 0.38)
+  expect_level(p[1L, ])
   expect_gte(mean(p[2L, ] <= 0.05), 0.11)
 })
 
@@ -143,12 +142,12 @@ test_that("whole paths keep the level when units differ from each other", {
     text_path(markov_chain(stay * diag(2) + (1 - stay) / 2), 100)
   })
   users <- trajectories(users)
-  p <- replicate(100, {
+  p <- replicate(level_runs, {
     group <- sample(rep(1:2, 30))
     test <- homogeneity_test(users, group = group, replicates = 19)
     c(test$p.value, pchisq(test$statistic, test$parameter, lower.tail = FALSE))
   })
-  expect_lte(mean(p[1L, ] <= 0.05), 0.11)
+  expect_level(p[1L, ])
   expect_gte(mean(p[2L, ] <= 0.05), 0.4)
 })
 
@@ -164,7 +163,7 @@ test_that("a difference in the rate of absorption is not conditioned away", {
   expect_false(test$exact)
 })
 
-test_that("absorbed paths keep the null law, however groups are followed", {
+test_that("absorbed paths keep the null, however groups are followed", {
   set.seed(10)
   loans <- function(follow_up) {
     lapply(follow_up, function(most) {
@@ -250,7 +249,7 @@ test_that("the result prints, converts and plots", {
   expect_snapshot(quick_test(rbind(c(30, 10), c(10, 30)), matrix(20, 2, 2)))
   expect_identical(tidy(test), test$states)
   expect_false(glance(test)$exact)
-  expect_draws(test)
+  expect_drawing(test)
 })
 
 test_that("labels given in the place of a second sample are pointed out", {
@@ -258,7 +257,7 @@ test_that("labels given in the place of a second sample are pointed out", {
   expect_error(homogeneity_test(paths, c("a", "b", "a")), "give it as `group`")
 })
 
-test_that("the chi-square law owns up to taking all units as alike", {
+test_that("the asymptotic test owns up to taking all units as alike", {
   set.seed(1)
   paths <- replicate(4, sample(2, 100, replace = TRUE), simplify = FALSE)
   cautions <- function(...) homogeneity_test(..., asymptotic = TRUE)$cautions

@@ -46,7 +46,7 @@ test_that("the p-value is that of all paths with the same start and counts", {
   expect_lt(abs(test$p.value - exact), 4 * test$mc_error)
 })
 
-test_that("every sampler gives the chi-square law on ample data", {
+test_that("every sampler gives the chi-square distribution on ample data", {
   set.seed(2)
   designs <- list(
     c(1, 600), c(1, 2e4), c(4, 1e4), c(300, 5), c(3000, 5), c(20, 40)
@@ -64,12 +64,11 @@ test_that("every sampler gives the chi-square law on ample data", {
 test_that("the level holds on a sticky chain, and memory is found", {
   set.seed(3)
   sticky <- markov_chain(0.9 * diag(3) + 0.1 / 3)
-  p <- replicate(200, {
+  p <- replicate(level_runs, {
     x <- simulate(sticky, 3, length = c(30, 90, 200))
     order_test(x, replicates = 19)$p.value
   })
-  expect_lte(mean(p <= 0.05), 0.09)
-  expect_equal(mean(p <= 0.5), 0.5, tolerance = 0.2)
+  expect_level(p)
 
   x <- text_path(abc_chain, 3000)
   for (i in which(runif(3000) < 0.4)[-(1:2)]) {
@@ -111,7 +110,7 @@ test_that("a path that its histories determine has nothing to test", {
   test <- order_test(rep(1:3, 10), replicates = 19)
   expect_equal(c(statistic_and_df(test), test$p.value), c(0, 0, 1))
   expect_output(print(test), "No history varies")
-  expect_draws(test)
+  expect_identical(sum(marks_by_panel(plot(test))), 0L)
 })
 
 test_that("orders that are too high, and counts, are refused", {
@@ -151,5 +150,5 @@ test_that("the result prints, converts and plots", {
   expect_output(print(summary(test)), "Cells, worst first")
   expect_identical(tidy(test), as.data.frame(test))
   expect_equal(glance(test)$parameter, 12)
-  expect_draws(test)
+  expect_drawing(test)
 })

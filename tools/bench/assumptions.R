@@ -1,4 +1,4 @@
-# Level and power of the homogeneity and order tests, beside the chi-square law
+# Level and power of the homogeneity and order tests, beside chi-square
 # on the same data sets.
 #
 # Rscript tools/bench/assumptions.R [pattern] [level runs] [power runs] [draws]
@@ -27,15 +27,15 @@ tilt <- function(rows, by) {
 }
 
 # Paths of `lengths` (numeric) from uniform starts, as a list. `rows_at` is a
-# function of the time, the states before and the states now, which gives a law
+# function of the time, the states before and the states now, which gives a row
 # for each path.
 draw <- function(lengths, size, rows_at) {
   paths <- matrix(0L, length(lengths), max(lengths))
   paths[, 1L] <- sample.int(size, length(lengths), replace = TRUE)
   sums <- upper.tri(diag(size), diag = TRUE)
   for (time in seq_len(max(lengths) - 1L)) {
-    laws <- rows_at(time, paths[, max(time - 1L, 1L)], paths[, time])
-    paths[, time + 1L] <- 1L + rowSums(runif(length(lengths)) > laws %*% sums)
+    rows <- rows_at(time, paths[, max(time - 1L, 1L)], paths[, time])
+    paths[, time + 1L] <- 1L + rowSums(runif(length(lengths)) > rows %*% sums)
   }
   lapply(seq_along(lengths), function(i) paths[i, seq_len(lengths[i])])
 }
@@ -78,7 +78,7 @@ periods <- function(by, rows, lengths) {
   })
 }
 
-# The state before has the weight `by` in the law of the next.
+# The state before has the weight `by` in the distribution of the next.
 memory <- function(by, rows, lengths, order = 1) {
   chain <- markov_chain(rows)
   design(by, function(by) {
@@ -96,7 +96,7 @@ memory <- function(by, rows, lengths, order = 1) {
 
 fixed <- function(length, n = 1L) function() rep(length, n)
 ragged <- function(range, n) function() sample(range, n, replace = TRUE)
-bare <- function(paths) as.matrix(transition_counts(paths))
+tabled <- function(paths) as.matrix(transition_counts(paths))
 stopped <- function(paths) {
   path <- rep.int(seq_along(paths$lengths), paths$lengths)
   kept <- paths$codes != 3L | !duplicated(path * (paths$codes == 3L))
@@ -117,9 +117,9 @@ designs <- list(
   "panels: few paths" = samples(0.4, five, fixed(80, 15), fixed(80, 15)),
   "panels: absorbed" =
     samples(0.3, loans, fixed(8, 150), fixed(8, 150), stopped),
-  "counts: sticky" = samples(0.9, sticky, fixed(500), fixed(500), bare),
-  "counts: thin" = samples(1.2, thin, fixed(150), fixed(150), bare),
-  "counts: panels" = samples(0.35, five, fixed(8, 150), fixed(8, 150), bare),
+  "counts: sticky" = samples(0.9, sticky, fixed(500), fixed(500), tabled),
+  "counts: thin" = samples(1.2, thin, fixed(150), fixed(150), tabled),
+  "counts: panels" = samples(0.35, five, fixed(8, 150), fixed(8, 150), tabled),
   "periods: dense" = periods(0.45, dense, fixed(800)),
   "periods: sticky" = periods(0.9, sticky, fixed(1000)),
   "periods: short panel" = periods(0.4, five, fixed(5, 400)),
@@ -138,7 +138,7 @@ designs <- list(
     samples(0.4, loans, ragged(2:15, 150), ragged(2:9, 150), stopped)
 )
 
-# Whether the test and the chi-square law reject, in each of `runs` data sets.
+# Whether the test and the chi-square test reject, in each of `runs` data sets.
 rejections <- function(make, by, runs, replicates) {
   replicate(runs, {
     test <- suppressMessages(make(by)(replicates))

@@ -5,18 +5,25 @@
 #include <vector>
 
 #include "core/chain/sparse_rows.h"
-#include "core/monitor/wager.h"
+#include "core/monitor/e_process.h"
 
 namespace ergodic {
 
 struct MonitorSettings {
+  // A test of the reference from the start, with a chance `alpha` of ever
+  // raising a false alarm.
+  static MonitorSettings for_level(double alpha);
+  // A change detector whose mean time to a false alarm is `run_length` or more.
+  static MonitorSettings for_run_length(const SparseRows& reference,
+                                        double run_length);
+
   double threshold = 20;
-  // A change detector starts a wager every `spacing` moves, and keeps two at
-  // each of `scales` lifetimes. With no scales there is one wager, for ever.
+  // A change detector starts an e-process every `spacing` moves, and keeps two
+  // at each of `scales` lifetimes. With no scales there is one, for ever.
   std::int64_t spacing = 1;
   int scales = 0;
 
-  int n_wagers() const { return scales == 0 ? 1 : 2 * scales; }
+  int n_processes() const { return scales == 0 ? 1 : 2 * scales; }
 };
 
 // All that a monitor remembers. Its size does not depend on the stream.
@@ -24,11 +31,12 @@ struct MonitorState {
   std::int64_t moves = 0;
   // The move that raised the alarm, from 1, or 0.
   std::int64_t alarm_time = 0;
-  // The memory of each wager in turn.
-  std::vector<double> wagers;
-  // By wager: what was staked on it, and the moves made before it began.
-  std::vector<double> stakes;
-  std::vector<double> births;
+  // The memory of each e-process in turn.
+  std::vector<double> processes;
+  // By e-process: its weight in the evidence, and the moves made before it
+  // began.
+  std::vector<double> weights;
+  std::vector<double> starts;
   // By state: the moves out of it that the reference forbids.
   std::vector<double> forbidden;
   // The log evidence after each multiple of trace_stride(moves).
@@ -40,13 +48,14 @@ constexpr std::int64_t kTraceSize = 512;
 // The least power of two that leaves fewer than kTraceSize points.
 std::int64_t trace_stride(std::int64_t moves);
 
-// With one wager, the chance under the reference of ever reaching the threshold
-// is at most its inverse (Ville's inequality).
+// With one e-process, the chance under the reference of ever reaching the
+// threshold is at most its inverse (Ville's inequality).
 //
-// The detector is Shiryaev and Roberts' sum, thinned. Each new wager is staked
-// `spacing`, and one that retires hands its wealth to another. So the wealth,
-// less the stakes, is a martingale, and the mean time to an alarm is at least
-// threshold - spacing. A detector stops at its alarm.
+// The detector is Shiryaev and Roberts' sum, thinned. Each new e-process gets
+// the weight `spacing`, and one that retires hands its weighted evidence to
+// another. So the sum, less the weights handed out, is a martingale, and the
+// mean time to an alarm is at least threshold - spacing. A detector stops at
+// its alarm.
 class Monitor {
  public:
   // The state before any move.
@@ -62,19 +71,20 @@ class Monitor {
 
   double log_evidence() const;
 
-  // The wager that has won most. Its birth is the likeliest time of a change.
+  // The e-process with the most evidence. Its start is the likeliest time of a
+  // change.
   int leader() const;
-  const Wager& wager(int index) const { return wagers_[index]; }
+  const EProcess& process(int index) const { return processes_[index]; }
 
  private:
   bool is_detector() const { return settings_.scales > 0; }
-  void start_wager();
+  void start_process();
   void record();
 
   const SparseRows& reference_;
   MonitorSettings settings_;
   MonitorState& state_;
-  std::vector<Wager> wagers_;
+  std::vector<EProcess> processes_;
   std::vector<double> odds_;
   std::int64_t stride_;
   bool refuted_;

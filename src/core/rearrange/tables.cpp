@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace ergodic {
 namespace {
@@ -18,11 +19,29 @@ double cell_term(TableStatistic statistic, double seen, double expected) {
 
 }  // namespace
 
+std::size_t Tables::n_cells() const {
+  std::size_t n = 0;
+  for (int table = 0; table < size(); ++table) {
+    n += static_cast<std::size_t>(rows[table]) * columns[table];
+  }
+  return n;
+}
+
 double TableScores::standardised(int table) const {
   if (freedom[table] == 0) return -std::numeric_limits<double>::infinity();
   const double variance = 2 / (9 * freedom[table]);
   return (std::cbrt(statistics[table] / freedom[table]) - 1 + variance) /
          std::sqrt(variance);
+}
+
+void TableScores::summarise(Scores& scores) const {
+  scores.parts.assign(1, total);
+  scores.families.resize(1);
+  std::vector<double>& tables = scores.families[0];
+  tables.resize(statistics.size());
+  for (std::size_t table = 0; table < tables.size(); ++table) {
+    tables[table] = standardised(static_cast<int>(table));
+  }
 }
 
 void score_tables(const Tables& tables, const TableCounts& counts,
@@ -68,6 +87,24 @@ void score_tables(const Tables& tables, const TableCounts& counts,
     scores.freedom[table] = (used_rows - 1) * (used_columns - 1);
     scores.total += statistic;
   }
+}
+
+Resampled resample_tables(const Tables& tables, TableDraw draw,
+                          const Scores& observed, Replicates replicates,
+                          const Execution& execution) {
+  ++replicates.first;
+  return resample<TableCounts>(
+      [draw = std::move(draw), n_cells = tables.n_cells()](
+          Stream& stream, TableCounts& counts, const Worker& worker) {
+        counts.assign(n_cells, 0);
+        draw(stream, counts, worker);
+      },
+      [&tables, by_table = TableScores()](const TableCounts& counts,
+                                          Scores& scores) mutable {
+        score_tables(tables, counts, by_table);
+        by_table.summarise(scores);
+      },
+      observed, replicates, execution);
 }
 
 }  // namespace ergodic

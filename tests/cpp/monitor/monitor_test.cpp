@@ -41,13 +41,25 @@ TEST(Monitor, TheEvidenceIsAMartingale) {
       1e-12);
 }
 
-TEST(Monitor, ADetectorsMeanWealthIsWhatWasStaked) {
+TEST(Monitor, ADetectorsMeanEvidenceIsTheWeightHandedOut) {
   const SparseRows chain = two_states();
   for (const std::int64_t spacing : {1, 2}) {
     const MonitorSettings settings{1e30, spacing, 2};
     EXPECT_NEAR(
         mean_evidence(chain, settings, Monitor::fresh(chain, settings), 1, 12),
         12, 1e-10);
+  }
+}
+
+TEST(Monitor, ADetectorsThresholdAllowsForItsSpacing) {
+  for (const double run_length : {2.0, 500.0, 1e12}) {
+    const MonitorSettings settings =
+        MonitorSettings::for_run_length(two_states(), run_length);
+    EXPECT_GE(settings.threshold - static_cast<double>(settings.spacing),
+              run_length);
+    EXPECT_LE(settings.threshold, 1.05 * run_length + 1);
+    EXPECT_GE(settings.n_processes(), 6);
+    EXPECT_LE(settings.n_processes(), 20);
   }
 }
 

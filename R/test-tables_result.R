@@ -1,0 +1,53 @@
+# The text and picture that the homogeneity and order tests share.
+
+# Prints the test `x`, whose verdict is `rejected` or `kept` (strings), with
+# `most` (number) rows of each table. `unit` (string) names what a table belongs
+# to. The worst cells appear only with `cells` (logical).
+say_table_test <- function(x, rejected, kept, unit, most, cells) {
+  say_verdict(x, rejected, kept)
+  if (!is.null(x[["replicates"]])) {
+    say(
+      names(x$statistic), " = ", format_number(x$statistic, 5L), " on ",
+      format_count(x$parameter), " df, calibrated by ", x$calibration, "."
+    )
+  }
+  states <- worst_tables(x$states)
+  if (nrow(states) > 0L) {
+    shown <- seq_len(min(nrow(states), most))
+    text <- function(column, ...) replace(column, shown, format_number(...))
+    states$n <- format_count(states$n)
+    states$statistic <- round(states$statistic, 1L)
+    states$tv <- text(states$tv, states$tv[shown], 2L)
+    states$p_adjusted <- replace(
+      states$p_adjusted, shown, format_p(states$p_adjusted[shown])
+    )
+    say_table(paste0(unit, ", worst first (tv: total variation)"), states, most)
+  }
+  if (cells) say_cells(x$cells, most)
+}
+
+# The rows of `states` (data frame) that were tested, worst first.
+worst_tables <- function(states) {
+  states <- states[states$df > 0, ]
+  states[order(states$p_adjusted, -states$statistic / states$df), ]
+}
+
+# Draws the worst tables of the test `x` under the title `main` (string), and
+# its statistic against the null distribution.
+plot_table_test <- function(x, main) {
+  states <- utils::head(worst_tables(x$states), 20L)
+  if (nrow(states) == 0L) {
+    graphics::plot.new()
+    graphics::text(0.5, 0.5, "Nothing to test: there is no degree of freedom.")
+    return(invisible(x))
+  }
+  with_par(mfrow = c(1L, 2L), {
+    draw_by_state(-log10(pmax(states$p_adjusted, 1e-16)), states[[1L]],
+      marked = states$p_adjusted <= x$alpha,
+      lines = stats::setNames(-log10(x$alpha), paste("p =", x$alpha)),
+      main = main, xlab = "-log10 of the adjusted p-value"
+    )
+    draw_null_law(x)
+  })
+  invisible(x)
+}

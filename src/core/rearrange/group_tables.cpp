@@ -1,0 +1,53 @@
+#include "core/rearrange/group_tables.h"
+
+#include <numeric>
+#include <utility>
+
+namespace ergodic {
+
+Tables GroupCounts::tables(TableStatistic statistic) const {
+  Tables tables{std::vector<int>(n_states, n_groups),
+                std::vector<int>(n_states), statistic};
+  for (const int state : from) ++tables.columns[state];
+  return tables;
+}
+
+std::int64_t GroupCounts::pooled(std::size_t move) const {
+  const std::int64_t* const column = counts.data() + move * n_groups;
+  return std::accumulate(column, column + n_groups, std::int64_t{0});
+}
+
+int GroupCounts::n_states_left() const {
+  int n = 0;
+  for (std::size_t move = 0; move < from.size(); ++move) {
+    if (move == 0 || from[move] != from[move - 1]) ++n;
+  }
+  return n;
+}
+
+GroupedRuns::GroupedRuns(Runs coded, std::vector<int> groups, int n_groups)
+    : runs(std::move(coded)),
+      layout{{}, std::move(groups), false},
+      counts{runs.n_nodes, n_groups, runs.from, runs.to,
+             TableCounts(runs.from.size() * n_groups)} {
+  for (int edge = 0; edge < runs.n_edges(); ++edge) {
+    layout.columns.push_back(edge * n_groups);
+  }
+  layout.add(runs, runs.edges, counts.counts);
+}
+
+std::vector<Segment> GroupedRuns::segments() const {
+  std::vector<Segment> segments;
+  for (int run = 0; run < runs.n_runs(); ++run) {
+    for (int at = runs.offsets[run]; at < runs.offsets[run + 1]; ++at) {
+      if (group(at) < 0) continue;
+      if (at == runs.offsets[run] || group(at) != group(at - 1)) {
+        segments.push_back({at, 0, group(at)});
+      }
+      ++segments.back().size;
+    }
+  }
+  return segments;
+}
+
+}  // namespace ergodic
