@@ -49,9 +49,6 @@ split_lines <- function(text) {
   lines
 }
 
-# A regular expression for a field in double quotes.
-quoted_field <- "(?<![^,;\t| \r\n])\"(?:[^\"]++|\"\")*+\""
-
 # The records of `text` (string), each quoted field reduced to one letter.
 bare_records <- function(text) {
   split_lines(cpp_mask_quoted(text))
