@@ -4,7 +4,7 @@
 # order, and are summed where they repeat. `design` is from new_design().
 # `strata` (list or NULL) splits the cells: key columns, then the same three.
 new_counts <- function(states, cells, design, notes = NULL, strata = NULL) {
-  cells <- sum_moves(as.list(cells)[move_columns])
+  cells <- sum_moves(as.list(cells)[cell_columns])
   if (sum(cells$n) > 2^53) {
     abort("The counts add up to more than 2^53, the limit.", "limit")
   }
@@ -15,11 +15,11 @@ new_counts <- function(states, cells, design, notes = NULL, strata = NULL) {
   counts
 }
 
-move_columns <- c("from", "to", "n")
+cell_columns <- c("from", "to", "n")
 
-# sum_rows() for `moves` (list of columns that end in `move_columns`).
+# sum_rows() for `moves` (list of columns that end in `cell_columns`).
 sum_moves <- function(moves) {
-  moves[move_columns] <- list(
+  moves[cell_columns] <- list(
     as.integer(moves$from), as.integer(moves$to), as.double(moves$n)
   )
   sum_rows(moves)
@@ -27,7 +27,7 @@ sum_moves <- function(moves) {
 
 # The names of the columns by which `counts` are split, or NULL.
 strata_keys <- function(counts) {
-  setdiff(names(counts$strata), move_columns)
+  setdiff(names(counts$strata), cell_columns)
 }
 
 check_counts <- function(x, arg) {
@@ -38,14 +38,14 @@ check_counts <- function(x, arg) {
       !is.unsorted(cells$from * (size + 1) + cells$to, strictly = TRUE) &&
       is_sound_design(x$design, size, sum(cells$n)) && (is.null(x$strata) ||
       is_sound_moves(x$strata, strata_keys(x), size) &&
-        all(sum_moves(as.list(x$strata[move_columns])) == cells))
+        all(sum_moves(as.list(x$strata[cell_columns])) == cells))
   })
 }
 
 # Is `moves` (any value) a table of `keys` (character) and then of moves among
 # `size` (number) states?
 is_sound_moves <- function(moves, keys, size) {
-  is_table_of(moves, c(keys, move_columns)) &&
+  is_table_of(moves, c(keys, cell_columns)) &&
     all_whole(c(moves$from, moves$to), 1, size) && all_whole(moves$n, 1)
 }
 
