@@ -1,4 +1,5 @@
-# Text for print() methods. It goes to standard output, so reports capture it.
+# Text for messages, and for print() methods. Theirs goes to standard output, so
+# reports capture it.
 
 # Prints its pasted arguments (character) as one wrapped paragraph.
 say <- function(...) {
@@ -70,4 +71,21 @@ range_text <- function(n) {
 # `n` (numeric) in full while a double holds every digit.
 format_length <- function(n) {
   ifelse(n < 1e15, format_count(n), format_number(n))
+}
+
+# `labels` (character) in quotes, with control characters made visible.
+quoted <- function(labels) {
+  encodeString(labels, quote = "\"")
+}
+
+# The first `most` (number) of `labels` (character), in quotes, as one phrase.
+list_labels <- function(labels, most = 6L) {
+  list_some(labels, most, quoted)
+}
+
+# The same for any `items`, each written by `show` (function).
+list_some <- function(items, most = 6L, show = identity) {
+  shown <- toString(show(utils::head(items, most)))
+  rest <- length(items) - most
+  if (rest > 0L) paste(shown, "and", format_count(rest), "more") else shown
 }

@@ -94,20 +94,3 @@ nearest_label <- function(label, states) {
   alike <- related | edits < pmax(nchar(known), nchar(label))
   if (isTRUE(alike[best])) states[best] else NA_character_
 }
-
-# `labels` (character) in quotes, with control characters made visible.
-quoted <- function(labels) {
-  encodeString(labels, quote = "\"")
-}
-
-# The first `most` (number) of `labels` (character), in quotes, as one phrase.
-list_labels <- function(labels, most = 6L) {
-  list_some(labels, most, quoted)
-}
-
-# The same for any `items`, each written by `show` (function).
-list_some <- function(items, most = 6L, show = identity) {
-  shown <- toString(show(utils::head(items, most)))
-  rest <- length(items) - most
-  if (rest > 0L) paste(shown, "and", format_count(rest), "more") else shown
-}
