@@ -12,9 +12,7 @@ new_result <- function(class, fields, method, verdict, cautions = NULL) {
 # The same for a test with a p-value, which is an `htest`. `fields` has
 # `statistic`, `p.value`, `alpha` and `states` (data frame), and either
 # `parameter` or what rank_among() gives.
-new_test <- function(class, fields, method = fields$method,
-                     verdict = list(exact = fields$exact),
-                     cautions = fields$cautions) {
+new_test <- function(class, fields, method, verdict, cautions = NULL) {
   fields[c("p_parts", "p_families", "approximations")] <- NULL
   new_result(
     c(class, "ergodic_test", "htest"), fields, method, verdict, cautions
