@@ -85,6 +85,14 @@ cpp_is_special_file <- function(path) {
     .Call(`_ergodic_cpp_is_special_file`, path)
 }
 
+cpp_exit_log_rank <- function(times) {
+    .Call(`_ergodic_cpp_exit_log_rank`, times)
+}
+
+cpp_borrow_follow_up <- function(times) {
+    .Call(`_ergodic_cpp_borrow_follow_up`, times)
+}
+
 cpp_hitting_times <- function(matrix, target, solver) {
     .Call(`_ergodic_cpp_hitting_times`, matrix, target, solver)
 }

@@ -14,13 +14,11 @@ method_weights <- function(method) {
   if (method == "combined") unname(part_weights) else (part_names == method) + 0
 }
 
-# `scores` (from cpp_score_counts()) of `counts` against `reference` (chain),
-# ranked among replicates. `p_zeros` (number or NULL) is from allow_rounding().
-simulated_identity <- function(scores, counts, reference, settings, key,
+# `scores` (from cpp_score_counts()) against `reference` (chain), ranked among
+# replicates of the designs of `plan`, from null_designs(). `p_zeros` (number or
+# NULL) is from allow_rounding().
+simulated_identity <- function(scores, plan, reference, settings, key,
                                p_zeros = NULL) {
-  plan <- null_designs(
-    counts, reference, settings$horizon, !is.null(settings$correlation)
-  )
   table <- context_table(reference)
   weights <- method_weights(settings$method)
   test_at <- function(correlation) {

@@ -33,7 +33,11 @@ identity_result <- function(test, cells, forbidden, counts, reference,
   new_test("ergodic_identity_test", test,
     method = sprintf("Identity test of a Markov chain (%s statistic)", name),
     verdict = level_verdict(
-      reference, counts, test$approximations, settings$asymptotic
+      reference, counts, test$approximations, settings$asymptotic,
+      assumes = c(
+        if (is.null(settings$correlation)) "independence" else "shock",
+        "selection", "reference"
+      )
     ),
     cautions = c(
       if (length(untested) > 0L) {
@@ -98,6 +102,12 @@ say_identity_findings <- function(x, most, cells) {
     rejected = "The data do not fit the reference",
     kept = "The data are consistent with the reference"
   )
+  if (x$p.value > x$alpha) {
+    say(
+      "Only one-step moves were examined: order_test() looks for memory, and ",
+      "homogeneity_test() for change over time."
+    )
+  }
   if (!is.null(x[["correlation"]])) say(correlation_text(x))
   if (nrow(x$impossible) > 0L) {
     say_table("Moves that the reference forbids", x$impossible, most)

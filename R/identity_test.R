@@ -9,18 +9,20 @@
 #' @section What is guaranteed:
 #' Where `exact` is `TRUE`, the chance that `p.value <= alpha` under the
 #' reference is at most `alpha`, for every `alpha`, amount of data and number of
-#' replicates: the data and the replicates are exchangeable. This needs the
-#' paths to be independent, and their lengths and gaps not to depend on their
-#' states. A move that the reference forbids gives a p-value of 0. A reference
-#' from [fit_chain()] is an estimate, so nothing is guaranteed for it.
+#' replicates: the data and the replicates are exchangeable. This rests on the
+#' printed `assumptions`, which the data cannot confirm: the paths are
+#' independent, and which paths and states were recorded does not depend on
+#' what the states were. Keeping only the loans that defaulted, or only the
+#' rows where a state changed, breaks them. A move that the reference forbids
+#' gives a p-value of 0. Nothing is guaranteed for a reference that is an
+#' estimate, or for visits at irregular times.
+#'
+#' Only one-step moves are examined. Data can pass although they remember more
+#' than one state, or change over time: see [order_test()] and
+#' [homogeneity_test()].
 #'
 #' * **Gaps** are simulated through, and only the moves that the data could have
 #'   seen are counted.
-#' * **Recording that stops at absorption** is recognised when paths end in an
-#'   absorbing state and none is seen to stay there. With `horizon` the test is
-#'   exact, unless there are gaps too. Without it, absorbed paths get the
-#'   longest length seen, or run until absorption if all were absorbed, and the
-#'   level is approximate.
 #' * **Counts without paths** are exact if [transition_counts()] was told their
 #'   `design`. Otherwise two designs are simulated, fixed row totals and the
 #'   fewest paths that could give the counts, and the larger p-value is
@@ -30,6 +32,28 @@
 #' The p-values by state are Westfall and Young's step-down values. They control
 #' the chance of naming any state when the whole reference is right. When one
 #' row is wrong they are approximate for the others, whose visits it changes.
+#'
+#' @section Recording that stops:
+#' A path that is recorded until it *exits*, by entering an absorbing state or
+#' one of `stop`, has a length that depends on its states. So replicates take
+#' the length that was planned for it, and stop at their own exit.
+#'
+#' * With `horizon`, that is the planned length. The test is exact if the paths
+#'   that did not exit have it too, and there are no gaps.
+#' * Paths that are padded with their absorbing state to their planned end keep
+#'   their lengths, and the test is exact. This is checked path by path. It is
+#'   not believed if all the records that end early do so at their exit, or if a
+#'   log-rank test finds that records end at another rate after an exit than
+#'   before (\eqn{|z| > 3}).
+#' * Otherwise each path that exited takes the follow-up of a path that did not,
+#'   by the Kaplan-Meier estimate of when follow-up ends. If all exited, each
+#'   runs until its exit. The level is approximate.
+#'
+#' Without `stop`, a state is taken to end recording if so many paths end there
+#' that chance would give it under 0.5% of the time; the result says so, and is
+#' approximate. A few paths cannot reveal this, so give `stop` when you know it.
+#' A path may begin in a state of `stop`. If some paths pass through one, the
+#' chance of stopping there is estimated.
 #'
 #' @section The combined statistic:
 #' No one statistic sees every departure, so the default ranks the data among
@@ -93,7 +117,9 @@
 #' @param correlation Number from 0 to under 1: the share of variance that the
 #'   moves of a period have in common.
 #' @param horizon Whole number: the planned length, in states, of the paths
-#'   whose recording stopped at absorption.
+#'   whose recording stopped at an exit.
+#' @param stop Vector of labels: the states at which recording ended, though the
+#'   reference would go on. `character()` says that there are none.
 #' @inheritParams simulate.ergodic_chain
 #'
 #' @return An `ergodic_identity_test`, which is also an `htest`. Its fields:
@@ -115,7 +141,8 @@
 #'   \item{`null`}{The statistic in each replicate.}
 #'   \item{`explaining_correlation`}{With `correlation`: about the least one, up
 #'     to 0.5, at which the data would not be rejected, else `NA`.}
-#'   \item{`cautions`}{Assumptions, and reasons to distrust the result.}
+#'   \item{`assumptions`, `cautions`}{What the level rests on, and reasons to
+#'     distrust the result.}
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
 #' `plot()` shows the residuals, and the statistic against its null
@@ -139,13 +166,16 @@
 identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
                           asymptotic = FALSE, replicates = 1999, alpha = 0.05,
                           digits = NULL, correlation = NULL, horizon = NULL,
-                          threads = getOption("ergodic.threads", 2L)) {
+                          threads = getOption("ergodic.threads", 2L),
+                          stop = NULL) {
   data_name <- argument_text(substitute(x))
-  reference <- as_reference(reference)
+  reference <- as_chain(reference, "reference")
   settings <- identity_settings(
-    method, asymptotic, replicates, alpha, digits, correlation, horizon, threads
+    method, asymptotic, replicates, alpha, digits, correlation, horizon,
+    threads, stop
   )
   counts <- restate_counts(as_counts(x, "x"), reference$states, "x")
+  warn_estimate(reference, counts)
   result <- test_counts(counts, reference, settings)
   result$data.name <- data_name
   result$impossible <- locate_moves(result$impossible, x)
@@ -153,22 +183,9 @@ identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
   result
 }
 
-# `reference` (anything that markov_chain() takes) as a chain to test against.
-as_reference <- function(reference) {
-  reference <- as_chain(reference, "reference")
-  if (is_estimate(reference)) {
-    warn(c(
-      "{.arg reference} is itself an estimate, and is taken as known.",
-      "!" = "Its own error makes false rejections far too common.",
-      i = "To compare two samples, use {.fn homogeneity_test}."
-    ), "fitted_reference")
-  }
-  reference
-}
-
 # The arguments of identity_test() that do not hold data, checked, as a list.
 identity_settings <- function(method, asymptotic, replicates, alpha, digits,
-                              correlation, horizon, threads) {
+                              correlation, horizon, threads, stop) {
   methods <- c("combined", "g", "pearson")
   if (check_flag(asymptotic) && identical(method, methods)) method <- "g"
   method <- check_choice(method, methods)
@@ -188,13 +205,17 @@ identity_settings <- function(method, asymptotic, replicates, alpha, digits,
       check_number(correlation, 0, 1, open = c(FALSE, TRUE))
     },
     horizon = if (!is.null(horizon)) check_whole(horizon, 2, 2^53),
-    threads = check_whole(threads, 1, 1024)
+    threads = check_whole(threads, 1, 1024),
+    stop = if (length(stop) > 0L) check_labels(stop, "stop") else stop
   )
 }
 
 # The test of `counts` against `reference` (a chain on the same states), with
 # `settings` from identity_settings() and randomness from `key`.
 test_counts <- function(counts, reference, settings, key = draw_key()) {
+  check_identity_memory(reference, settings)
+  plan <- null_designs(counts, reference, settings)
+  counts <- plan$counts
   cells <- compare_cells(counts, reference)
   rounding <- if (!is.null(settings$digits)) {
     allow_rounding(cells, reference, settings$digits)
@@ -207,11 +228,23 @@ test_counts <- function(counts, reference, settings, key = draw_key()) {
   test <- if (settings$asymptotic) {
     asymptotic_identity(scores, compare_cells(counts, null), null, settings)
   } else {
-    simulated_identity(scores, counts, null, settings, key, rounding$p_zeros)
+    simulated_identity(scores, plan, null, settings, key, rounding$p_zeros)
   }
   if (!is.null(rounding)) test <- with_rounding(test, rounding)
   test$p_families[[1L]][cells$from[forbidden]] <- 0
   identity_result(test, cells, forbidden, counts, reference, settings)
+}
+
+# The bytes that a test takes for each possible move of the reference, and that
+# each thread adds.
+identity_bytes <- c(cell = 330, thread = 24)
+
+check_identity_memory <- function(reference, settings) {
+  n_cells <- sum(entry_values(reference$matrix) > 0)
+  check_memory(
+    n_cells * sum(identity_bytes * c(1, settings$threads)),
+    paste("A test against", count_of(n_cells, "possible move"))
+  )
 }
 
 # The chi-square test of `scores`, from cpp_score_counts(). `cells` is from

@@ -1,16 +1,16 @@
 # What to simulate so that replicates are like the data.
 
 # For `counts` and `reference` (a chain on the same states): the `designs` whose
-# largest p-value is taken, and their `approximations`. `horizon` is as in
-# identity_test(). `shocked` (logical) makes counts without a design one period.
-null_designs <- function(counts, reference, horizon = NULL, shocked = FALSE) {
+# largest p-value is taken, their `approximations`, and the `counts` to test.
+# `settings` (list) has `horizon`, `stop` and `correlation` as in
+# identity_test(). Under a correlation, counts without a design are one period.
+null_designs <- function(counts, reference, settings) {
   if (counts$design$kind == "unknown") {
-    if (!is.null(horizon)) {
-      abort("{.arg horizon} needs paths, and these are bare counts.", "design")
-    }
-    return(guessed_designs(counts, shocked))
+    check_needs_paths(settings[c("horizon", "stop")])
+    plan <- guessed_designs(counts, !is.null(settings$correlation))
+    return(c(plan, list(counts = counts)))
   }
-  plan <- extend_absorbed(counts, reference, horizon)
+  plan <- stopping_rules(counts, reference, settings$stop, settings$horizon)
   paths <- plan$paths
   unstarted <- is.na(paths$start)
   out <- state_totals(counts)
@@ -22,60 +22,76 @@ null_designs <- function(counts, reference, horizon = NULL, shocked = FALSE) {
   }
   plan$designs <- lapply(starts, function(start) {
     paths$start[unstarted] <- start
-    core_design(paths)
+    core_design(paths, plan$stop)
   })
   plan
 }
 
-# `paths` (a list like a design's data frame) as the core takes them.
-core_design <- function(paths) {
-  paths$end <- NULL
+# Refuses those `arguments` (named list) that are set, for counts of no design.
+check_needs_paths <- function(arguments) {
+  given <- names(Filter(Negate(is.null), arguments))
+  if (length(given) > 0L) {
+    abort(c(
+      "{.arg {given[1L]}} needs paths, and these counts do not say which moves
+       belong to one.",
+      i = "Give the paths themselves."
+    ), "design")
+  }
+}
+
+# How recording of `counts` stopped: the planned `paths`, the chance that each
+# state is a `stop`, the `approximations` in these, and the `counts` to test.
+# `stop` (labels or NULL) and `horizon` are as in identity_test().
+stopping_rules <- function(counts, reference, stop, horizon) {
+  absorbing <- absorbing_states(reference)
+  if (!is.null(stop)) {
+    stop <- match_states(stop, reference$states, "stop", "the reference")
+  }
+  stops <- stop_states(counts, absorbing, stop)
+  chances <- stop_chances(counts, stops$states)
+  counts <- without_padding(counts, stops$states)
+  paths <- counts$design$paths
+  if (!any(counts$cells$from %in% absorbing)) {
+    paths$stays[paths$end %in% absorbing] <- 0
+  }
+  stopped <- paths$end %in% stops$states & paths$length > 1
+  exited <- stopped | (paths$end %in% absorbing & paths$length > 1)
+  # Paths that begin in an absorbing state say nothing about the reference.
+  idle <- paths$start %in% absorbing
+  plan <- planned_follow_up(paths[!idle, ], exited[!idle], any(stopped), horizon)
+  named <- function(positions) list_labels(reference$states[positions])
+  list(
+    paths = rbind(paths[idle, ], plan$paths), counts = counts,
+    stop = if (any(chances > 0)) chances, approximations = c(
+      if (stops$found && length(stops$states) > 0L) {
+        paste0(
+          "Paths end in ", named(stops$states), " far more often than by ",
+          "chance, so recording was taken to stop there. Say so with `stop`, ",
+          "or give `stop = character()` if it did not."
+        )
+      },
+      if (any(chances > 0 & chances < 1)) {
+        paste0(
+          "Some paths go on after ", named(chances > 0 & chances < 1),
+          ", so the chance of stopping there was estimated."
+        )
+      },
+      plan$approximations
+    )
+  )
+}
+
+# `paths` (a list like a design's data frame) as the core takes them. `stop`
+# (numeric or NULL) is each state's chance of ending the record.
+core_design <- function(paths, stop = NULL) {
+  paths[c("end", "stays")] <- NULL
   paths <- new_design("paths", paths)$paths
   list(
     start = paths$start, n = paths$n, length = paths$length,
     first = paths$first - min(paths$first), gaps = gap_positions(paths$gaps),
-    correlation = 0, schedule = integer(), schedules = list()
+    correlation = 0, schedule = integer(), schedules = list(),
+    stop = as.double(stop)
   )
-}
-
-# A path whose recording stopped at absorption has a length that depends on the
-# path. Gives the `paths` of the design with such lengths replaced.
-extend_absorbed <- function(counts, reference, horizon) {
-  paths <- counts$design$paths
-  absorbing <- absorbing_states(reference)
-  stopped <- paths$end %in% absorbing & !paths$start %in% absorbing
-  stays <- any(counts$cells$from %in% absorbing)
-  if (!any(stopped) || (stays && is.null(horizon))) {
-    return(list(paths = paths))
-  }
-  if (any(paths$length[stopped] > horizon)) {
-    abort(c(
-      "{.arg horizon} must be at least the length of each absorbed path.",
-      x = "It is {horizon}, and one has {max(paths$length[stopped])} states."
-    ), "design")
-  }
-  all_stopped <- all(stopped | paths$length == 1)
-  # "Until absorption" needs an end, in case the reference may never absorb.
-  planned <- horizon %||% (max(paths$length) * if (all_stopped) 100 else 1)
-  exact <- all(paths$length[stopped] == planned) ||
-    !(is.null(horizon) || any(nzchar(paths$gaps)))
-  paths$length[stopped] <- planned
-  list(paths = paths, approximations = if (!exact) {
-    paste0(
-      "Recording stopped at absorption in ",
-      count_of(sum(paths$n[stopped]), "path"), ". ",
-      if (!is.null(horizon)) {
-        "The gaps that they would have had later are unknown."
-      } else if (all_stopped) {
-        "Each was simulated until absorption; give `horizon` if there was one."
-      } else {
-        paste0(
-          "Each was simulated to the longest length, ", format_count(planned),
-          "; give `horizon` if you know the planned one."
-        )
-      }
-    )
-  })
 }
 
 # The positions of the states that `chain` never leaves.

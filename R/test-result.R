@@ -25,7 +25,13 @@ say_result <- function(x, data, findings) {
   say(x$method)
   say("Data: ", data, ".")
   force(findings)
+  say_doubts(x)
+}
+
+# Prints the cautions of the result `x`, and what its level rests on.
+say_doubts <- function(x) {
   say_list("Cautions", x$cautions)
+  say_list("Assumptions, which the data cannot confirm", x$assumptions)
 }
 
 # `expression` (the code of an argument) as one short line.

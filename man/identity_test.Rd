@@ -14,7 +14,8 @@ identity_test(
   digits = NULL,
   correlation = NULL,
   horizon = NULL,
-  threads = getOption("ergodic.threads", 2L)
+  threads = getOption("ergodic.threads", 2L),
+  stop = NULL
 )
 }
 \arguments{
@@ -42,10 +43,13 @@ is \code{1 / (replicates + 1)}.}
 moves of a period have in common.}
 
 \item{horizon}{Whole number: the planned length, in states, of the paths
-whose recording stopped at absorption.}
+whose recording stopped at an exit.}
 
 \item{threads}{Whole number: the most threads to use. The default is the
 option \code{ergodic.threads}, else 2.}
+
+\item{stop}{Vector of labels: the states at which recording ended, though the
+reference would go on. \code{character()} says that there are none.}
 }
 \value{
 An \code{ergodic_identity_test}, which is also an \code{htest}. Its fields:
@@ -67,7 +71,8 @@ and, for paths, the \code{path} and \code{position} where the first one begins.}
 \item{\code{null}}{The statistic in each replicate.}
 \item{\code{explaining_correlation}}{With \code{correlation}: about the least one, up
 to 0.5, at which the data would not be rejected, else \code{NA}.}
-\item{\code{cautions}}{Assumptions, and reasons to distrust the result.}
+\item{\code{assumptions}, \code{cautions}}{What the level rests on, and reasons to
+distrust the result.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
 \code{plot()} shows the residuals, and the statistic against its null
@@ -84,18 +89,20 @@ the same data.
 
 Where \code{exact} is \code{TRUE}, the chance that \code{p.value <= alpha} under the
 reference is at most \code{alpha}, for every \code{alpha}, amount of data and number of
-replicates: the data and the replicates are exchangeable. This needs the
-paths to be independent, and their lengths and gaps not to depend on their
-states. A move that the reference forbids gives a p-value of 0. A reference
-from \code{\link[=fit_chain]{fit_chain()}} is an estimate, so nothing is guaranteed for it.
+replicates: the data and the replicates are exchangeable. This rests on the
+printed \code{assumptions}, which the data cannot confirm: the paths are
+independent, and which paths and states were recorded does not depend on
+what the states were. Keeping only the loans that defaulted, or only the
+rows where a state changed, breaks them. A move that the reference forbids
+gives a p-value of 0. Nothing is guaranteed for a reference that is an
+estimate, or for visits at irregular times.
+
+Only one-step moves are examined. Data can pass although they remember more
+than one state, or change over time: see \code{\link[=order_test]{order_test()}} and
+\code{\link[=homogeneity_test]{homogeneity_test()}}.
 \itemize{
 \item \strong{Gaps} are simulated through, and only the moves that the data could have
 seen are counted.
-\item \strong{Recording that stops at absorption} is recognised when paths end in an
-absorbing state and none is seen to stay there. With \code{horizon} the test is
-exact, unless there are gaps too. Without it, absorbed paths get the
-longest length seen, or run until absorption if all were absorbed, and the
-level is approximate.
 \item \strong{Counts without paths} are exact if \code{\link[=transition_counts]{transition_counts()}} was told their
 \code{design}. Otherwise two designs are simulated, fixed row totals and the
 fewest paths that could give the counts, and the larger p-value is
@@ -106,6 +113,31 @@ p-value over its states is taken, which is valid.
 The p-values by state are Westfall and Young's step-down values. They control
 the chance of naming any state when the whole reference is right. When one
 row is wrong they are approximate for the others, whose visits it changes.
+}
+
+\section{Recording that stops}{
+
+A path that is recorded until it \emph{exits}, by entering an absorbing state or
+one of \code{stop}, has a length that depends on its states. So replicates take
+the length that was planned for it, and stop at their own exit.
+\itemize{
+\item With \code{horizon}, that is the planned length. The test is exact if the paths
+that did not exit have it too, and there are no gaps.
+\item Paths that are padded with their absorbing state to their planned end keep
+their lengths, and the test is exact. This is checked path by path. It is
+not believed if all the records that end early do so at their exit, or if a
+log-rank test finds that records end at another rate after an exit than
+before (\eqn{|z| > 3}).
+\item Otherwise each path that exited takes the follow-up of a path that did not,
+by the Kaplan-Meier estimate of when follow-up ends. If all exited, each
+runs until its exit. The level is approximate.
+}
+
+Without \code{stop}, a state is taken to end recording if so many paths end there
+that chance would give it under 0.5\% of the time; the result says so, and is
+approximate. A few paths cannot reveal this, so give \code{stop} when you know it.
+A path may begin in a state of \code{stop}. If some paths pass through one, the
+chance of stopping there is estimated.
 }
 
 \section{The combined statistic}{

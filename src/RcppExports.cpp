@@ -260,6 +260,26 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_exit_log_rank
+double cpp_exit_log_rank(const Rcpp::List& times);
+RcppExport SEXP _ergodic_cpp_exit_log_rank(SEXP timesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type times(timesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_exit_log_rank(times));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_borrow_follow_up
+Rcpp::List cpp_borrow_follow_up(const Rcpp::List& times);
+RcppExport SEXP _ergodic_cpp_borrow_follow_up(SEXP timesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type times(timesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_borrow_follow_up(times));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_hitting_times
 Rcpp::List cpp_hitting_times(SEXP matrix, const Rcpp::IntegerVector& target, const Rcpp::List& solver);
 RcppExport SEXP _ergodic_cpp_hitting_times(SEXP matrixSEXP, SEXP targetSEXP, SEXP solverSEXP) {
@@ -951,6 +971,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_replace_unquoted", (DL_FUNC) &_ergodic_cpp_replace_unquoted, 3},
     {"_ergodic_cpp_parse_decimals", (DL_FUNC) &_ergodic_cpp_parse_decimals, 1},
     {"_ergodic_cpp_is_special_file", (DL_FUNC) &_ergodic_cpp_is_special_file, 1},
+    {"_ergodic_cpp_exit_log_rank", (DL_FUNC) &_ergodic_cpp_exit_log_rank, 1},
+    {"_ergodic_cpp_borrow_follow_up", (DL_FUNC) &_ergodic_cpp_borrow_follow_up, 1},
     {"_ergodic_cpp_hitting_times", (DL_FUNC) &_ergodic_cpp_hitting_times, 3},
     {"_ergodic_cpp_absorption", (DL_FUNC) &_ergodic_cpp_absorption, 3},
     {"_ergodic_cpp_worst_hitting_times", (DL_FUNC) &_ergodic_cpp_worst_hitting_times, 2},

@@ -48,6 +48,9 @@ Design as_design(const Rcpp::List& design, const Model& model) {
   for (const SEXP regimes : Rcpp::List(design["schedules"])) {
     result.schedules.push_back(as_indices(regimes, model.n_regimes()));
   }
+  result.stop = Rcpp::as<std::vector<double>>(design["stop"]);
+  require(result.stop.empty() || static_cast<int>(result.stop.size()) == model.n_states(),
+          "Each state needs a chance of stopping.");
   const int n_schedules = static_cast<int>(result.schedules.size());
   require(n.size() == size && length.size() == size && first.size() == size &&
               gaps.size() == size &&

@@ -30,6 +30,9 @@ struct Design {
   // Each lists the regime of every move of a path, seen or hidden. Without
   // schedules, all moves are in regime 0.
   std::vector<std::vector<int>> schedules{};
+  // For each state, the chance that a move into it ends the record of its path.
+  // Empty if none does.
+  std::vector<double> stop{};
 };
 
 }  // namespace ergodic

@@ -12,29 +12,22 @@ namespace ergodic {
 // space. It keeps a reference to the model.
 class ModelSampler {
  public:
-  ModelSampler(const Model& model, const Design& design) {
-    if (model.is_plain()) {
-      chain_ = std::make_shared<const ChainSampler>(model.rows(), design);
-    } else {
-      schedule_ = std::make_shared<const ScheduleSampler>(model, design);
-    }
-  }
+  ModelSampler(const Model& model, const Design& design);
 
   // About how many single draws one data set costs.
   double cost() const { return chain_ ? chain_->cost() : schedule_->cost(); }
 
   // Overwrites `counts` with one data set.
-  void operator()(Stream& stream, CellCounts& counts, const Worker& worker) {
-    if (chain_) {
-      chain_->draw(stream, counts, chain_scratch_, worker);
-    } else {
-      schedule_->draw(stream, counts, schedule_scratch_, worker);
-    }
-  }
+  void operator()(Stream& stream, CellCounts& counts, const Worker& worker);
 
  private:
+  struct StoppedChain;
+
+  int n_cells_;
+  std::shared_ptr<const StoppedChain> stopped_;
   std::shared_ptr<const ChainSampler> chain_;
   std::shared_ptr<const ScheduleSampler> schedule_;
+  CellCounts stopped_counts_;
   ChainSampler::Scratch chain_scratch_;
   ScheduleSampler::Scratch schedule_scratch_;
 };

@@ -40,7 +40,7 @@ struct ScheduleSampler::Tree {
 };
 
 ScheduleSampler::ScheduleSampler(const Model& model, const Design& design)
-    : model_(model), rows_(model.rows()) {
+    : model_(model), rows_(model.rows()), stop_(design.stop) {
   if (design.correlation > 0) shock_.emplace(model.rows(), design.correlation);
   Tree tree;
   for (const PathGroup& group : design.groups) {
@@ -100,9 +100,8 @@ void ScheduleSampler::draw(Stream& stream, CellCounts& counts, Scratch& scratch,
     for (; entrant < step.entrants_end; ++entrant) {
       parties.push_back(entrants_[entrant]);
     }
-    Party& top = parties.back();
-    if (!shock_ && top.n_paths == 1 &&
-        scratch.crowds.back() + 1 == parties.size()) {
+    if (!shock_ && stop_.empty() && scratch.crowds.back() + 1 == parties.size() && parties.back().n_paths == 1) {
+      Party& top = parties.back();
       const RowSampler::Move move =
           rows_.draw(model_.context(step.regime, top.history), stream);
       counts[move.cell] += step.seen ? 1 : 0;
@@ -123,7 +122,10 @@ void ScheduleSampler::move_crowd(const Step& step, double shock, Stream& stream,
   const SparseRows& rows = model_.rows();
   const auto arrive = [&](int history, int cell, std::int64_t n) {
     if (step.seen) counts[cell] += n;
-    const int next = model_.after(history, rows.columns[cell]);
+    const int to = rows.columns[cell];
+    if (!stop_.empty()) n -= draw_binomial(stream, n, stop_[to]);
+    if (n == 0) return;
+    const int next = model_.after(history, to);
     if (scratch.arriving[next] == 0) scratch.occupied.push_back(next);
     scratch.arriving[next] += n;
   };

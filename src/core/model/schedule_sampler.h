@@ -72,6 +72,7 @@ class ScheduleSampler {
 
   const Model& model_;
   RowSampler rows_;
+  std::vector<double> stop_;
   std::optional<CommonShock> shock_;
   // Each comes after all that lead to it.
   std::vector<Step> steps_;

@@ -1,0 +1,41 @@
+quick <- function(...) suppressWarnings(identity_test(..., replicates = 19))
+path <- simulate(markov_chain(three_states), length = 300, seed = 1)
+
+test_that("irregular visits are not guaranteed, from paths or counts", {
+  visits <- data.frame(time = c(0, 0.1, 5.3, 5.5), state = c(1, 1, 2, 2))
+  counts <- suppressMessages(transition_counts(visits))
+  for (x in list(visits, counts + transition_counts(path))) {
+    result <- suppressMessages(quick(x, three_states))
+    expect_false(result$exact)
+    expect_match(result$cautions, "irregular", all = FALSE)
+  }
+})
+
+test_that("a fit to the same data is said to test nothing", {
+  fit <- fit_chain(path)
+  for (reference in list(fit, markov_chain(fit), fit_chain(path, prior = 1))) {
+    expect_warning(
+      result <- identity_test(path, reference, replicates = 19), "tests nothing"
+    )
+    expect_false(result$exact)
+  }
+})
+
+test_that("a result prints its assumptions, and what it did not examine", {
+  cycle <- rep(c(1, 1, 1, 1, 2, 2), 50)
+  result <- quick(cycle, rbind(c(3, 1) / 4, c(1, 1) / 2))
+  expect_output(print(result), "Only one-step moves")
+  expect_output(print(result), "paths are independent")
+})
+
+test_that("work over the memory limit is refused", {
+  withr::local_options(ergodic.max_memory = 1e8)
+  expect_error(
+    identity_test(path, three_states, replicates = 5e5),
+    class = "ergodic_error_limit"
+  )
+  expect_error(
+    identity_test(path, matrix(1 / 800, 800, 800)),
+    class = "ergodic_error_limit"
+  )
+})
