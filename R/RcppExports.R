@@ -85,6 +85,14 @@ cpp_is_special_file <- function(path) {
     .Call(`_ergodic_cpp_is_special_file`, path)
 }
 
+cpp_fit_rates <- function(pattern, moves, start, units, n_units, max_iterations) {
+    .Call(`_ergodic_cpp_fit_rates`, pattern, moves, start, units, n_units, max_iterations)
+}
+
+cpp_fit_reversible <- function(counts, max_iterations) {
+    .Call(`_ergodic_cpp_fit_reversible`, counts, max_iterations)
+}
+
 cpp_exit_log_rank <- function(times) {
     .Call(`_ergodic_cpp_exit_log_rank`, times)
 }

@@ -260,6 +260,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fit_rates
+Rcpp::List cpp_fit_rates(const Rcpp::List& pattern, const Rcpp::List& moves, const Rcpp::NumericVector& start, const Rcpp::IntegerVector& units, int n_units, int max_iterations);
+RcppExport SEXP _ergodic_cpp_fit_rates(SEXP patternSEXP, SEXP movesSEXP, SEXP startSEXP, SEXP unitsSEXP, SEXP n_unitsSEXP, SEXP max_iterationsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pattern(patternSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type moves(movesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_units(n_unitsSEXP);
+    Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_rates(pattern, moves, start, units, n_units, max_iterations));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_reversible
+Rcpp::List cpp_fit_reversible(SEXP counts, int max_iterations);
+RcppExport SEXP _ergodic_cpp_fit_reversible(SEXP countsSEXP, SEXP max_iterationsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_reversible(counts, max_iterations));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_exit_log_rank
 double cpp_exit_log_rank(const Rcpp::List& times);
 RcppExport SEXP _ergodic_cpp_exit_log_rank(SEXP timesSEXP) {
@@ -971,6 +997,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_replace_unquoted", (DL_FUNC) &_ergodic_cpp_replace_unquoted, 3},
     {"_ergodic_cpp_parse_decimals", (DL_FUNC) &_ergodic_cpp_parse_decimals, 1},
     {"_ergodic_cpp_is_special_file", (DL_FUNC) &_ergodic_cpp_is_special_file, 1},
+    {"_ergodic_cpp_fit_rates", (DL_FUNC) &_ergodic_cpp_fit_rates, 6},
+    {"_ergodic_cpp_fit_reversible", (DL_FUNC) &_ergodic_cpp_fit_reversible, 2},
     {"_ergodic_cpp_exit_log_rank", (DL_FUNC) &_ergodic_cpp_exit_log_rank, 1},
     {"_ergodic_cpp_borrow_follow_up", (DL_FUNC) &_ergodic_cpp_borrow_follow_up, 1},
     {"_ergodic_cpp_hitting_times", (DL_FUNC) &_ergodic_cpp_hitting_times, 3},

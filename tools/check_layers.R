@@ -12,6 +12,7 @@ core_layers <- list(
   bounds = "spectrum",
   resampling = "random",
   model = "solve",
+  fit = "model",
   identity = c("model", "resampling"),
   minimax = "chain",
   rearrange = c("chain", "resampling"),
