@@ -37,8 +37,8 @@ cpp_classes <- function(matrix) {
     .Call(`_ergodic_cpp_classes`, matrix)
 }
 
-cpp_new_counter <- function() {
-    .Call(`_ergodic_cpp_new_counter`)
+cpp_new_counter <- function(lag) {
+    .Call(`_ergodic_cpp_new_counter`, lag)
 }
 
 cpp_add_paths <- function(counter, codes, lengths, first, n_states, continues) {
@@ -163,6 +163,10 @@ cpp_place_states <- function(unit, time, state, first, lengths, step) {
 
 cpp_first_reversal <- function(unit, time) {
     .Call(`_ergodic_cpp_first_reversal`, unit, time)
+}
+
+cpp_merge_sorted <- function(old, added, n) {
+    .Call(`_ergodic_cpp_merge_sorted`, old, added, n)
 }
 
 cpp_minimax_plan <- function(problem, methods) {

@@ -1,6 +1,6 @@
 # Objects that users save: each carries the version of its format.
 
-format_version <- 1L
+format_version <- 2L
 
 # An object of `class` (character) whose fields are in `...`.
 new_stored <- function(class, ...) {
@@ -8,8 +8,10 @@ new_stored <- function(class, ...) {
 }
 
 # Returns `x` (a stored object, the argument `arg`) if this version can read it
-# and `sound` (an expression) is TRUE. `maker` (string) is its constructor.
-check_stored <- function(x, arg, maker, sound) {
+# and `sound` (an expression) is TRUE of it as it was saved. `maker` (string) is
+# its constructor. An object of format 1 is returned in today's format, by way
+# of `migrate` (function) if its fields differ.
+check_stored <- function(x, arg, maker, sound, migrate = identity) {
   version <- if (is.list(x)) x[["format"]]
   if (is_number(version) && version > format_version) {
     abort(c(
@@ -26,7 +28,17 @@ check_stored <- function(x, arg, maker, sound) {
       i = "Build it again with {.fn {maker}} instead of editing it."
     ), "damaged")
   }
+  if (version < format_version) {
+    x <- migrate(x)
+    x$format <- format_version
+  }
   x
+}
+
+# Did `x` (trajectories or counts of format 1) come from irregular times? That
+# format kept only a note of it, and did not tell evenly spaced times apart.
+noted_as_irregular <- function(x) {
+  any(startsWith(as.character(x$notes), "The times are taken as irregular"))
 }
 
 # Are the `states` and `notes` of `x` (list) what every stored object has?

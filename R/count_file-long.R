@@ -10,7 +10,7 @@ tally_long <- function(source, arguments, options) {
   times <- rlang::env(rlang::empty_env(), timing = timing, changed = TRUE)
   while (times$changed) {
     times$changed <- FALSE
-    tally <- pass_long(source, plan, times, arguments, options$chunk_size)
+    tally <- pass_long(source, plan, times, arguments, options)
   }
   check_together(source, tally)
   show_notes(source, tally$held_notes)
@@ -29,10 +29,10 @@ tally_long <- function(source, arguments, options) {
   tally
 }
 
-# The tally from one reading of the file, in chunks of `size` (number) bytes.
-# Counting stops if the meaning of the `times` changes: see chunk_clock().
-pass_long <- function(source, plan, times, arguments, size) {
-  tally <- new_tally(arguments)
+# The tally from one reading of the file under `plan`. Counting stops if the
+# meaning of the `times` changes: see chunk_clock().
+pass_long <- function(source, plan, times, arguments, options) {
+  tally <- new_tally(arguments, options$lag)
   add <- function(rows, last = FALSE) {
     if (!is.null(tally$waiting)) rows <- Map(c, tally$waiting, rows)
     clock <- chunk_clock(times, rows$time)
@@ -57,7 +57,9 @@ pass_long <- function(source, plan, times, arguments, size) {
     }
     TRUE
   }
-  tally$held_notes <- each_chunk(source, plan$line - 1, size, source$sep, take)
+  tally$held_notes <- each_chunk(
+    source, plan$line - 1, options$chunk_size, source$sep, take
+  )
   if (!is.null(times$doubt)) stop(times$doubt)
   if (!times$changed) {
     if (is.null(tally$waiting)) abort_no_data("file")
@@ -84,6 +86,9 @@ add_rows <- function(source, tally, rows, clock, last) {
     laid$lengths[units$n] <- laid$lengths[units$n] - held
   }
   tally_paths(tally, laid, continues)
+  if (!is.null(laid$intervals)) {
+    tally$intervals <- range(tally$intervals, laid$intervals)
+  }
   rlang::env_bind(tally,
     waiting = lapply(rows, `[`, n), clock = clock,
     gaps = sum(tally$gaps, laid$gaps), pairs = sum(tally$pairs, laid$pairs)

@@ -9,7 +9,7 @@ tally_sequences <- function(source, layout, arguments, options) {
   check_unused(
     arguments[setdiff(names(arguments), c("na", "states"))], "a long table"
   )
-  tally <- new_tally(arguments)
+  tally <- new_tally(arguments, options$lag)
   fasta <- layout == "fasta"
   if (!fasta && is.null(options$sep)) {
     top <- collect_notes(source, path_lines(source, options$skip))

@@ -2,11 +2,11 @@
 # `counter`, the `labels` that its codes stand for, in the order in which the
 # chunks showed them, and the user's `states` and `na`.
 
-# `arguments` (list) are the dots of count_file().
-new_tally <- function(arguments) {
+# `arguments` (list) are the dots of count_file(), and `lag` (number) its own.
+new_tally <- function(arguments, lag) {
   tally <- rlang::env(rlang::empty_env(),
     states = arguments[["states"]], na = arguments[["na"]],
-    labels = character(), counter = cpp_new_counter()
+    labels = character(), lag = lag, counter = cpp_new_counter(lag)
   )
   state_coding(character(), NULL, "file", tally$states, tally$na)
   tally
@@ -30,8 +30,10 @@ tally_paths <- function(tally, paths, continues) {
 
 # The counts in `tally`, once the file has ended.
 tally_counts <- function(tally) {
-  counts <- close_counter(tally$counter, tally$labels)
-  if (nrow(counts$cells) == 0L) abort_no_data("file")
+  counted <- core(cpp_close_counter(tally$counter))
+  irregular <- is_uneven(tally$intervals, tally$clock$unit)
+  counts <- path_counts(tally$labels, counted, tally$lag, irregular)
+  check_some_moves(counts, "file")
   coding <- state_coding(
     tally$labels, sort_labels(tally$labels), "file", tally$states, tally$na
   )

@@ -27,6 +27,7 @@
 #' [tempdir()] and unpacked again, to show that it is whole.
 #'
 #' @inheritParams read_trajectories
+#' @inheritParams transition_counts
 #' @param file String: the path of a text file.
 #' @param ... Further named arguments, as in [trajectories()]: `id`, `time` and
 #'   `state` for a long table, with any `step`, `every` and `format`; `na` and
@@ -51,10 +52,11 @@
 count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
                        encoding = "UTF-8", sep = NULL, skip = 0,
                        chunk_size = 2^23,
-                       threads = getOption("ergodic.threads", 2L)) {
+                       threads = getOption("ergodic.threads", 2L), lag = 1) {
   arguments <- list(...)
   options <- history_options(arguments, header, rename, sep, skip, threads)
   options$chunk_size <- check_whole(chunk_size, 1, 2^30)
+  options$lag <- check_lag(lag)
   check_memory(20 * chunk_size, "A chunk of this size", "Lower `chunk_size`.")
   source <- open_stream(file, encoding)
   layout <- history_layout(source, layout, arguments)

@@ -1,8 +1,9 @@
 # Data in any form as trajectories, or as counts.
 
 # `x` (data in any form that needs no further argument), the argument named
-# `arg` (string), as checked counts with at least one move.
-as_counts <- function(x, arg = deparse(substitute(x))) {
+# `arg` (string), as checked counts with at least one move. Counts at a lag are
+# refused unless the caller takes them as `lagged` (logical).
+as_counts <- function(x, arg = deparse(substitute(x)), lagged = FALSE) {
   check_given(x, arg)
   counts <- if (is_count_table(x)) {
     table_counts(x, arg)
@@ -12,8 +13,8 @@ as_counts <- function(x, arg = deparse(substitute(x))) {
     (if (is_path(x)) count_vector(x, arg)) %||%
       count_paths(as_trajectories(x, arg))
   }
-  if (nrow(counts$cells) == 0L) abort_no_data(arg, x)
-  counts
+  if (!lagged) check_not_lagged(counts, arg)
+  check_some_moves(counts, arg, x)
 }
 
 # `x` (the argument `arg`) as trajectories, from a long data frame too.
@@ -82,7 +83,7 @@ collect_paths <- function(x, id = NULL, time = NULL, state = NULL,
 # `x` is a vector, a list of vectors, or trajectories to code anew.
 listed_paths <- function(x, arg, states = NULL, na = NULL) {
   if (inherits(x, "ergodic_trajectories")) {
-    check_trajectories(x, arg)
+    x <- check_trajectories(x, arg)
     coded <- encode_states(list(all_states(x)), arg, states, na)
     x[names(coded)] <- coded
     return(x)

@@ -1,10 +1,37 @@
 # Counts the moves of paths that are in memory.
 
-# The counts of `paths` (trajectories).
-count_paths <- function(paths) {
-  counter <- cpp_new_counter()
+# The counts of `paths` (trajectories), at `lag` (number).
+count_paths <- function(paths, lag = 1) {
+  counter <- cpp_new_counter(lag)
   add_paths(counter, paths, length(paths$states))
-  close_counter(counter, paths$states, paths$notes)
+  counted <- core(cpp_close_counter(counter))
+  path_counts(paths$states, counted, lag, is_irregular(paths), paths$notes)
+}
+
+# The counts on `states` (character) that any route has `counted` (list of
+# `cells` and the shapes of `paths`) at `lag` (number). `irregular` (logical)
+# says that the times were. Overlapping pairs have no design to simulate.
+path_counts <- function(states, counted, lag, irregular, notes = NULL) {
+  kind <- if (lag == 1) "paths" else "unknown"
+  design <- new_design(kind, counted$paths, irregular)
+  new_counts(states, counted$cells, design, notes, lag = lag)
+}
+
+# The user's `lag`.
+check_lag <- function(lag) {
+  check_whole(lag, 1, arg = "lag")
+}
+
+# Returns `counts` (the argument `arg`) if they hold a move. `x` is the user's.
+check_some_moves <- function(counts, arg, x = NULL) {
+  if (nrow(counts$cells) == 0L && !is.null(counts$lag)) {
+    abort(c(
+      "{.arg {arg}} has no two known states {counts$lag} steps apart.",
+      i = "Use a smaller {.arg lag}."
+    ), "empty")
+  }
+  if (nrow(counts$cells) == 0L) abort_no_data(arg, x)
+  counts
 }
 
 # Adds `paths` (list of `codes`, `lengths` and `first` periods) on `n_states`
@@ -16,12 +43,6 @@ add_paths <- function(counter, paths, n_states, continues = FALSE) {
   core(cpp_add_paths(
     counter, paths$codes, paths$lengths, first, n_states, continues
   ))
-}
-
-# The counts in `counter`, which cannot be used again.
-close_counter <- function(counter, states, notes = NULL) {
-  counted <- core(cpp_close_counter(counter))
-  new_counts(states, counted$cells, new_design("paths", counted$paths), notes)
 }
 
 # count_paths() with `strata`. `keys` (data frame) has a row for each code, and
@@ -46,14 +67,13 @@ count_vector <- function(path, arg) {
   }
   coding <- state_coding(labels, levels(path), arg)
   cells <- matrix_cells(counted$counts)
-  new_counts(
-    coding$states,
-    list(
-      from = coding$map[cells$from], to = coding$map[cells$to], n = cells$value
-    ),
-    new_design("paths", list(
-      start = coding$map[1L], length = length(path), n = 1,
-      end = match(as_label(path[length(path)]), coding$states)
-    ))
+  moves <- list(
+    from = coding$map[cells$from], to = coding$map[cells$to], n = cells$value
   )
+  end <- match(as_label(path[length(path)]), coding$states)
+  # Stays are kept only if the last state is never left, and then all are last.
+  new_counts(coding$states, moves, new_design("paths", list(
+    start = coding$map[1L], end = end, length = length(path), n = 1,
+    stays = sum(moves$n[moves$from == end & moves$to == end])
+  )))
 }

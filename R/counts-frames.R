@@ -14,6 +14,7 @@ long_paths <- function(frame, id, time, state, timing, states, na) {
   used <- laid$lengths > 0
   new_trajectories(coded$states, as.integer(laid$codes), laid$lengths[used],
     ids = units$ids[used], first = rep_len(laid$first, length(used))[used],
+    times = laid$times, time_unit = clock$unit,
     notes = c(
       report_times(clock, laid),
       if (!is.null(laid$events)) report_events(clock, laid$events)

@@ -1,17 +1,21 @@
-# Transition counts: how they are built, checked, pooled and relabelled.
+# Transition counts: how they are built, checked and relabelled.
 
 # `cells` (list of `from`, `to` and `n`) index `states` (character), in any
 # order, and are summed where they repeat. `design` is from new_design().
 # `strata` (list or NULL) splits the cells: key columns, then the same three.
-new_counts <- function(states, cells, design, notes = NULL, strata = NULL) {
+# `lag` (number or NULL) is the number of steps from `from` to `to`.
+new_counts <- function(states, cells, design, notes = NULL, strata = NULL,
+                       lag = NULL) {
   cells <- sum_moves(as.list(cells)[cell_columns])
   if (sum(cells$n) > 2^53) {
     abort("The counts add up to more than 2^53, the limit.", "limit")
   }
   counts <- new_stored("ergodic_counts",
-    states = states, cells = cells, design = design, notes = as.character(notes)
+    states = states, cells = cells, design = forget_stays(design, cells),
+    notes = as.character(notes)
   )
   if (!is.null(strata)) counts$strata <- sum_moves(as.list(strata))
+  if (isTRUE(lag > 1)) counts$lag <- as.double(lag)
   counts
 }
 
@@ -30,16 +34,30 @@ strata_keys <- function(counts) {
   setdiff(names(counts$strata), cell_columns)
 }
 
-check_counts <- function(x, arg) {
-  check_stored(x, arg, "transition_counts", {
+# Returns `x`, the argument `arg`, in today's format. Without `shapes` (logical)
+# the rows of its design, which may be very many, are not examined.
+check_counts <- function(x, arg, shapes = TRUE) {
+  check_stored(x, arg, "transition_counts", migrate = migrate_counts, {
     cells <- x$cells
+    paths <- if (shapes) x$design$paths
     size <- length(x$states)
-    is_sound_moves(cells, NULL, size) &&
-      !is.unsorted(cells$from * (size + 1) + cells$to, strictly = TRUE) &&
-      is_sound_design(x$design, size, sum(cells$n)) && (is.null(x$strata) ||
-      is_sound_moves(x$strata, strata_keys(x), size) &&
-        all(sum_moves(as.list(x$strata[cell_columns])) == cells))
+    all(
+      is_sound_moves(cells, NULL, size), has_design_fields(x$design, x$format),
+      !is.unsorted(cells$from * (size + 1) + cells$to, strictly = TRUE),
+      is.null(paths) || is_sound_shapes(paths, size, sum(cells$n)),
+      is.null(x$lag) || is_number(x$lag) && all_whole(x$lag, 2),
+      is.null(x$strata) || is_sound_moves(x$strata, strata_keys(x), size) &&
+        all(sum_moves(as.list(x$strata[cell_columns])) == cells)
+    )
   })
+}
+
+# `counts` of format 1, whose `stays` are unknown.
+migrate_counts <- function(counts) {
+  counts$design <- new_design(
+    counts$design$kind, counts$design$paths, noted_as_irregular(counts)
+  )
+  counts
 }
 
 # Is `moves` (any value) a table of `keys` (character) and then of moves among
@@ -66,11 +84,13 @@ fewest_starts <- function(counts) {
 # `counts` (the argument `arg`) on `states` (character), which belong to `owner`
 # (string). A state that the data never show need not be among them.
 restate_counts <- function(counts, states, arg, owner = "the reference") {
-  if (identical(counts$states, states)) {
+  if (identical(counts$states, states[seq_along(counts$states)])) {
+    counts$states <- states
     return(counts)
   }
   cells <- counts$cells
-  paths <- counts$design$paths
+  design <- counts$design
+  paths <- design$paths
   used <- sort(unique(c(cells$from, cells$to, paths$start, paths$end)))
   match_states(counts$states[used], states, arg, owner)
   map <- match(counts$states, states)
@@ -80,64 +100,39 @@ restate_counts <- function(counts, states, arg, owner = "the reference") {
   }
   new_counts(
     states, recode(cells, c("from", "to")),
-    new_design(counts$design$kind, recode(paths, c("start", "end"))),
-    counts$notes, recode(counts$strata, c("from", "to"))
+    new_design(design$kind, recode(paths, c("start", "end")), design$irregular),
+    counts$notes, recode(counts$strata, c("from", "to")), counts$lag
   )
-}
-
-# The counts of all the independent `samples` (list of counts) together.
-pool_counts <- function(samples) {
-  field <- function(name) lapply(samples, `[[`, name)
-  states <- unique(unlist(field("states")))
-  samples <- lapply(samples, restate_counts, states, "x")
-  designs <- field("design")
-  kinds <- unique(vapply(designs, `[[`, "", "kind"))
-  kind <- if ("unknown" %in% kinds) {
-    "unknown"
-  } else if (identical(kinds, "cohort")) {
-    "cohort"
-  } else {
-    "paths"
-  }
-  new_counts(
-    states, data.table::rbindlist(field("cells")),
-    new_design(kind, data.table::rbindlist(lapply(designs, `[[`, "paths"))),
-    unique(unlist(field("notes"))), pool_strata(samples)
-  )
-}
-
-# The strata of `samples` (list of counts on the same states), one after
-# another. NULL if they have none.
-pool_strata <- function(samples) {
-  keys <- unique(lapply(samples, function(counts) {
-    kinds <- vapply(counts$strata[strata_keys(counts)], key_kind, "")
-    sort(sprintf("%s (%s)", names(kinds), kinds), method = "radix")
-  }))
-  if (length(keys) > 1L) {
-    keys <- sub("^$", "nothing", vapply(keys, toString, ""))
-    abort(c(
-      "Counts can only be added if they are split in the same way.",
-      x = "One is split by {keys[1L]}, and another by {keys[2L]}."
-    ), "strata")
-  }
-  if (!is.null(samples[[1L]]$strata)) {
-    data.table::rbindlist(lapply(samples, `[[`, "strata"), use.names = TRUE)
-  }
-}
-
-# What `key` (vector) holds, in a word. Keys of one kind can be compared.
-key_kind <- function(key) {
-  if (is.factor(key) || is.character(key)) {
-    return("text")
-  }
-  if (is.numeric(key)) "numbers" else class(key)[1L]
 }
 
 # The size and design of `counts`, in words.
 counts_text <- function(counts) {
+  n <- sum(counts$cells$n)
+  states <- count_of(length(counts$states), "state")
   paste0(
-    count_of(sum(counts$cells$n), "transition"), " on ",
-    count_of(length(counts$states), "state"), ", from ",
-    design_text(counts$design)
+    if (is.null(counts$lag)) {
+      paste0(
+        count_of(n, "transition"), " on ", states, ", from ",
+        design_text(counts$design)
+      )
+    } else {
+      paste0(
+        count_of(n, "overlapping pair"), " at a lag of ",
+        count_of(counts$lag, "step"), ", on ", states
+      )
+    },
+    if (isTRUE(counts$design$irregular)) ", at irregular times"
   )
+}
+
+# Refuses `counts` (or NULL), the argument `arg`, if they were counted at a lag.
+check_not_lagged <- function(counts, arg) {
+  if (!is.null(counts$lag)) {
+    abort(c(
+      "{.arg {arg}} must hold single moves, and was counted at
+       {.code lag = {counts$lag}}.",
+      x = "Such pairs overlap, so they are not independent.",
+      i = "Give the paths, or their counts without {.arg lag}."
+    ), "lag")
+  }
 }

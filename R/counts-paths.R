@@ -1,27 +1,57 @@
 # Trajectories: paths as codes of states, one path after another.
 
 # `codes` (integer) index `states` (character). `lengths` (numeric), `ids`
-# (vector or NULL) and `first` (numeric, recycled) describe each path.
+# (vector or NULL) and `first` (numeric, recycled) describe each path. Where the
+# rows are not periods, `times` (numeric) has the time of each code, and
+# `time_unit` (string) is "days" or "secs" if those were dates.
 new_trajectories <- function(states, codes, lengths, ids = NULL, first = 1,
-                             notes = NULL) {
+                             notes = NULL, times = NULL, time_unit = NULL) {
   new_stored("ergodic_trajectories",
     states = states, codes = codes, lengths = as.double(lengths), ids = ids,
     first = rep_len(as.double(first), length(lengths)),
-    notes = as.character(notes)
+    notes = as.character(notes), times = times,
+    time_unit = if (!is.null(times)) time_unit
   )
 }
 
+# The fields that have an entry for each code, and for each path. Any may be
+# NULL. They are checked, subset and joined by these lists.
+code_fields <- c("codes", "times")
+path_fields <- c("lengths", "ids", "first")
+
+# Returns `x`, the argument `arg`, in today's format.
 check_trajectories <- function(x, arg) {
-  check_stored(x, arg, "trajectories", {
-    n_paths <- length(x$lengths)
+  check_stored(x, arg, "trajectories", migrate = migrate_trajectories, {
+    fields <- unclass(x)
+    in_step <- function(names, n) all(lengths(fields[names]) %in% c(0, n))
     all(
       is.integer(x$codes), all_whole(x$lengths), all_whole(x$first, -2^53),
-      length(x$first) == n_paths, length(x$ids) %in% c(0L, n_paths)
+      length(x$first) == length(x$lengths),
+      in_step(path_fields, length(x$lengths)),
+      in_step(code_fields, length(x$codes)),
+      is.null(x$times) || is.double(x$times) && !anyNA(x$times),
+      is.null(x$time_unit) || isTRUE(x$time_unit %in% names(units_in_day))
     ) && all(
       sum(x$lengths) == length(x$codes), min(x$codes, 1L, na.rm = TRUE) == 1L,
       max(x$codes, 0L, na.rm = TRUE) <= length(x$states)
     )
   })
+}
+
+# `paths` of format 1. If their times were irregular, those are `lost_times`.
+migrate_trajectories <- function(paths) {
+  migrated <- new_trajectories(
+    paths$states, paths$codes, paths$lengths, paths$ids, paths$first,
+    paths$notes
+  )
+  if (noted_as_irregular(paths)) migrated$lost_times <- TRUE
+  migrated
+}
+
+# Were `paths` (trajectories) seen at times that are not evenly spaced?
+is_irregular <- function(paths) {
+  isTRUE(paths$lost_times) || !is.null(paths$times) &&
+    is_uneven(interval_range(paths$times, paths$lengths), paths$time_unit)
 }
 
 # `paths` (trajectories) without the states that they never visit.

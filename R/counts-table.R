@@ -24,6 +24,7 @@ table_counts <- function(x, arg, design = NULL, states = NULL) {
     }
     return(restate_counts(old, check_labels(states, "states"), arg, "`states`"))
   }
+  check_not_lagged(old, arg)
   design <- check_choice(design %||% "unknown", c("unknown", "cohort", "path"),
     arg = "design"
   )
@@ -45,6 +46,7 @@ table_counts <- function(x, arg, design = NULL, states = NULL) {
   }
   counts <- new_counts(rownames(table), cells, new_design("unknown"), old$notes)
   counts$design <- stated_design(counts, design, arg)
+  counts$design$irregular <- old$design$irregular
   counts
 }
 

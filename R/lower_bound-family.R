@@ -23,6 +23,9 @@ check_family <- function(family, makers = family_makers, arg = "family") {
     } else {
       slow_mixing_family(family$d, family$eta, family$eps, family$signs)
     }
+    built$format <- family$format
+    built$reference$format <- family$reference$format
+    built$alternative$format <- family$alternative$format
     identical(family[names(built)], built[names(built)]) ||
       all.equal(family[names(built)], built[names(built)], tolerance = 1e-14)
   })

@@ -10,7 +10,7 @@
 state_names <- function(x) {
   check_given(x)
   if (inherits(x, "ergodic_counts")) {
-    as_counts(x, "x")$states
+    as_counts(x, "x", lagged = TRUE)$states
   } else if (inherits(x, "ergodic_trajectories")) {
     as_trajectories(x, "x")$states
   } else {

@@ -6,7 +6,7 @@ calendar_periods <- c("day", "week", "month", "quarter", "year")
 # The "clock" of `time` (vector or NULL) under `timing` (list of the user's
 # `step`, `every` and `format`). For each row it has the `time` as a number, the
 # value as it was `shown`, and the `dates` if the times are `dated`. For all, it
-# has `notes`, and one of three readings:
+# has `notes`, the `unit` of any dates, and one of three readings:
 # - `every`: the rows are events, to be carried forward `until` that period;
 # - `step`: the rows are periods, this far apart on the scale of `time`;
 # - neither: the rows are consecutive visits.
@@ -20,14 +20,7 @@ read_clock <- function(time, timing) {
   dated <- inherits(values, c("Date", "POSIXct"))
   every <- timing$every
   step <- timing$step %||% if (is.null(every)) read$step
-  if (!dated && (is.character(step) || !is.null(every))) {
-    abort(c(
-      "Calendar periods need times that are dates.",
-      x = "The first time is {describe(time[1L])}.",
-      i = "If the numbers spell dates, give their {.arg format}, such as
-           {.val %Y%m%d}. Save a spreadsheet's serial numbers as dates."
-    ), "time")
-  }
+  if (!dated) check_not_periods(step, every, time[1L])
   numbers <- if (is.object(values)) as.vector(unclass(values)) else values
   span <- core(cpp_survey_times(numbers))
   if (!isTRUE(abs(span$most - span$least) < 1e300)) {
@@ -42,9 +35,23 @@ read_clock <- function(time, timing) {
   }
   list(
     time = numbers, shown = time, dates = if (dated) values, dated = dated,
+    unit = if (dated) (if (inherits(values, "Date")) "days" else "secs"),
     notes = read$notes, step = step_size(step, values), every = every,
     until = if (!is.null(every)) period_numbers(max(values), every)
   )
+}
+
+# Refuses a calendar `step` or `every` for times, such as `first`, that are not
+# dates.
+check_not_periods <- function(step, every, first) {
+  if (is.character(step) || !is.null(every)) {
+    abort(c(
+      "Calendar periods need times that are dates.",
+      x = "The first time is {describe(first)}.",
+      i = "If the numbers spell dates, give their {.arg format}, such as
+           {.val %Y%m%d}. Save a spreadsheet's serial numbers as dates."
+    ), "time")
+  }
 }
 
 check_timing <- function(timing, time) {

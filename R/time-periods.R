@@ -13,7 +13,8 @@ NULL
 # The paths of rows that have `units` (from number_units()), a `clock` (from
 # read_clock()) and state `codes` (integer). Gives the `codes` in order, and the
 # `lengths` and `first` period of the units. Periods also give the number of
-# `gaps` among the `pairs` of successive rows.
+# `gaps` among the `pairs` of successive rows. Visits give their `times` in
+# order, and the range of their `intervals`.
 lay_rows <- function(units, clock, codes) {
   if (!is.null(clock$every)) {
     lay_events(units, clock, codes)
@@ -27,17 +28,22 @@ lay_rows <- function(units, clock, codes) {
 # One step from each row of a unit to its next.
 lay_visits <- function(units, clock, codes) {
   unit <- units$of_row
-  time <- clock$time
-  if (is.null(time)) {
+  lengths <- tabulate(unit, units$n)
+  if (is.null(clock$time)) {
     rows <- order(unit, method = "radix")
-  } else {
-    rows <- order(unit, time, method = "radix")
-    run <- data.table::rleidv(list(unit[rows], time[rows]))
-    if (run[length(run)] < length(run)) {
-      abort_same_time(row_facts(units, clock, rows[anyDuplicated(run)]))
-    }
+    return(list(codes = codes[rows], lengths = lengths, first = 1))
   }
-  list(codes = codes[rows], lengths = tabulate(unit, units$n), first = 1)
+  rows <- order(unit, clock$time, method = "radix")
+  times <- as.double(clock$time[rows])
+  intervals <- interval_range(times, lengths)
+  if (isTRUE(intervals[1L] == 0)) {
+    repeated <- anyDuplicated(data.table::rleidv(list(unit[rows], times)))
+    abort_same_time(row_facts(units, clock, rows[repeated]))
+  }
+  list(
+    codes = codes[rows], lengths = lengths, first = 1, times = times,
+    intervals = intervals
+  )
 }
 
 # One step for each period, whether it has a row or not.
@@ -68,18 +74,22 @@ lay_periods <- function(units, clock, codes) {
 # forgives the rounding of decimals such as 0.1.
 step_tolerance <- 1e-6
 
-# The sentences on how `clock` was read, given the number of `gaps` it left.
-time_notes <- function(clock, gaps) {
+# The sentences on how `clock` was read. `spacing` (list) has the `gaps` or the
+# `intervals` of the rows, as from lay_rows().
+time_notes <- function(clock, spacing) {
   visits <- !is.null(clock$dated) && is.null(c(clock$step, clock$every))
+  gaps <- spacing$gaps
   c(
     clock$notes,
-    if (visits) {
+    if (visits && is_uneven(spacing$intervals, clock$unit)) {
       paste0(
         "The times are taken as irregular, so consecutive visits count as one ",
-        "step. ", if (clock$dated) {
-          "For a log of events give `every`, and for regular records `step`."
+        "step.", if (clock$dated) {
+          " For a log of events give `every`, and for regular records `step`."
         }
       )
+    } else if (visits) {
+      "The times are evenly spaced, so consecutive rows count as one step."
     },
     if (isTRUE(gaps > 0)) {
       paste(
@@ -90,8 +100,7 @@ time_notes <- function(clock, gaps) {
   )
 }
 
-# Announces and gives time_notes(), once all the rows have been seen. `spacing`
-# (list) has their `gaps` and `pairs`, as from lay_rows().
+# Announces and gives time_notes(), once all the rows have been seen.
 report_times <- function(clock, spacing) {
   if (isTRUE(spacing$gaps > 0) && spacing$gaps == spacing$pairs) {
     abort(c(
@@ -102,7 +111,7 @@ report_times <- function(clock, spacing) {
            out {.arg time}."
     ), "time")
   }
-  notes <- time_notes(clock, spacing$gaps)
+  notes <- time_notes(clock, spacing)
   for (note in notes) inform("{note}")
   notes
 }

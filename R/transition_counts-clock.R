@@ -5,13 +5,17 @@ most_read_times <- 1e5
 
 # read_clock() for the table `database` with its `survey`, from no more of its
 # times than are needed. Rows are ordered by the column itself, unless there is
-# a `lookup`: a data frame of each time's `key` and its `time` as a number.
+# a `lookup`: a data frame of each time's `key` and its `time` as a number. If
+# that column is not a number, `measure` names the dialect's way to make it one.
 table_clock <- function(database, survey, timing) {
   fetch <- function(query, ...) fetch_rows(database, query(database, ...))
   sample <- if (any(survey$textual > 0)) "" else fetch(sample_sql)$time_value
   dated <- inherits(sample, c("Date", "POSIXct"))
   if (dated && is.null(timing$step)) {
-    return(read_clock(sample, timing))
+    clock <- c(read_clock(sample, timing), measure = "seconds")
+    # SQLite holds dates as R does, and the others measure them in seconds.
+    if (database$dialect$name != "sqlite") clock$unit <- "secs"
+    return(clock)
   }
   if (is.numeric(sample) && is.null(timing$format)) {
     return(check_periods(read_clock(telling_numbers(database, timing), timing)))
@@ -19,7 +23,8 @@ table_clock <- function(database, survey, timing) {
   listed <- fetch(times_sql, dated, most_read_times + 1)
   if (nrow(listed) > most_read_times) {
     if (is.null(c(timing$step, timing$format)) && fetch(iso_sql)$uniform == 1) {
-      return(read_clock(listed$time_key[1L], timing))
+      clock <- read_clock(listed$time_key[1L], timing)
+      return(c(clock, measure = "text_seconds"))
     }
     abort(c(
       "The table has over {format_count(most_read_times)} distinct times that

@@ -2,12 +2,15 @@
 # `dialect`, and the quoted names of the `table` and of its `columns`, by role.
 
 # How the database behind `connection` spells what is not common to all. In each
-# pattern, "%1$s" stands for an expression.
+# pattern, "%1$s" stands for an expression. `seconds` and `text_seconds` give
+# what casts to the seconds of a date, and of a timestamp that is text.
 sql_dialect <- function(connection) {
   dialect <- list(
     text = "CAST(%1$s AS TEXT)", exact = "%1$s", value = "%1$s",
     double = "CAST(%1$s AS DOUBLE PRECISION)", floor = "FLOOR(%1$s)",
-    join = "STRING_AGG(%1$s, ',')", name = "other"
+    join = "STRING_AGG(%1$s, ',')", name = "other",
+    seconds = "EXTRACT(EPOCH FROM %1$s)",
+    text_seconds = "EXTRACT(EPOCH FROM CAST(%1$s AS TIMESTAMP))"
   )
   own <- if (inherits(connection, "SQLiteConnection")) {
     # Any column may hold any type, and may be declared to ignore letter case.
@@ -15,13 +18,17 @@ sql_dialect <- function(connection) {
       name = "sqlite", text = "(CAST(%1$s AS TEXT) COLLATE BINARY)",
       exact = "(%1$s COLLATE BINARY)", join = "GROUP_CONCAT(%1$s, ',')",
       value = "CASE WHEN TYPEOF(%1$s) = 'real' THEN %1$s END",
-      floor = "(CAST(%1$s AS INTEGER) - (%1$s < CAST(%1$s AS INTEGER)))"
+      floor = "(CAST(%1$s AS INTEGER) - (%1$s < CAST(%1$s AS INTEGER)))",
+      seconds = "%1$s",
+      text_seconds = "ROUND((JULIANDAY(%1$s) - 2440587.5) * 86400, 3)"
     )
   } else if (inherits(connection, "spark_connection")) {
     list(
       name = "spark", text = "CAST(%1$s AS STRING)",
       double = "CAST(%1$s AS DOUBLE)",
-      join = "CONCAT_WS(',', COLLECT_LIST(%1$s))"
+      join = "CONCAT_WS(',', COLLECT_LIST(%1$s))",
+      seconds = "CAST(%1$s AS TIMESTAMP)",
+      text_seconds = "CAST(%1$s AS TIMESTAMP)"
     )
   } else if (inherits(connection, c("PostgreSQLConnection", "PqConnection"))) {
     list(name = "postgresql", text = "(CAST(%1$s AS TEXT) COLLATE \"C\")")

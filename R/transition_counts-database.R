@@ -52,6 +52,7 @@
 #' @param na Vector of labels that mean a missing state, as `NULL` and the empty
 #'   string do.
 #' @inheritParams trajectories
+#' @inheritParams transition_counts
 #'
 #' @return An `ergodic_counts`, as from [transition_counts()]. With `group`, a
 #'   list of them named by group, for [segment_tests()].
@@ -69,7 +70,7 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
                                             table, id = NULL, time = NULL,
                                             state = NULL, ..., group = NULL,
                                             step = NULL, format = NULL,
-                                            na = NULL, states = NULL) {
+                                            na = NULL, states = NULL, lag = 1) {
   if ("every" %in% ...names()) {
     abort(c(
       "{.arg every} cannot be used in a database.",
@@ -78,6 +79,7 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
   }
   check_no_dots(...)
   check_given(table)
+  lag <- check_lag(lag)
   check_installed("DBI", "count in a database")
   timing <- list(step = step, format = format)
   check_timing(timing, TRUE)
@@ -89,11 +91,11 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
   labels <- value_labels(survey, "state")
   coding <- state_coding(labels, NULL, "table", states, na)
   clock <- table_clock(database, survey, timing)
-  missing <- survey$state_key[is.na(coding$map)]
-  steps <- steps_sql(database, clock, unique(missing[!is.na(missing)]))
-  found <- fetch_rows(database, counts_sql(database, steps))
+  state <- state_sql(database, survey$state_key, coding$map)
+  steps <- steps_sql(database, clock, state)
+  found <- fetch_rows(database, counts_sql(database, steps, lag))
   check_links(database, found, survey, steps, clock)
-  counts <- found_counts(found, survey, coding, clock)
+  counts <- found_counts(found, survey, coding, clock, lag)
   if (is.null(group)) counts[[1L]] else counts
 }
 
@@ -123,7 +125,7 @@ survey_table <- function(database) {
 # Refuses rows that repeat a time or are off the step, in the words used for
 # rows in memory, and a table that has changed since its `survey`.
 check_links <- function(database, found, survey, steps, clock) {
-  moves <- found[found$link != links$shape, ]
+  moves <- found[!found$link %in% c(links$shape, links$pair), ]
   if (sum(moves$n) != sum(survey$n) || any(moves$link == links$unknown) ||
     !all(c(found$from_key, found$to_key) %in% c(NA, survey$state_key)) ||
     !all(found$group_key %in% survey$group_key)) {
@@ -139,32 +141,43 @@ check_links <- function(database, found, survey, steps, clock) {
   }
 }
 
-# The counts of each group, from the rows `found` by counts_sql(). `coding` is
-# from state_coding(), for the rows of `survey`.
-found_counts <- function(found, survey, coding, clock) {
+# The counts of each group, from the rows `found` by counts_sql() at `lag`.
+# `coding` is from state_coding(), for the rows of `survey`.
+found_counts <- function(found, survey, coding, clock, lag = 1) {
   code <- function(keys) coding$map[match(keys, survey$state_key, NA, NA)]
   found$from <- code(found$from_key)
   found$to <- code(found$to_key)
-  total <- function(rows, kinds) sum(rows$n[rows$link %in% kinds])
-  report_times(clock, list(
-    gaps = total(found, links$gap),
-    pairs = total(found, c(links$gap, links$move))
-  ))
-  found$counted <- found$link == links$move & !is.na(found$from + found$to)
-  if (!any(found$counted)) abort_no_data("table")
+  report_times(clock, found_spacing(found))
+  found$counted <- !is.na(found$from + found$to) &
+    found$link == if (lag == 1) links$move else links$pair
+  check_some_moves(
+    list(cells = found[found$counted, ], lag = if (lag > 1) lag), "table"
+  )
   groups <- value_labels(survey, "group")
   group <- groups[match(found$group_key, survey$group_key)]
   lapply(split(found, factor(group, sort_labels(unique(groups)))), \(rows) {
     paths <- rows[rows$link == links$shape, ]
-    new_counts(
-      coding$states, rows[rows$counted, ],
-      new_design("paths", list(
-        start = paths$from, end = paths$to, length = paths$n_states,
-        gaps = sort_gaps(paths$gaps), first = paths$first_period, n = paths$n
-      )),
-      time_notes(clock, total(rows, links$gap))
+    counted <- list(cells = rows[rows$counted, ], paths = list(
+      start = paths$from, end = paths$to, length = paths$n_states,
+      gaps = sort_gaps(paths$gaps), first = paths$first_period, n = paths$n,
+      stays = paths$stays
+    ))
+    spacing <- found_spacing(rows)
+    path_counts(coding$states, counted, lag,
+      irregular = is_uneven(spacing$intervals, clock$unit),
+      notes = time_notes(clock, spacing)
     )
   })
+}
+
+# The `gaps`, `pairs` and `intervals`, as from lay_rows(), of the rows `found`.
+found_spacing <- function(found) {
+  gaps <- sum(found$n[found$link == links$gap])
+  moves <- found[found$link == links$move, ]
+  list(
+    gaps = gaps, pairs = gaps + sum(moves$n),
+    intervals = c(moves$shortest, moves$longest)
+  )
 }
 
 # `gaps` (character) in order. A database may list those of a path in any.

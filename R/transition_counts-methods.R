@@ -10,7 +10,11 @@
       i = "Wrap the other side in {.fn transition_counts}."
     ))
   }
-  pool_counts(list(check_counts(e1, "e1"), check_counts(e2, "e2")))
+  # Examining the design of a running total at each addition would take
+  # quadratic time. Any damage passes into the sum, where it is found on use.
+  pool_counts(list(
+    check_counts(e1, "e1", shapes = FALSE), check_counts(e2, "e2")
+  ))
 }
 
 #' @rdname transition_counts

@@ -2,9 +2,11 @@
 # from open_table(), and gives SQL. Numbers come back as doubles, since drivers
 # differ over integers past 2^31.
 
-# How a row follows the one before it. A `shape` row describes whole paths.
+# How a row follows the one before it. A `shape` row describes whole paths, and
+# a `pair` row two states at a lag.
 links <- list(
-  first = 0, move = 1, gap = 2, twice = 3, off = 4, unknown = 5, shape = 6
+  first = 0, move = 1, gap = 2, twice = 3, off = 4, unknown = 5, shape = 6,
+  pair = 7
 )
 
 # `template` (character) as one string, with each "<name>" replaced by that
@@ -118,18 +120,28 @@ iso_sql <- function(database) {
   )
 }
 
-# The WITH clause that ends in `ergodic_steps`: each row with its `period`, the
-# state before it, its `link` to that row, and whether it `opens` or `closes` a
-# run of known states. `clock` is from table_clock(), and `missing` (character)
-# lists the keys of the states that are missing.
-steps_sql <- function(database, clock, missing) {
+# The state of a row, given the `keys` (character) that the table has and their
+# `codes` (integer). It is NULL if missing. Keys that have one code, as "1" and
+# "1.0" may, become the first of them.
+state_sql <- function(database, keys, codes) {
   state <- key_sql(database, "state")
-  if (length(missing) > 0L) {
-    state <- fill_sql(
-      "CASE WHEN <state> IN (<keys>) THEN NULL ELSE <state> END",
-      state = state, keys = toString(quote_text(database, missing))
-    )
+  codes <- codes[!is.na(keys) & !duplicated(keys)]
+  keys <- unique(keys[!is.na(keys)])
+  other <- is.na(codes) | duplicated(codes)
+  if (!any(other)) {
+    return(state)
   }
+  new <- quote_text(database, keys[match(codes[other], codes)])
+  new[is.na(codes[other])] <- "NULL"
+  cases <- paste("WHEN", quote_text(database, keys[other]), "THEN", new)
+  paste("CASE", state, paste(cases, collapse = " "), "ELSE", state, "END")
+}
+
+# The WITH clause that ends in `ergodic_steps`: each row with its `period`, the
+# states before and after it, its `link` to the row before, the time `elapsed`
+# since then, and whether it `opens` or `closes` a run of known states. `clock`
+# is from table_clock(), and `state` (string) from state_sql().
+steps_sql <- function(database, clock, state) {
   # Some databases refuse to partition by a constant.
   partition <- c(group = "group_key", id = "id")
   partition <- partition[names(partition) %in% names(database$columns)]
@@ -148,7 +160,8 @@ steps_sql <- function(database, clock, missing) {
          LAG(<same>) OVER w AS earlier, <ahead> AS ahead
        FROM ergodic_periods WINDOW w AS (<window>)
      ), ergodic_steps AS (
-       SELECT group_key, id, shown, state, period, previous,
+       SELECT group_key, id, shown, state, period, previous, upcoming,
+         <elapsed> AS elapsed,
          CASE WHEN t IS NULL THEN <unknown> WHEN astray = 1 THEN <off_link>
            WHEN earlier IS NULL THEN <first> WHEN earlier = <same> THEN <twice>
            WHEN <adjacent> THEN <move> ELSE <gap> END AS link,
@@ -207,14 +220,17 @@ period_sql <- function(database, clock, partition) {
     if (nzchar(partition)) paste("PARTITION BY", partition), "ORDER BY t"
   )
   if (is.null(clock$step)) {
+    times <- spell(database, clock$measure %||% "double", c("t", "earlier"))
     return(c(
       window = window, period = paste0("ROW_NUMBER() OVER (", window, ")"),
-      off = "0", same = "t", adjacent = "1 = 1", ahead = "1"
+      off = "0", same = "t", adjacent = "1 = 1", ahead = "1",
+      elapsed = paste(spell(database, "double", times), collapse = " - ")
     ))
   }
   parts <- c(
     window = window, period = "CAST(t AS BIGINT)", off = "0", same = "period",
-    adjacent = "period - earlier = 1", ahead = "(LEAD(period) OVER w) - period"
+    adjacent = "period - earlier = 1", ahead = "(LEAD(period) OVER w) - period",
+    elapsed = "0"
   )
   if (clock$step != 1 || any(clock$time != floor(clock$time))) {
     step <- sql_numbers(database, clock$step)
@@ -236,40 +252,79 @@ period_sql <- function(database, clock, partition) {
 }
 
 # After `steps` (string, from steps_sql()): the number `n` of rows with each
-# `link` between two states, and of paths with each shape. Only the rows at the
-# ends of runs are needed for the shapes.
-counts_sql <- function(database, steps) {
+# `link` between two states, and the `shortest` and `longest` time elapsed.
+# Further rows count the shapes of the paths or, at a `lag` (number), the pairs.
+counts_sql <- function(database, steps, lag = 1) {
+  number <- function(sql) spell(database, "double", sql)
   fill_sql(
-    "<steps>, ergodic_ends AS (
-       SELECT group_key, id, state, period, opens,
+    "<steps>, <further>
+     UNION ALL
+     SELECT group_key, link, previous, state, <zero>, <zero>, '', <zero>, <n>,
+       <shortest>, <longest>
+     FROM ergodic_steps GROUP BY group_key, link, previous, state",
+    steps = steps, zero = number("0"), n = number("COUNT(*)"),
+    shortest = number("MIN(elapsed)"), longest = number("MAX(elapsed)"),
+    further = fill_sql(
+      "<paths> SELECT group_key, <link> AS link, from_key, to_key,
+         <n_states> AS n_states, <first_period> AS first_period, gaps,
+         <stays> AS stays, <n> AS n, <zero> AS shortest, <zero> AS longest
+       FROM ergodic_paths
+       GROUP BY group_key, from_key, to_key, n_states, first_period, gaps,
+         stays",
+      paths = if (lag == 1) shapes_sql(database) else pairs_sql(lag),
+      link = if (lag == 1) links$shape else links$pair,
+      n_states = number("n_states"), first_period = number("first_period"),
+      stays = number("stays"), n = number("COUNT(*)"), zero = number("0")
+    )
+  )
+}
+
+# The clause `ergodic_paths`, with the shape of each path. It needs only the
+# rows at the ends of runs of known states, and those that begin a stay.
+shapes_sql <- function(database) {
+  fill_sql(
+    "ergodic_ends AS (
+       SELECT group_key, id, state, previous, period, opens,
          FIRST_VALUE(period) OVER w AS origin, LAG(period) OVER w AS earlier,
          LEAD(period) OVER w AS later
-       FROM ergodic_steps WHERE state IS NOT NULL AND opens + closes > 0
+       FROM ergodic_steps WHERE state IS NOT NULL
+         AND (opens + closes > 0 OR (previous <> state AND upcoming = state))
        WINDOW w AS (PARTITION BY group_key, id ORDER BY period)
      ), ergodic_paths AS (
        SELECT group_key,
          MAX(CASE WHEN earlier IS NULL THEN state END) AS from_key,
          MAX(CASE WHEN later IS NULL THEN state END) AS to_key,
          MAX(period) - MIN(period) + 1 AS n_states, MIN(period) AS first_period,
-         <gaps> AS gaps
+         <gaps> AS gaps,
+         MAX(CASE WHEN later IS NULL AND opens = 0 AND previous = state
+           THEN period - earlier ELSE 0 END) AS stays
        FROM ergodic_ends GROUP BY group_key, id
-     )
-     SELECT group_key, <shape> AS link, from_key, to_key,
-       <n_states> AS n_states, <first_period> AS first_period, gaps, <n> AS n
-     FROM ergodic_paths
-     GROUP BY group_key, from_key, to_key, n_states, first_period, gaps
-     UNION ALL
-     SELECT group_key, link, previous, state, <zero>, <zero>, '', <n>
-     FROM ergodic_steps GROUP BY group_key, link, previous, state",
-    steps = steps, shape = links$shape, zero = spell(database, "double", "0"),
-    n = spell(database, "double", "COUNT(*)"),
-    n_states = spell(database, "double", "n_states"),
-    first_period = spell(database, "double", "first_period"),
+     )",
     gaps = spell(database, "join", paste(
       "CASE WHEN opens = 1 AND earlier IS NOT NULL THEN",
       spell(database, "text", "earlier - origin + 2"), "|| '-' ||",
       spell(database, "text", "period - origin"), "END"
     ))
+  )
+}
+
+# The same clause with a row for each pair of states at `lag` (number). Among
+# the periods that have one remainder, such states are neighbours.
+pairs_sql <- function(lag) {
+  fill_sql(
+    "ergodic_lagged AS (
+       SELECT group_key, state, LAG(state) OVER w AS previous,
+         period - LAG(period) OVER w AS apart
+       FROM ergodic_steps WINDOW w AS (
+         PARTITION BY group_key, id, (period % <lag> + <lag>) % <lag>
+         ORDER BY period
+       )
+     ), ergodic_paths AS (
+       SELECT group_key, previous AS from_key, state AS to_key, 0 AS n_states,
+         0 AS first_period, '' AS gaps, 0 AS stays
+       FROM ergodic_lagged WHERE apart = <lag>
+     )",
+    lag = sprintf("%.0f", lag)
   )
 }
 

@@ -18,6 +18,11 @@
 #'   * `"path"`: the counts come from one unbroken path.
 #' @param states Vector of labels, as in [markov_chain()] for counts and as in
 #'   [trajectories()] for paths.
+#' @param lag Whole number. Above 1, every pair of known states that many steps
+#'   apart in a path is counted, whatever lies between. The pairs overlap, so no
+#'   test takes them. [fit_chain()] does, and estimates the chain over `lag`
+#'   steps; its intervals, which take the pairs as independent, can be too
+#'   narrow.
 #' @param sparse Logical. Give a sparse `dgCMatrix` instead of a base matrix.
 #' @param e1,e2 Counts of independent samples, to be pooled. Their states are
 #'   matched by label.
@@ -26,11 +31,15 @@
 #'   positions `from` and `to`, and `n`), `design`, `notes` and the version of
 #'   its `format`. Counts that are split, as by group or period, also have
 #'   `strata`: those keys, then `from`, `to` and `n`. `cells` is their total.
+#'   Counts at a `lag` above 1 have that field too.
 #'
 #'   `design$kind` is `"paths"`, or the `design` that was stated. Unless it is
 #'   unknown, `design$paths` says how many paths, `n`, have each `start`, `end`,
-#'   `length`, `gaps` (the positions of missing states, such as `"3-3,7-9"`) and
-#'   `first` period.
+#'   `length`, `gaps` (the positions of missing states, such as `"3-3,7-9"`),
+#'   `first` period and `stays`. That is the number of moves, after any last
+#'   gap, by which a path ends in staying in its last state. It is 0 if the
+#'   counts show a move from that state to another, and `NA` if it is unknown.
+#'   `design$irregular` is `TRUE` if the times were not evenly spaced.
 #'
 #'   `as.matrix()` gives the table of counts, and `as.data.frame()` the moves
 #'   that were seen. `summary()` adds the visits to each state.
@@ -48,15 +57,18 @@ transition_counts <- function(x, ...) {
 
 #' @rdname transition_counts
 #' @export
-transition_counts.default <- function(x, ..., design = NULL, states = NULL) {
+transition_counts.default <- function(x, ..., design = NULL, states = NULL,
+                                      lag = 1) {
+  lag <- check_lag(lag)
   if (...length() == 0L && is_count_table(x)) {
+    check_unused(list(lag = if (lag > 1) lag), "paths")
     return(table_counts(x, "x", design, states))
   }
   check_unused(list(design = design), "a table of counts")
-  if (...length() == 0L && is.null(states) && !is.data.frame(x)) {
+  if (...length() == 0L && is.null(states) && !is.data.frame(x) && lag == 1) {
     return(as_counts(x, "x"))
   }
   unknown <- setdiff(...names(), c("", NA, names(formals(trajectories))))
   if (length(unknown) > 0L) abort("There is no argument {.arg {unknown}}.")
-  as_counts(trajectories(x, ..., states = states), "x")
+  check_some_moves(count_paths(trajectories(x, ..., states = states), lag), "x")
 }

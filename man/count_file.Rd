@@ -14,7 +14,8 @@ count_file(
   sep = NULL,
   skip = 0,
   chunk_size = 2^23,
-  threads = getOption("ergodic.threads", 2L)
+  threads = getOption("ergodic.threads", 2L),
+  lag = 1
 )
 }
 \arguments{
@@ -43,6 +44,12 @@ the separator that splits the lines most evenly.}
 \item{chunk_size}{Whole number of bytes to read at a time.}
 
 \item{threads}{Whole number of threads for reading a long table.}
+
+\item{lag}{Whole number. Above 1, every pair of known states that many steps
+apart in a path is counted, whatever lies between. The pairs overlap, so no
+test takes them. \code{\link[=fit_chain]{fit_chain()}} does, and estimates the chain over \code{lag}
+steps; its intervals, which take the pairs as independent, can be too
+narrow.}
 }
 \value{
 An \code{ergodic_counts}, as from \code{\link[=transition_counts]{transition_counts()}}. With \code{every}, its

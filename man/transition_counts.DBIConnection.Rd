@@ -15,7 +15,8 @@
   step = NULL,
   format = NULL,
   na = NULL,
-  states = NULL
+  states = NULL,
+  lag = 1
 )
 }
 \arguments{
@@ -43,6 +44,12 @@ the state. Columns that bear these very names are used by default. Without
 string do.}
 
 \item{states}{Vector of labels: all the states, in order, seen or not.}
+
+\item{lag}{Whole number. Above 1, every pair of known states that many steps
+apart in a path is counted, whatever lies between. The pairs overlap, so no
+test takes them. \code{\link[=fit_chain]{fit_chain()}} does, and estimates the chain over \code{lag}
+steps; its intervals, which take the pairs as independent, can be too
+narrow.}
 }
 \value{
 An \code{ergodic_counts}, as from \code{\link[=transition_counts]{transition_counts()}}. With \code{group}, a

@@ -14,7 +14,7 @@
 
 transition_counts(x, ...)
 
-\method{transition_counts}{default}(x, ..., design = NULL, states = NULL)
+\method{transition_counts}{default}(x, ..., design = NULL, states = NULL, lag = 1)
 }
 \arguments{
 \item{e1, e2}{Counts of independent samples, to be pooled. Their states are
@@ -37,17 +37,27 @@ To count inside a database, see \code{\link[=transition_counts.DBIConnection]{tr
 
 \item{states}{Vector of labels, as in \code{\link[=markov_chain]{markov_chain()}} for counts and as in
 \code{\link[=trajectories]{trajectories()}} for paths.}
+
+\item{lag}{Whole number. Above 1, every pair of known states that many steps
+apart in a path is counted, whatever lies between. The pairs overlap, so no
+test takes them. \code{\link[=fit_chain]{fit_chain()}} does, and estimates the chain over \code{lag}
+steps; its intervals, which take the pairs as independent, can be too
+narrow.}
 }
 \value{
 An \code{ergodic_counts}: a list with \code{states}, \code{cells} (a data frame of
 positions \code{from} and \code{to}, and \code{n}), \code{design}, \code{notes} and the version of
 its \code{format}. Counts that are split, as by group or period, also have
 \code{strata}: those keys, then \code{from}, \code{to} and \code{n}. \code{cells} is their total.
+Counts at a \code{lag} above 1 have that field too.
 
 \code{design$kind} is \code{"paths"}, or the \code{design} that was stated. Unless it is
 unknown, \code{design$paths} says how many paths, \code{n}, have each \code{start}, \code{end},
-\code{length}, \code{gaps} (the positions of missing states, such as \code{"3-3,7-9"}) and
-\code{first} period.
+\code{length}, \code{gaps} (the positions of missing states, such as \code{"3-3,7-9"}),
+\code{first} period and \code{stays}. That is the number of moves, after any last
+gap, by which a path ends in staying in its last state. It is 0 if the
+counts show a move from that state to another, and \code{NA} if it is unknown.
+\code{design$irregular} is \code{TRUE} if the times were not evenly spaced.
 
 \code{as.matrix()} gives the table of counts, and \code{as.data.frame()} the moves
 that were seen. \code{summary()} adds the visits to each state.

@@ -119,11 +119,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_new_counter
-SEXP cpp_new_counter();
-RcppExport SEXP _ergodic_cpp_new_counter() {
+SEXP cpp_new_counter(double lag);
+RcppExport SEXP _ergodic_cpp_new_counter(SEXP lagSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(cpp_new_counter());
+    Rcpp::traits::input_parameter< double >::type lag(lagSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_new_counter(lag));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -507,6 +508,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type unit(unitSEXP);
     Rcpp::traits::input_parameter< SEXP >::type time(timeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_first_reversal(unit, time));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_merge_sorted
+Rcpp::List cpp_merge_sorted(const Rcpp::List& old, const Rcpp::List& added, int n);
+RcppExport SEXP _ergodic_cpp_merge_sorted(SEXP oldSEXP, SEXP addedSEXP, SEXP nSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type old(oldSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type added(addedSEXP);
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_sorted(old, added, n));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -985,7 +998,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_cut_chunk", (DL_FUNC) &_ergodic_cpp_cut_chunk, 6},
     {"_ergodic_cpp_read_fasta", (DL_FUNC) &_ergodic_cpp_read_fasta, 3},
     {"_ergodic_cpp_classes", (DL_FUNC) &_ergodic_cpp_classes, 1},
-    {"_ergodic_cpp_new_counter", (DL_FUNC) &_ergodic_cpp_new_counter, 0},
+    {"_ergodic_cpp_new_counter", (DL_FUNC) &_ergodic_cpp_new_counter, 1},
     {"_ergodic_cpp_add_paths", (DL_FUNC) &_ergodic_cpp_add_paths, 6},
     {"_ergodic_cpp_close_counter", (DL_FUNC) &_ergodic_cpp_close_counter, 1},
     {"_ergodic_cpp_count_strata", (DL_FUNC) &_ergodic_cpp_count_strata, 3},
@@ -1017,6 +1030,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_unit_spans", (DL_FUNC) &_ergodic_cpp_unit_spans, 4},
     {"_ergodic_cpp_place_states", (DL_FUNC) &_ergodic_cpp_place_states, 6},
     {"_ergodic_cpp_first_reversal", (DL_FUNC) &_ergodic_cpp_first_reversal, 2},
+    {"_ergodic_cpp_merge_sorted", (DL_FUNC) &_ergodic_cpp_merge_sorted, 3},
     {"_ergodic_cpp_minimax_plan", (DL_FUNC) &_ergodic_cpp_minimax_plan, 2},
     {"_ergodic_cpp_minimax_test", (DL_FUNC) &_ergodic_cpp_minimax_test, 6},
     {"_ergodic_cpp_mixing_time", (DL_FUNC) &_ergodic_cpp_mixing_time, 5},

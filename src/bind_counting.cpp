@@ -39,6 +39,7 @@ Rcpp::List shapes_as_r(
   Rcpp::NumericVector length(size);
   Rcpp::CharacterVector gaps(size);
   Rcpp::NumericVector first(size);
+  Rcpp::NumericVector stays(size);
   Rcpp::NumericVector n(size);
   R_xlen_t i = 0;
   for (const auto& [shape, count] : shapes) {
@@ -47,12 +48,14 @@ Rcpp::List shapes_as_r(
     length[i] = static_cast<double>(shape.length);
     gaps[i] = gaps_as_text(shape.gaps);
     first[i] = shape.first;
+    stays[i] = static_cast<double>(shape.stays);
     n[i++] = static_cast<double>(count);
   }
   return Rcpp::List::create(
       Rcpp::Named("start") = start, Rcpp::Named("end") = end,
       Rcpp::Named("length") = length, Rcpp::Named("gaps") = gaps,
-      Rcpp::Named("first") = first, Rcpp::Named("n") = n);
+      Rcpp::Named("first") = first, Rcpp::Named("n") = n,
+      Rcpp::Named("stays") = stays);
 }
 
 using Counter = Rcpp::XPtr<ergodic::PathCounter>;
@@ -74,7 +77,9 @@ void for_each_path(const Rcpp::NumericVector& lengths, R_xlen_t n_codes,
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_new_counter() { return Counter(new ergodic::PathCounter(NA_INTEGER)); }
+SEXP cpp_new_counter(double lag) {
+  return Counter(new ergodic::PathCounter(NA_INTEGER, ergodic::as_count(lag)));
+}
 
 // Adds to `counter` the paths that have `lengths` and `first` periods. If it
 // `continues`, the first of them is the rest of the last path that was added.

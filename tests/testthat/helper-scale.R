@@ -28,6 +28,16 @@ awkward_panel <- function(n_units = 60L) {
   panel[stats::runif(nrow(panel)) < 0.85, ]
 }
 
+# Rows in order, with gaps and missing states, in which "dead" is never left.
+absorbed_panel <- function(n_units = 30L) {
+  withr::local_seed(3L)
+  panel <- expand.grid(time = -2:7, id = seq_len(n_units))[2:1]
+  state <- sample(c("a", "b", "dead"), nrow(panel), TRUE, c(3, 3, 1))
+  state[stats::ave(state == "dead", panel$id, FUN = cumsum) > 0] <- "dead"
+  panel$state <- replace(state, stats::runif(nrow(panel)) < 0.1, NA)
+  panel[stats::runif(nrow(panel)) < 0.9, ]
+}
+
 shuffled <- function(frame) {
   withr::with_seed(1L, frame[sample(nrow(frame)), , drop = FALSE])
 }
@@ -139,6 +149,24 @@ test_database <- function(connect, put, dates = TRUE) {
     }
   })
 
+  test_that("stays, irregular times and lags are as in memory", {
+    connection <- connect()
+    panel <- absorbed_panel()
+    expect_gt(sum(quietly(transition_counts(panel))$design$paths$stays), 0)
+    expect_as_in_memory(connection, panel)
+    for (lag in 2:3) expect_as_in_memory(connection, panel, lag = lag)
+    # Each unit's rows are evenly spaced by their numbers, and not by its times.
+    for (time in list(panel$time, sequence(tabulate(panel$id)))) {
+      spellings <- list(
+        time / 4, .Date(19000 + time), .POSIXct(1.6e9 + 3600 * time, "UTC"),
+        as.Date(sprintf("2021-%02d-01", time - min(time) + 1L))
+      )
+      for (spelled in spellings[if (dates) 1:4 else 1L]) {
+        expect_as_in_memory(connection, replace(panel, "time", list(spelled)))
+      }
+    }
+  })
+
   test_that("numbers are labels", {
     connection <- connect()
     frame <- data.frame(time = 1:7, state = c(1e5, 0.1, 2, 1e5, NA, -1, 2))
@@ -179,7 +207,8 @@ test_database <- function(connect, put, dates = TRUE) {
     database <- open_table(connection, "rows", NULL, NULL, NULL, NULL)
     survey <- survey_table(database)
     clock <- table_clock(database, survey, list())
-    sql <- counts_sql(database, steps_sql(database, clock, NULL))
+    steps <- steps_sql(database, clock, key_sql(database, "state"))
+    sql <- counts_sql(database, steps)
     found <- fetch_rows(database, gsub(
       "COUNT(*)", "COUNT(*) * 4294967297", sql,
       fixed = TRUE

@@ -13,7 +13,7 @@ test_that("a path continues across chunks, gaps and missing states", {
   expect_equal(unname(as.matrix(counts)), rbind(c(1, 1), c(0, 0)))
   expect_identical(counts$design$paths, data.frame(
     start = 1:2, end = 1:2, length = c(8, 1), gaps = c("3-4,6-6", ""),
-    first = c(2, 1), n = 1
+    first = c(2, 1), n = 1, stays = 0
   ))
 })
 

@@ -60,3 +60,27 @@ test_that("an object from a newer version asks for an update", {
     expect_error(state_names(x), class = "ergodic_error_format")
   }
 })
+
+test_that("objects of format 1 are migrated, with unknown stays", {
+  old <- readRDS(test_path("fixtures", "0.1.0", "all.rds"))$objects
+  expect_identical(old$counts$format, 1L)
+  new <- transition_counts(old$counts)
+  expect_identical(new$format, 2L)
+  expect_identical(new$cells, old$counts$cells)
+  expect_identical(
+    new$design$paths, cbind(old$counts$design$paths, stays = NA_real_)
+  )
+  expect_identical((old$counts + old$counts)$design$paths$n, 2)
+  expect_identical(
+    trajectories(old$trajectories),
+    trajectories(list(a = c("dry", NA, "dry", "w\u00e9t")))
+  )
+  for (x in old[c("counts", "trajectories")]) {
+    expect_null(transition_counts(x)$design$irregular)
+    x$notes <- paste(
+      "The times are taken as irregular, so consecutive visits count as one",
+      "step. "
+    )
+    expect_true(transition_counts(x)$design$irregular)
+  }
+})

@@ -59,8 +59,12 @@ test_that("a gap longer than 2^31 periods takes no memory", {
 test_that("very many times as text must sort as text", {
   time <- format(.POSIXct(61 * 0:most_read_times, "UTC"), "%Y-%m-%d %H:%M:%S")
   connection <- small_table(data.frame(time = rev(time), state = "a"))
-  expect_message(counts <- transition_counts(connection, "rows"), "irregular")
+  expect_message(counts <- transition_counts(connection, "rows"), "evenly")
   expect_identical(counts$cells$n, most_read_times)
+  DBI::dbExecute(
+    connection, "INSERT INTO rows VALUES ('1960-01-01 00:00:00', 'a')"
+  )
+  expect_true(quietly(transition_counts(connection, "rows"))$design$irregular)
   DBI::dbExecute(
     connection, "INSERT INTO rows VALUES ('1960-01-01 00:00-01', 'a')"
   )
@@ -75,7 +79,8 @@ test_that("SQLite finds each row's time by an index", {
   for (n in c(300L, 40000L)) {
     clock <- read_clock(1:n, list(step = 1))
     clock$lookup <- list(key = paste(1:n), time = 1:n)
-    sql <- counts_sql(database, steps_sql(database, clock, NULL))
+    steps <- steps_sql(database, clock, key_sql(database, "state"))
+    sql <- counts_sql(database, steps)
     plan <- DBI::dbGetQuery(connection, paste("EXPLAIN QUERY PLAN", sql))
     expect_match(plan$detail, "ergodic_times USING AUTOMATIC", all = FALSE)
   }

@@ -33,7 +33,7 @@ test_that("the design counts the paths of each shape", {
   paths <- list(c(1, 2), c(1, 2), c(NA, 2, NA, NA, 1, 1, NA))
   expect_equal(transition_counts(paths)$design$paths, data.frame(
     start = 1:2, end = 2:1, length = c(2, 5), gaps = c("", "2-3"),
-    first = c(1, 2), n = c(2, 1)
+    first = c(1, 2), n = c(2, 1), stays = 0
   ))
 })
 

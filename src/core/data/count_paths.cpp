@@ -9,6 +9,13 @@ namespace {
 // A table on this many states takes 8 MB, which still fits in a large cache.
 constexpr int kMostTabledStates = 1024;
 
+// The moves at the end of `length` codes that go from a state to itself.
+std::int64_t closing_stays(const int* codes, std::int64_t length) {
+  std::int64_t at = length - 1;
+  while (at > 0 && codes[at - 1] == codes[at]) --at;
+  return length - 1 - at;
+}
+
 }  // namespace
 
 void PathCounter::allow_states(int n_states) {
@@ -49,6 +56,16 @@ void PathCounter::count_unbroken(int from, const int* codes,
   }
 }
 
+void PathCounter::add_lagged(int code) {
+  if (static_cast<std::int64_t>(recent_.size()) == lag_) {
+    if (recent_.front() != missing_ && code != missing_) {
+      count_unbroken(recent_.front(), &code, 1);
+    }
+    recent_.pop_front();
+  }
+  recent_.push_back(code);
+}
+
 void PathCounter::begin_path(double first) {
   end_path();
   path_.first = first;
@@ -63,19 +80,24 @@ void PathCounter::extend_path(const int* codes, std::int64_t length) {
     return code >= 1 && code <= n_states;
   };
   while (codes < end) {
+    if (*codes != missing_ && !is_state(*codes)) {
+      throw std::invalid_argument("A path holds a state that is out of range.");
+    }
+    if (lag_ > 1) {
+      add_lagged(*codes++);
+      continue;
+    }
     if (*codes == missing_) {
       ++n_missing_;
       ++codes;
       continue;
-    }
-    if (!is_state(*codes)) {
-      throw std::invalid_argument("A path holds a state that is out of range.");
     }
     const std::int64_t run =
         std::find_if_not(codes,
                          codes + std::min<std::int64_t>(end - codes, kBlock),
                          is_state) -
         codes;
+    std::int64_t stays = closing_stays(codes, run);
     if (path_.length == 0) {
       path_.start = *codes;
       path_.first += static_cast<double>(n_missing_);
@@ -85,10 +107,12 @@ void PathCounter::extend_path(const int* codes, std::int64_t length) {
       path_.gaps.push_back(path_.length);
     } else {
       count_unbroken(path_.end, codes, 1);
+      if (stays == run - 1 && *codes == path_.end) stays += path_.stays + 1;
     }
     count_unbroken(*codes, codes + 1, run - 1);
     path_.length += run;
     path_.end = codes[run - 1];
+    path_.stays = stays;
     n_missing_ = 0;
     codes += run;
   }
@@ -97,6 +121,7 @@ void PathCounter::extend_path(const int* codes, std::int64_t length) {
 void PathCounter::end_path() {
   if (path_.length > 0) ++shapes_[std::move(path_)];
   path_ = PathShape();
+  if (lag_ > 1) recent_.clear();
   n_missing_ = 0;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <tuple>
 #include <vector>
@@ -25,11 +26,13 @@ struct PathShape {
   double first = 0;
   // The first and the last position, from 1, of each run of missing states.
   std::vector<std::int64_t> gaps;
+  // The moves, after any last gap, by which it ends in staying where it is.
+  std::int64_t stays = 0;
 
   bool operator<(const PathShape& other) const {
-    return std::tie(start, end, length, first, gaps) <
+    return std::tie(start, end, length, first, gaps, stays) <
            std::tie(other.start, other.end, other.length, other.first,
-                    other.gaps);
+                    other.gaps, other.stays);
   }
 };
 
@@ -38,8 +41,10 @@ struct PathShape {
 // keep the caller's codes, which run from 1.
 class PathCounter {
  public:
-  // `missing` is the code of a missing state.
-  explicit PathCounter(int missing) : missing_(missing) {}
+  // `missing` is the code of a missing state. With a `lag` above 1, the moves
+  // are the pairs of known states that many steps apart, and no shape is kept.
+  explicit PathCounter(int missing, std::int64_t lag = 1)
+      : missing_(missing), lag_(lag) {}
 
   // Allows the codes up to `n_states`, a number that may only grow. Any other
   // code makes extend_path() throw std::invalid_argument.
@@ -60,9 +65,11 @@ class PathCounter {
 
  private:
   void count_unbroken(int from, const int* codes, std::int64_t length);
+  void add_lagged(int code);
   void list_move(int from, int to, std::int64_t n);
 
   int missing_;
+  std::int64_t lag_;
   int n_states_ = 0;
   // Moves are counted in `table_` if the states are few, and else in `listed_`.
   std::vector<std::int64_t> table_;
@@ -72,6 +79,8 @@ class PathCounter {
   // The current path up to its last known state, and the missing ones since.
   PathShape path_;
   std::int64_t n_missing_ = 0;
+  // With a lag, the last codes of the current path, up to that many.
+  std::deque<int> recent_;
 };
 
 }  // namespace ergodic

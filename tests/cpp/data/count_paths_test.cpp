@@ -88,6 +88,38 @@ TEST(PathCounter, PiecesAndNewStatesDoNotChangeTheCounts) {
   }
 }
 
+TEST(PathCounter, CountsTheStaysThatEndAPath) {
+  const std::vector<std::pair<std::vector<int>, std::int64_t>> cases = {
+      {{1, 1, 2}, 0},
+      {{1, 2, 2, 2, kMissing}, 2},
+      {{2, 2, 1, 2, 2}, 1},
+      {{2, 2, kMissing, 2, 2}, 1},
+      {std::vector<int>(9000, 2), 8999}};
+  for (const auto& [codes, stays] : cases) {
+    for (const std::size_t piece : {std::size_t{1}, codes.size()}) {
+      PathCounter counter(kMissing);
+      counter.allow_states(2);
+      for (std::size_t at = 0; at < codes.size(); at += piece) {
+        counter.extend_path(&codes[at], static_cast<std::int64_t>(piece));
+      }
+      counter.end_path();
+      EXPECT_EQ(counter.shapes().begin()->first.stays, stays);
+    }
+  }
+}
+
+TEST(PathCounter, PairsStatesAtALagWithinEachPath) {
+  const std::vector<int> codes = {1, kMissing, 2, 2, 1};
+  PathCounter counter(kMissing, 2);
+  counter.allow_states(2);
+  for (int copy = 0; copy < 2; ++copy) {
+    counter.begin_path(1);
+    counter.extend_path(codes.data(), 1);
+    counter.extend_path(codes.data() + 1, 4);
+  }
+  EXPECT_EQ(as_table(counter.moves()), (Table{{{1, 2}, 2}, {{2, 1}, 2}}));
+}
+
 TEST(PathCounter, RefusesACodeOutOfRange) {
   for (const int code : {0, 3, -2}) {
     PathCounter counter(kMissing);
