@@ -37,6 +37,14 @@ cpp_classes <- function(matrix) {
     .Call(`_ergodic_cpp_classes`, matrix)
 }
 
+cpp_transition_matrices <- function(rates, times, execution) {
+    .Call(`_ergodic_cpp_transition_matrices`, rates, times, execution)
+}
+
+cpp_nearest_generator <- function(chain, execution) {
+    .Call(`_ergodic_cpp_nearest_generator`, chain, execution)
+}
+
 cpp_new_counter <- function(lag) {
     .Call(`_ergodic_cpp_new_counter`, lag)
 }
@@ -209,10 +217,6 @@ cpp_resample_order <- function(paths, order, plan, method, observed, key, range,
     .Call(`_ergodic_cpp_resample_order`, paths, order, plan, method, observed, key, range, execution)
 }
 
-cpp_simulate <- function(matrix, starts, lengths, key, execution) {
-    .Call(`_ergodic_cpp_simulate`, matrix, starts, lengths, key, execution)
-}
-
 cpp_pool_test <- function(replicates, observed, weights) {
     .Call(`_ergodic_cpp_pool_test`, replicates, observed, weights)
 }
@@ -227,6 +231,10 @@ cpp_shortcut_times <- function(matrix, target, solver) {
 
 cpp_shortcut_entry <- function(matrix, target, solver) {
     .Call(`_ergodic_cpp_shortcut_entry`, matrix, target, solver)
+}
+
+cpp_simulate <- function(table, starts, lengths, regimes, key, execution) {
+    .Call(`_ergodic_cpp_simulate`, table, starts, lengths, regimes, key, execution)
 }
 
 cpp_is_reversible <- function(matrix, tolerance) {

@@ -5,13 +5,18 @@
 # (numbers) is NULL.
 hardest_alternative <- function(study, eps, length, power) {
   reference <- study$reference
-  cells <- matrix_cells(reference$matrix)
+  if (is_continuous(reference)) {
+    abort(c(
+      "In continuous time a row has no one total variation.",
+      i = "In place of {.arg eps}, give the rates of an {.arg alternative}."
+    ), "model")
+  }
+  first <- first_chain(reference)
   candidates <- list()
   for (state in least_visited(study, length)) {
-    row <- as.vector(reference$matrix[state, ])
-    for (moved in moved_rows(row, eps)) {
+    for (way in seq_along(moved_rows(as.vector(first$matrix[state, ]), eps))) {
       candidates[[length(candidates) + 1L]] <- list(
-        alternative = replace_row(reference, cells, state, moved), eps = eps,
+        alternative = move_state(reference, state, eps, way), eps = eps,
         state = reference$states[state]
       )
     }
@@ -44,15 +49,22 @@ hardest_alternative <- function(study, eps, length, power) {
 # The positions of at most six states that the paths of `study` reach and leave
 # least often, in `length` (number or NULL) states or the first 1,000.
 least_visited <- function(study, length) {
-  matrix <- transpose(study$reference$matrix)
-  standing <- study$starts
+  # A model's first chain, with its histories weighted alike, stands for it.
+  first <- first_chain(study$reference)
+  rows <- first$matrix
+  latest <- rep_len(seq_along(first$states), nrow(rows))
+  if (nrow(rows) > ncol(rows)) {
+    rows <- rowsum(as.matrix(rows), latest) * ncol(rows) / nrow(rows)
+  }
+  matrix <- transpose(rows)
+  standing <- sum_by(study$starts, latest, ncol(rows))
   visits <- 0 * standing
   for (step in seq_len(min(length - 1, 1000))) {
     visits <- visits + standing
     standing <- as.vector(matrix %*% standing)
   }
   # A row with one possible move is caught at its first change, so comes last.
-  certain <- row_sums(study$reference$matrix > 0) == 1
+  certain <- row_sums(rows > 0) == 1
   ranked <- order(certain, visits)
   utils::head(ranked[visits[ranked] > 0], 6L)
 }
@@ -84,12 +96,27 @@ moved_rows <- function(row, eps) {
   list((1 - share) * row + share * (seq_along(row) == least))
 }
 
-# `chain`, whose entries are `cells`, with `row` (numeric) at `state` (index).
-replace_row <- function(chain, cells, state, row) {
-  others <- cells[cells$from != state, ]
-  to <- which(row > 0)
-  new_chain(cells_matrix(
-    c(others$from, rep(state, length(to))), c(others$to, to),
-    c(others$value, row[to]), chain$states, is_sparse(chain$matrix)
-  ))
+# `model`, in which each row of `state` (position) is moved by `eps` (number),
+# in that `way` (position) of moved_rows(). A row that cannot move so far stays.
+move_state <- function(model, state, eps, way) {
+  if (is_varying(model)) {
+    move <- function(chain) {
+      move_state(
+        member_chain(chain, "chains", model$chains[[1L]]), state, eps, way
+      )
+    }
+    return(new_varying_chain(
+      lapply(model$chains, move), model$keys,
+      if (!is.null(model$fun)) \(...) move(model$fun(...))
+    ))
+  }
+  matrix <- model$matrix
+  for (row in seq(state, nrow(matrix), by = ncol(matrix))) {
+    moved <- moved_rows(as.vector(matrix[row, ]), eps)
+    if (length(moved) > 0L) matrix[row, ] <- moved[[min(way, length(moved))]]
+  }
+  if (is_plain(model)) {
+    return(new_chain(matrix))
+  }
+  new_higher_order_chain(matrix, model$states, model$order)
 }

@@ -1,22 +1,19 @@
 # Power by simulation, and the search for a length.
 #
-# A `study` is a list of the `reference` (chain), `alpha`, `runs`, `threads` and
-# `starts` (numeric: the paths that begin in each state).
+# A `study` is a list of `alpha`, `runs`, `threads` and what study_paths()
+# gives.
 
-# The runs of a rough first look, and the most steps that a plan may have.
+# The runs of a rough first look.
 pilot_runs <- 200
-longest_planned <- 1e12
 
-# For each of `truths` (list of chains), the `power` at `length` (number) from
+# For each of `truths` (list of models), the `power` at `length` (number) from
 # `runs` (number) data sets, and its `mc_error`.
 simulate_power <- function(study, truths, length, runs) {
-  design <- core_design(list(
-    start = seq_along(study$starts), length = length, n = study$starts
-  ))
+  plan <- study_plan(study, length)
   draw <- function(truth, n) {
     key <- draw_key()
     simulate_scores(
-      context_table(truth), context_table(study$reference), design, n, key,
+      context_table(truth, plan$table$regimes), plan$table, plan$design, n, key,
       study$threads
     )$parts
   }
@@ -27,7 +24,7 @@ simulate_power <- function(study, truths, length, runs) {
   level_error <- mc_error(alpha, pool)
   results <- vapply(truths, function(truth) {
     p <- core(cpp_pool_test(
-      null, draw(truth, runs), method_weights("combined")
+      null, draw(truth, runs), method_weights("combined", plan$table)
     ))$p_value
     power <- mean(p <= alpha)
     shift <- mean(abs(p - alpha) < 2 * level_error) / 4
@@ -55,15 +52,17 @@ power_answer <- function(at, curves) {
 
 power_at_length <- function(study, truth, length) {
   at <- power_curve(study, truth, length, study$runs)
-  around <- unique(1 + ceiling((length - 1) * 2^c(-4:-1, 1:2)))
+  around <- 1 + ceiling((length - 1) * 2^c(-4:-1, 1:2))
+  around <- unique(pmin(around, study$longest))
   power_answer(at, list(at, power_curve(study, truth, around, pilot_runs)))
 }
 
 # Pilot runs at lengths whose transitions double until `power` (number) is met.
 pilot_curve <- function(study, truth, power) {
-  check_reachable(study, truth)
+  if (is_plain(study$reference)) check_reachable(study, truth)
   curve <- NULL
-  for (length in 1 + 2^(0:floor(log2(longest_planned / sum(study$starts))))) {
+  lengths <- 1 + 2^(0:floor(log2(longest_planned / sum(study$starts))))
+  for (length in unique(pmin(lengths, study$longest))) {
     curve <- rbind(curve, power_curve(study, truth, length, pilot_runs))
     if (curve$power[nrow(curve)] >= power) {
       return(curve)
@@ -71,7 +70,7 @@ pilot_curve <- function(study, truth, power) {
   }
   abort(c(
     "No length gives power {power} against this alternative.",
-    x = "With {format(longest_planned)} steps in all it is about
+    x = "With paths of {format_count(length)} states it is about
          {curve$power[nrow(curve)]}.",
     i = "If the rows that differ are soon left for good, use more {.arg paths}."
   ), "unreachable")
@@ -106,13 +105,14 @@ length_for_power <- function(study, truth, power) {
     last <- full[nrow(full), ]
     if ((last$power < power) != rising || (!rising && last$length == 2)) break
     moves <- last$length - 1
-    if (moves > longest_planned) {
+    if (rising && last$length >= study$longest) {
       abort("No length reliably gives power {power}.", "unreachable")
     }
     # Steps lengthen where the curve is flat, so that the walk ends.
     ratio <- 1.2^max(1, nrow(full) - 3)
     moves <- if (rising) ceiling(moves * ratio) else max(1, moves %/% ratio)
-    full <- rbind(full, power_curve(study, truth, moves + 1, study$runs))
+    length <- min(moves + 1, study$longest)
+    full <- rbind(full, power_curve(study, truth, length, study$runs))
   }
   pair <- utils::tail(full, 2L)
   length <- crossing(pair[order(pair$length), ], power)
@@ -122,7 +122,9 @@ length_for_power <- function(study, truth, power) {
   } else {
     list(power = power, length = length, mc_error = max(pair$mc_error))
   }
-  beyond <- power_curve(study, truth, 2 * at$length, pilot_runs)
+  beyond <- power_curve(
+    study, truth, min(2 * at$length, study$longest), pilot_runs
+  )
   power_answer(at, list(full, pilot, beyond))
 }
 

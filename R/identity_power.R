@@ -16,8 +16,17 @@
 #' both directions. The one with least power in a pilot run is used. A harder
 #' chain may exist; only [sample_size()] covers them all.
 #'
+#' For a model, the row of that state is changed in every context. In continuous
+#' time there is no `eps`, and visits are one unit apart unless `design` has
+#' others. A model's first matrix decides which rows are visited least.
+#'
 #' @inheritParams identity_test
-#' @param alternative A chain on the same states, from which the data come.
+#' @param alternative A chain on the same states, from which the data come. For
+#'   a model it has the same order and kind of time, and no other keys.
+#' @param design Paths, in place of `paths` and `start`: pilot data, or the
+#'   result of [simulate()][simulate.ergodic_chain]. Their starts, times, gaps
+#'   and covariates are used, and each is cut at `length`. Give each its planned
+#'   length, whether or not it is absorbed.
 #' @param eps Number up to 1, in place of `alternative`: a total variation.
 #' @param length Whole number: the states in each path, up to 1e12.
 #' @param power Number between `alpha` and 1: the chance of rejecting.
@@ -53,20 +62,27 @@
 identity_power <- function(reference, alternative = NULL, eps = NULL,
                            length = NULL, power = NULL, alpha = 0.05,
                            paths = 1, start = NULL, runs = 4000,
-                           threads = getOption("ergodic.threads", 2L)) {
-  reference <- as_chain(reference, "reference")
+                           threads = getOption("ergodic.threads", 2L),
+                           design = NULL) {
+  reference <- as_model(reference, "reference")
   check_one_of(alternative = alternative, eps = eps)
   check_one_of(length = length, power = power)
+  if (!is.null(design)) {
+    check_unused(
+      list(paths = if (!missing(paths)) paths, start = start),
+      "a study without `design`"
+    )
+  }
   alpha <- check_number(alpha, 1e-4, 1, open = c(FALSE, TRUE))
   if (!is.null(power)) check_number(power, alpha, 1, open = TRUE)
-  if (!is.null(length)) length <- check_whole(length, 2, longest_planned)
-  study <- list(
-    reference = reference, alpha = alpha, runs = check_whole(runs, 50, 1e5),
-    starts = planned_starts(reference, start, check_whole(paths, 1, 1e9)),
+  study <- c(study_paths(reference, paths, start, design), list(
+    alpha = alpha, runs = check_whole(runs, 50, 1e5),
     threads = check_whole(threads, 1, 1024)
-  )
+  ))
+  reference <- study$reference
+  if (!is.null(length)) length <- check_whole(length, 2, study$longest)
   chosen <- if (is.null(eps)) {
-    named_alternative(alternative, reference)
+    named_alternative(alternative, study, length)
   } else {
     eps <- check_number(eps, 0, 1, open = c(TRUE, FALSE))
     hardest_alternative(study, eps, length, power)
@@ -76,11 +92,15 @@ identity_power <- function(reference, alternative = NULL, eps = NULL,
   } else {
     length_for_power(study, chosen$alternative, power)
   }
+  used <- which(study$starts > 0)
   structure(c(answer, chosen, list(
-    alpha = alpha, paths = paths, runs = study$runs,
-    start = stats::setNames(study$starts, reference$states)[study$starts > 0],
+    alpha = alpha, paths = sum(study$starts), runs = study$runs,
+    start = stats::setNames(
+      study$starts[used],
+      history_labels(used, reference$states, model_order(reference))
+    ),
     guaranteed = guaranteed_length(
-      reference, chosen$eps, min(alpha, 1 - power), paths
+      reference, chosen$eps, min(alpha, 1 - power), sum(study$starts)
     )
   )), class = "ergodic_power")
 }
@@ -92,34 +112,42 @@ check_one_of <- function(...) {
   }
 }
 
-# How many of `n_paths` (number) paths begin in each state of `chain`.
-planned_starts <- function(chain, start, n_paths) {
-  states <- chain$states
-  if (n_paths > 1 && length(start) == n_paths && !is_law(start, states)) {
-    return(tabulate(match_states(start, states, "start"), length(states)) + 0)
+# `alternative` (the user's) on the states of the reference of `study`, with the
+# `eps` of its worst row in paths of `length` (number or NULL) states.
+named_alternative <- function(alternative, study, length) {
+  reference <- study$reference
+  alternative <- as_model(alternative, "alternative")
+  table <- study_plan(study, length %||% min(study$longest, 100))$table
+  fits <- all(alternative[["by"]] %in% reference[["by"]])
+  if (fits && is_varying(alternative)) {
+    alternative <- require_chains(alternative, table$regimes[alternative$by])
   }
-  unname(diff(c(0, round(n_paths * cumsum(start_law(chain, start))))))
-}
-
-# `alternative` (the user's) on the states of `reference`, with its `eps`.
-named_alternative <- function(alternative, reference) {
-  alternative <- as_chain(alternative, "alternative")
-  match_states(
-    alternative$states, reference$states, "alternative", "the reference"
-  )
-  order <- match_states(
-    reference$states, alternative$states, "reference", "the alternative"
-  )
-  matrix <- alternative$matrix[order, order, drop = FALSE]
-  list(
-    alternative = new_chain(matrix),
-    eps = row_distance(matrix, reference$matrix, "tv")
-  )
+  if (!fits || model_order(alternative) != model_order(reference) ||
+    is_continuous(alternative) != is_continuous(reference)) {
+    abort(c(
+      "{.arg alternative} must have the order and the kind of time of
+       {.arg reference}, and vary by no other key.",
+      i = "For any other, test data from {.fn simulate} many times."
+    ), "model")
+  }
+  states <- reference$states
+  match_states(alternative$states, states, "alternative", "the reference")
+  match_states(states, alternative$states, "reference", "the alternative")
+  align <- \(chain) member_chain(chain, "alternative", first_chain(reference))
+  alternative <- if (is_varying(alternative)) {
+    new_varying_chain(
+      lapply(alternative$chains, align), alternative$keys, alternative$fun
+    )
+  } else {
+    align(alternative)
+  }
+  rows <- context_table(alternative, table$regimes)$matrix
+  list(alternative = alternative, eps = row_distance(rows, table$matrix, "tv"))
 }
 
 # The length from sample_size(), or NA where that does not apply.
 guaranteed_length <- function(reference, eps, delta, n_paths) {
-  if (n_paths > 1 || eps < 1e-12 ||
+  if (n_paths > 1 || !is_plain(reference) || eps < 1e-12 ||
     length(reference$states) > most_dense_states ||
     any(core(cpp_classes(reference$matrix))$of_state > 1L)) {
     return(NA_real_)

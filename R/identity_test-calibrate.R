@@ -9,18 +9,38 @@ part_weights <- c(
 )
 part_names <- names(part_weights)
 
-# The weights that `method` (string) gives to the parts.
-method_weights <- function(method) {
-  if (method == "combined") unname(part_weights) else (part_names == method) + 0
+# The same for a model with many contexts. Each of those holds few moves, so
+# most of the weight goes to the sums over them. Each key shares the last three.
+context_weights <- c(
+  pearson = 1, g = 1, row_sum = 1, row_max = 1, cell_max = 1, diagonal = 1,
+  inflow = 0.5, likelihood = 1, noise = 2, predictable = 1, inflow_max = 1,
+  drift = 1, pooled_g = 3, pooled_max = 3, absorption = 9
+)
+key_weights <- c(g = 1.5, max = 2.5, trend = 2.5)
+
+# The weights that `method` (string) gives to the parts of `table`, from
+# context_table(), named by part.
+method_weights <- function(method, table) {
+  weights <- part_weights
+  if (!is_plain_table(table)) {
+    keys <- table$strata
+    by_key <- outer(key_weights, rep(1 / length(keys), length(keys)))
+    by_key["trend", !vapply(keys, is.ordered, NA)] <- 0
+    weights <- c(context_weights, stats::setNames(by_key, outer(
+      names(key_weights), names(keys), \(part, key) sprintf(
+        "%s_by_%s", part, key
+      )
+    )))
+  }
+  if (method == "combined") weights else (names(weights) == method) + 0 * weights
 }
 
-# `scores` (from cpp_score_counts()) against `reference` (chain), ranked among
-# replicates of the designs of `plan`, from null_designs(). `p_zeros` (number or
-# NULL) is from allow_rounding().
-simulated_identity <- function(scores, plan, reference, settings, key,
-                               p_zeros = NULL) {
-  table <- context_table(reference)
-  weights <- method_weights(settings$method)
+# `scores` (from cpp_score_counts()) ranked among replicates of the designs of
+# `plan`, from identity_plan(). `p_zeros` (number or NULL) is from
+# allow_rounding().
+simulated_identity <- function(scores, plan, settings, key, p_zeros = NULL) {
+  table <- plan$table
+  weights <- method_weights(settings$method, table)
   test_at <- function(correlation) {
     least_significant(lapply(plan$designs, function(design) {
       design$correlation <- correlation
@@ -36,7 +56,7 @@ simulated_identity <- function(scores, plan, reference, settings, key,
     }, settings$correlation, rounded_p(test$p.value, p_zeros) > settings$alpha)
   }
   test$parts <- list2DF(list(
-    part = part_names, value = scores$parts, weight = weights,
+    part = names(weights), value = scores$parts, weight = unname(weights),
     p.value = test$p_parts
   ))
   test$approximations <- plan$approximations
@@ -61,7 +81,8 @@ simulate_scores <- function(truth, reference, design, n, key, threads,
       i = "Use fewer {.arg replicates}, or {.code asymptotic = TRUE}."
     ), "limit")
   }
-  scores <- scores %||% list(parts = 0 * part_weights, families = list())
+  scores <- scores %||%
+    list(parts = method_weights("combined", reference), families = list())
   resample(
     "cpp_calibrate", list(truth, reference, design), scores, n, cost, key,
     threads, "Simulating data sets"

@@ -1,16 +1,27 @@
 # The identity test's result: its fields, text and picture.
 
-# `test` (list) holds the p-values. `cells` is from compare_cells(), and
-# `forbidden` (logical) marks the impossible moves among them.
-identity_result <- function(test, cells, forbidden, counts, reference,
-                            settings) {
-  states <- reference$states
-  moves <- state_totals(counts)
+# `test` (list) holds the p-values for `plan`, from identity_plan(). `cells` is
+# from compare_cells(), and `forbidden` (logical) marks the impossible moves.
+identity_result <- function(test, cells, forbidden, plan, reference, settings) {
+  table <- plan$table
+  states <- table$states
+  counts <- plan$counts
+  impossible <- sum_moves(list(
+    from = context_states(cells$from[forbidden], table),
+    to = cells$to[forbidden], n = cells$n[forbidden]
+  ))
+  if (length(table$strata) > 0L) {
+    test$strata_cells <- strata_cells(cells, table)
+    p <- if (!settings$asymptotic) test$p_families[[2L]]
+    test$strata <- strata_table(test$strata_cells, table, p)
+  }
+  if (!is_plain_table(table)) cells <- pool_contexts(cells, table)
+  moves <- sum_by(cells$n, cells$from, length(states))
   as_table <- function(values) {
     some <- values > 0
     cells_matrix(
       cells$from[some], cells$to[some], values[some], states,
-      is_sparse(reference$matrix)
+      is_sparse(table$matrix)
     )
   }
   name <- switch(settings$method, g = "G", pearson = "Pearson", "combined")
@@ -18,6 +29,14 @@ identity_result <- function(test, cells, forbidden, counts, reference,
   test$alpha <- settings$alpha
   test$correlation <- settings$correlation
   test$design <- counts_text(counts)
+  if (settings$across_gaps) {
+    spanning <- sum(moves) - sum(counts$cells$n)
+    if (spanning > 0) {
+      test$design <- paste0(
+        test$design, ", and ", count_of(spanning, "move"), " across gaps"
+      )
+    }
+  }
   test$observed <- as_table(cells$n)
   test$expected <- as_table(cells$expected)
   test$states <- list2DF(list(
@@ -26,8 +45,7 @@ identity_result <- function(test, cells, forbidden, counts, reference,
   ))
   test$cells <- worst_cells(cells, states)
   test$impossible <- list2DF(list(
-    from = states[cells$from[forbidden]], to = states[cells$to[forbidden]],
-    n = cells$n[forbidden]
+    from = states[impossible$from], to = states[impossible$to], n = impossible$n
   ))
   untested <- states[setdiff(which(moves == 0), absorbing_states(reference))]
   new_test("ergodic_identity_test", test,
@@ -109,6 +127,7 @@ say_identity_findings <- function(x, most, cells) {
     )
   }
   if (!is.null(x[["correlation"]])) say(correlation_text(x))
+  say_strata(x, most)
   if (nrow(x$impossible) > 0L) {
     say_table("Moves that the reference forbids", x$impossible, most)
     say(if (is.null(x$zero_limit)) {
@@ -158,16 +177,11 @@ plot.ergodic_identity_test <- function(x, ...) {
     cells$from, cells$to, cell_residuals(observed, expected),
     x$states$state, is_sparse(x$observed)
   )
-  text <- if (nrow(residuals) <= 10L) {
-    shown <- as.matrix(residuals)
-    ifelse(is.infinite(shown), "!", ifelse(shown == 0, "", round(shown, 1L)))
-  }
-  with_par(mfrow = c(1L, 2L), {
-    draw_heatmap(residuals,
-      main = "Too many moves (red), too few (blue)", key = "Residual",
-      signed = TRUE, limit = 6, text = text
-    )
+  with_par(mfrow = c(1L, 1L), {
+    graphics::layout(rbind(1:2, if (!is.null(x$strata)) 3L))
+    draw_residuals(residuals, main = "Too many moves (red), too few (blue)")
     draw_null_law(x, log = names(x$statistic) == "combined")
+    if (!is.null(x$strata)) draw_strata(x)
   })
   invisible(x)
 }

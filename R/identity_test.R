@@ -55,6 +55,29 @@
 #' A path may begin in a state of `stop`. If some paths pass through one, the
 #' chance of stopping there is estimated.
 #'
+#' @section Models:
+#' Against a [varying_chain()], a [higher_order_chain()] or a
+#' [continuous_chain()], each unit is simulated through its own times and
+#' covariates, from its own first states. So the level is exact, if covariates
+#' and visit times do not depend on the states. Counts need strata: see `by` in
+#' [transition_counts()].
+#'
+#' A unit needs keys where it has no row: in a gap, and after an exit. Time and
+#' step go on by themselves. A covariate is carried on exactly if it changes at
+#' one rate in all the data, as age and sex do, or is the same for all units at
+#' each time. Otherwise it goes on at its median rate, and later visits take the
+#' lags seen in the data; the level is then approximate.
+#'
+#' With `across_gaps`, a move over a gap has the product of the matrices of its
+#' steps. A continuous chain always uses such moves. With `timed`, an exactly
+#' dated exit is put off to the visit that would have come next, whose lag is
+#' taken from the other intervals. With `timed = TRUE` the paths are read on a
+#' grid, at a fifth of the shortest mean stay or finer. Both are approximate.
+#'
+#' The *strata* are the values of each key, of the lag, and of the states
+#' `before` the latest. A numeric key with over 60 values is cut into 6 ranges.
+#' Their p-values are step-down values over the strata of all keys.
+#'
 #' @section The combined statistic:
 #' No one statistic sees every departure, so the default ranks the data among
 #' the replicates on each of these parts, and sums weight over rank:
@@ -73,6 +96,14 @@
 #' * `drift`: a score for moves to later states against moves to earlier ones,
 #'   such as downgrades against upgrades. It alone depends on the order of the
 #'   reference's states: list them in their natural order, if they have one.
+#'
+#' A model has many rows with few moves each, so it gives most weight to sums of
+#' observed and expected moves over its rows:
+#'
+#' * `pooled_g` and `pooled_max`: G over the moves, and the worst move.
+#' * `absorption`: a score for the moves into absorbing states, such as deaths.
+#' * `g_by_`, `max_by_` and `trend_by_` each key: G summed over its strata, the
+#'   worst stratum, and a score for a linear trend along it.
 #'
 #' The weights are fixed, and are listed in the result. They affect power alone.
 #'
@@ -103,7 +134,7 @@
 #'
 #' @param x The data: a vector or factor of states, a list of them,
 #'   [trajectories()], [transition_counts()], or a square matrix of counts.
-#' @param reference A chain, or anything that [markov_chain()] takes.
+#' @param reference A chain, anything that [markov_chain()] takes, or a model.
 #' @param method String: `"combined"`, `"g"` (the likelihood ratio) or
 #'   `"pearson"`.
 #' @param asymptotic Logical. Use the chi-square distribution instead of
@@ -120,6 +151,10 @@
 #'   whose recording stopped at an exit.
 #' @param stop Vector of labels: the states at which recording ended, though the
 #'   reference would go on. `character()` says that there are none.
+#' @param across_gaps Logical. Also use the moves that span several steps.
+#' @param timed For a continuous chain, a vector of labels: the absorbing states
+#'   whose entry is dated exactly, as deaths are. `TRUE` says that all moves
+#'   are.
 #' @inheritParams simulate.ergodic_chain
 #'
 #' @return An `ergodic_identity_test`, which is also an `htest`. Its fields:
@@ -135,6 +170,9 @@
 #'     `p_adjusted`, which is `NA` for a state that was never left.}
 #'   \item{`cells`}{The 20 cells that differ most: `from`, `to`, `observed`,
 #'     `expected` and `residual`, the signed root of the cell's share of G.}
+#'   \item{`strata`}{For a model with several: a data frame of each `key` and
+#'     `level`, its moves `n`, `p_adjusted`, and its worst move, as in `cells`.
+#'     `strata_cells` has all the moves.}
 #'   \item{`impossible`}{Moves that the reference forbids: `from`, `to`, `n`
 #'     and, for paths, the `path` and `position` where the first one begins.}
 #'   \item{`parts`}{Each statistic's `value`, `weight` and own `p.value`.}
@@ -146,7 +184,7 @@
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
 #' `plot()` shows the residuals, and the statistic against its null
-#' distribution.
+#' distribution. With strata, it adds their residuals.
 #'
 #' @references
 #' Valiant, G. and Valiant, P. (2017). An automatic inequality prover and
@@ -167,106 +205,20 @@ identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
                           asymptotic = FALSE, replicates = 1999, alpha = 0.05,
                           digits = NULL, correlation = NULL, horizon = NULL,
                           threads = getOption("ergodic.threads", 2L),
-                          stop = NULL) {
+                          stop = NULL, across_gaps = FALSE, timed = NULL) {
   data_name <- argument_text(substitute(x))
-  reference <- as_chain(reference, "reference")
+  reference <- as_model(reference, "reference")
   settings <- identity_settings(
     method, asymptotic, replicates, alpha, digits, correlation, horizon,
-    threads, stop
+    threads, stop, across_gaps, timed
   )
-  counts <- restate_counts(as_counts(x, "x"), reference$states, "x")
-  warn_estimate(reference, counts)
-  result <- test_counts(counts, reference, settings)
+  data <- identity_data(x, reference, settings, "x")
+  warn_estimate(reference, data$counts)
+  result <- test_identity(data, settings)
   result$data.name <- data_name
-  result$impossible <- locate_moves(result$impossible, x)
+  if (is_plain(reference)) {
+    result$impossible <- locate_moves(result$impossible, x)
+  }
   if (!is.null(result$unsafe)) warn("{result$unsafe}", "asymptotic")
   result
-}
-
-# The arguments of identity_test() that do not hold data, checked, as a list.
-identity_settings <- function(method, asymptotic, replicates, alpha, digits,
-                              correlation, horizon, threads, stop) {
-  methods <- c("combined", "g", "pearson")
-  if (check_flag(asymptotic) && identical(method, methods)) method <- "g"
-  method <- check_choice(method, methods)
-  if (asymptotic && (method == "combined" || !is.null(correlation))) {
-    abort(c(
-      "There is no asymptotic law for the combined statistic, or with
-       {.arg correlation}.",
-      i = "Leave {.code asymptotic = FALSE}."
-    ))
-  }
-  alpha <- check_probability(alpha)
-  list(
-    method = method, asymptotic = asymptotic, alpha = alpha,
-    replicates = check_replicates(replicates, if (!asymptotic) alpha),
-    digits = if (!is.null(digits)) check_whole(digits, 1, 15),
-    correlation = if (!is.null(correlation)) {
-      check_number(correlation, 0, 1, open = c(FALSE, TRUE))
-    },
-    horizon = if (!is.null(horizon)) check_whole(horizon, 2, 2^53),
-    threads = check_whole(threads, 1, 1024),
-    stop = if (length(stop) > 0L) check_labels(stop, "stop") else stop
-  )
-}
-
-# The test of `counts` against `reference` (a chain on the same states), with
-# `settings` from identity_settings() and randomness from `key`.
-test_counts <- function(counts, reference, settings, key = draw_key()) {
-  check_identity_memory(reference, settings)
-  plan <- null_designs(counts, reference, settings)
-  counts <- plan$counts
-  cells <- compare_cells(counts, reference)
-  rounding <- if (!is.null(settings$digits)) {
-    allow_rounding(cells, reference, settings$digits)
-  }
-  null <- rounding$reference %||% reference
-  forbidden <- if (is.null(rounding)) cells$p == 0 else rounding$forbidden
-  scores <- core(cpp_score_counts(context_table(null), cells$n[cells$p > 0]))
-  if (any(forbidden)) scores$parts[] <- Inf
-
-  test <- if (settings$asymptotic) {
-    asymptotic_identity(scores, compare_cells(counts, null), null, settings)
-  } else {
-    simulated_identity(scores, plan, null, settings, key, rounding$p_zeros)
-  }
-  if (!is.null(rounding)) test <- with_rounding(test, rounding)
-  test$p_families[[1L]][cells$from[forbidden]] <- 0
-  identity_result(test, cells, forbidden, counts, reference, settings)
-}
-
-# The bytes that a test takes for each possible move of the reference, and that
-# each thread adds.
-identity_bytes <- c(cell = 330, thread = 24)
-
-check_identity_memory <- function(reference, settings) {
-  n_cells <- sum(entry_values(reference$matrix) > 0)
-  check_memory(
-    n_cells * sum(identity_bytes * c(1, settings$threads)),
-    paste("A test against", count_of(n_cells, "possible move"))
-  )
-}
-
-# The chi-square test of `scores`, from cpp_score_counts(). `cells` is from
-# compare_cells().
-asymptotic_identity <- function(scores, cells, reference, settings) {
-  n_states <- length(reference$states)
-  used <- cells[cells$p > 0 & cells$total > 0, ]
-  freedom <- pmax(tabulate(used$from, n_states) - 1, 0)
-  expected <- used$expected[freedom[used$from] > 0]
-  terms <- if (settings$method == "g") {
-    2 * x_log_ratio(used$n, used$expected)
-  } else {
-    (used$n - used$expected)^2 / used$expected
-  }
-  statistic <- scores$parts[part_names == settings$method]
-  unsafe <- sparse_table_text(expected)
-  list(
-    statistic = statistic, parameter = c(df = sum(freedom)),
-    p.value = chi_square_p(statistic, sum(freedom)),
-    p_families = list(holm(
-      chi_square_p(sum_by(terms, used$from, n_states), freedom), freedom > 0
-    )),
-    unsafe = unsafe, approximations = unsafe
-  )
 }

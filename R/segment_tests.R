@@ -26,7 +26,7 @@
 #' @param x Named list with the data of each segment, in any form that
 #'   [identity_test()] takes. [transition_counts.DBIConnection()] returns one
 #'   when given a `group`, and so does [split()].
-#' @param reference A chain, or anything that [markov_chain()] takes.
+#' @param reference A chain or any model, as in [identity_test()].
 #' @param ... Further named arguments of [identity_test()], such as `alpha`,
 #'   `method` or `threads`.
 #' @param adjust String: a method of [stats::p.adjust()].
@@ -58,15 +58,16 @@
 #' @export
 segment_tests <- function(x, reference, ..., adjust = "holm") {
   check_segments(x)
-  reference <- as_reference(reference)
+  reference <- as_model(reference, "reference")
+  warn_estimate(reference)
   adjust <- check_choice(adjust, stats::p.adjust.methods)
   settings <- segment_settings(...)
-  segments <- Map(segment_counts, x, names(x), list(reference$states))
+  segments <- Map(segment_data, x, names(x), list(reference), list(settings))
   tested <- !vapply(segments, is.null, NA, USE.NAMES = FALSE)
   if (!any(tested)) abort_no_data("x")
 
   rows <- rep(list(untested_row), length(x))
-  rows[tested] <- test_segments(segments[tested], reference, settings)
+  rows[tested] <- test_segments(segments[tested], settings)
   if (!settings$asymptotic) {
     if (!"replicates" %in% ...names() && adjust != "none") {
       settings$replicates <- max(
@@ -76,7 +77,7 @@ segment_tests <- function(x, reference, ..., adjust = "holm") {
         isTRUE(row$p.value > 0 && row$p.value <= 0.01 &&
           row$replicates < settings$replicates)
       }, NA))
-      rows[again] <- test_segments(segments[again], reference, settings)
+      rows[again] <- test_segments(segments[again], settings)
     }
     check_resolution(sum(tested), settings, adjust)
   }
@@ -114,11 +115,11 @@ segment_settings <- function(...) {
   do.call(identity_settings, arguments)
 }
 
-# The counts on `states` (character) of `data`, the segment called `name`
-# (string). NULL if it holds no transition.
-segment_counts <- function(data, name, states) {
+# identity_data() for `x`, the segment called `name` (string). NULL if it holds
+# no transition.
+segment_data <- function(x, name, reference, settings) {
   arg <- paste0("x[[", quoted(name), "]]")
-  in_segment(name, tryCatch(restate_counts(as_counts(data, arg), states, arg),
+  in_segment(name, tryCatch(identity_data(x, reference, settings, arg),
     ergodic_error_empty = function(error) NULL
   ))
 }
@@ -139,20 +140,18 @@ untested_row <- list(
   cautions = "Not tested, as it holds no transition."
 )
 
-# One row, like `untested_row`, for each of `segments` (list of counts).
-test_segments <- function(segments, reference, settings) {
-  keyed <- Map(function(counts, name) {
-    list(counts = counts, name = name, key = draw_key())
+# One row, like `untested_row`, for each of `segments` (list of data).
+test_segments <- function(segments, settings) {
+  keyed <- Map(function(data, name) {
+    list(data = data, name = name, key = draw_key())
   }, segments, names(segments))
-  spread(keyed, test_segment,
-    reference = reference, settings = settings, threads = settings$threads
-  )
+  spread(keyed, test_segment, settings = settings, threads = settings$threads)
 }
 
-test_segment <- function(segment, reference, settings, threads) {
+test_segment <- function(segment, settings, threads) {
   settings$threads <- threads
   test <- in_segment(
-    segment$name, test_counts(segment$counts, reference, settings, segment$key)
+    segment$name, test_identity(segment$data, settings, segment$key)
   )
   states <- test$states
   worst <- worst_first(states)[1L]

@@ -1,7 +1,7 @@
 #' The labels of the states
 #'
-#' @param x A chain, trajectories or transition counts, or anything that
-#'   [markov_chain()] takes.
+#' @param x A chain or model, trajectories or transition counts, or anything
+#'   that [markov_chain()] takes.
 #' @return A character vector, in the order of the rows and columns.
 #' @examples
 #' state_names(trajectories(c("wet", "dry", "dry")))
@@ -14,6 +14,6 @@ state_names <- function(x) {
   } else if (inherits(x, "ergodic_trajectories")) {
     as_trajectories(x, "x")$states
   } else {
-    as_chain(x, "x")$states
+    as_model(x, "x")$states
   }
 }

@@ -1,8 +1,9 @@
 # Observed counts beside what a reference expects of them.
 
-# A data frame of the cells that `reference` (chain) allows, row by row, and
-# then those that only `counts` (on the same states) show. It has the positions
-# `from` and `to`, `p`, the count `n`, its row's `total`, and `expected`.
+# A data frame of the cells that `reference` (a chain, or a table from
+# context_table()) allows, row by row, and then those that only `counts` (on the
+# same rows) show. It has the positions `from` and `to`, `p`, the count `n`, its
+# row's `total`, and `expected`.
 compare_cells <- function(counts, reference) {
   allowed <- matrix_cells(reference$matrix)
   seen <- counts$cells
@@ -16,7 +17,7 @@ compare_cells <- function(counts, reference) {
     p = c(allowed$value, numeric(sum(extra)))
   )
   cells$n <- replace(numeric(length(cells$p)), at, seen$n)
-  cells$total <- state_totals(counts)[cells$from]
+  cells$total <- sum_by(seen$n, seen$from, nrow(reference$matrix))[cells$from]
   cells$expected <- cells$total * cells$p
   list2DF(cells)
 }

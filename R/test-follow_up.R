@@ -19,14 +19,13 @@ planned_follow_up <- function(paths, exited, stopped, horizon) {
     return(follow_to_horizon(paths, exited, horizon))
   }
   times <- follow_up_times(paths, exited)
-  early <- exited & times$end < max(times$end)
-  stays <- paths$stays[exited]
-  padded <- any(stays > 0, na.rm = TRUE)
+  short <- times$end < max(times$end) & times$end > times$begin
+  padded <- any(paths$stays[exited] > 0, na.rm = TRUE)
   survivors <- any(!exited & paths$length > 1)
-  complete <- if (any(early)) {
-    all(padded, !stopped, !is.na(stays)) && ends_at_random(times)
+  complete <- if (padded && any(short)) {
+    !stopped && ends_at_random(times, short, paths)
   } else {
-    padded || survivors
+    (padded || survivors) && !any(exited & short)
   }
   if (complete) {
     return(list(paths = paths))
@@ -62,12 +61,14 @@ follow_up_times <- function(paths, exited) {
   )
 }
 
-# Could the paths with these `times` all be recorded to their planned ends?
-# Not if every record that ends early does so at its exit.
-ends_at_random <- function(times) {
-  short <- times$end < max(times$end) & times$end > times$begin
-  !all(times$exit[short] == times$end[short]) &&
-    abs(core(cpp_exit_log_rank(times))) <= most_log_rank
+# Could `paths`, with these `times`, all be recorded to their planned ends? Not
+# if every record that is `short` (logical) ends at its exit. The log-rank test
+# leaves out paths with gaps, since a gap can hide the time of an exit.
+ends_at_random <- function(times, short, paths) {
+  whole <- lapply(times, `[`, !nzchar(paths$gaps))
+  !anyNA(paths$stays[is.finite(times$exit)]) &&
+    !all(times$exit[short] == times$end[short]) &&
+    abs(core(cpp_exit_log_rank(whole))) <= most_log_rank
 }
 
 # `paths`, where each that exited ends as a survivor does. Without any
@@ -79,12 +80,6 @@ borrowed_lengths <- function(paths, times, survivors) {
   lent$length <- c(last, times$end)[loans$donor + 1L] -
     times$begin[loans$group] + 1
   lent$n <- loans$n
-  shortened <- which(lent$length < paths$length[loans$group] & nzchar(lent$gaps))
-  lent$gaps[shortened] <- vapply(shortened, function(i) {
-    ends <- matrix(gap_positions(lent$gaps[i])[[1L]], 2L)
-    gaps <- strsplit(lent$gaps[i], ",", fixed = TRUE)[[1L]]
-    paste(gaps[ends[2L, ] < lent$length[i]], collapse = ",")
-  }, "")
   rbind(paths[is.infinite(times$exit), ], lent)
 }
 

@@ -44,7 +44,7 @@ check_needs_paths <- function(arguments) {
 # `stop` (labels or NULL) and `horizon` are as in identity_test().
 stopping_rules <- function(counts, reference, stop, horizon) {
   absorbing <- absorbing_states(reference)
-  if (!is.null(stop)) {
+  if (length(stop) > 0L) {
     stop <- match_states(stop, reference$states, "stop", "the reference")
   }
   stops <- stop_states(counts, absorbing, stop)
@@ -58,7 +58,9 @@ stopping_rules <- function(counts, reference, stop, horizon) {
   exited <- stopped | (paths$end %in% absorbing & paths$length > 1)
   # Paths that begin in an absorbing state say nothing about the reference.
   idle <- paths$start %in% absorbing
-  plan <- planned_follow_up(paths[!idle, ], exited[!idle], any(stopped), horizon)
+  plan <- planned_follow_up(
+    paths[!idle, ], exited[!idle], any(stopped), horizon
+  )
   named <- function(positions) list_labels(reference$states[positions])
   list(
     paths = rbind(paths[idle, ], plan$paths), counts = counts,
@@ -89,14 +91,9 @@ core_design <- function(paths, stop = NULL) {
   list(
     start = paths$start, n = paths$n, length = paths$length,
     first = paths$first - min(paths$first), gaps = gap_positions(paths$gaps),
-    correlation = 0, schedule = integer(), schedules = list(),
+    correlation = 0, regimes = integer(), before = numeric(),
     stop = as.double(stop)
   )
-}
-
-# The positions of the states that `chain` never leaves.
-absorbing_states <- function(chain) {
-  unname(which(diagonal(chain$matrix) > 0 & row_sums(chain$matrix > 0) == 1))
 }
 
 # For `counts` without a design: fixed row totals, and the fewest paths. With

@@ -99,8 +99,9 @@ say_verdict <- function(test, rejected, kept) {
   )
 }
 
-# Prints the first `most` (number) of a test's `cells` (data frame), if any.
-say_cells <- function(cells, most) {
+# Prints the first `most` (number) of a test's `cells` (data frame), if any,
+# under `heading` (string).
+say_cells <- function(cells, most, heading = "Cells, worst first") {
   if (nrow(cells) == 0L) {
     return(invisible())
   }
@@ -110,7 +111,18 @@ say_cells <- function(cells, most) {
     format_number(worst$expected, 2L), format_count(worst$expected)
   )
   worst$residual <- round(worst$residual, 1L)
-  say_table("Cells, worst first", worst)
+  say_table(heading, worst)
+}
+
+# Draws one panel: the matrix of `residuals`. The dots go to draw_heatmap().
+draw_residuals <- function(residuals, ...) {
+  text <- if (max(dim(residuals)) <= 10L) {
+    shown <- as.matrix(residuals)
+    ifelse(is.infinite(shown), "!", ifelse(shown == 0, "", round(shown, 1L)))
+  }
+  draw_heatmap(residuals, ...,
+    key = "Residual", signed = TRUE, limit = 6, text = text
+  )
 }
 
 # Draws one panel: the statistic of `test` against its null distribution. `log`

@@ -13,7 +13,7 @@ stop_states <- function(counts, absorbing, stop) {
   early <- paths[ends_early(paths) & !is.na(paths$end), ]
   early <- early[!early$end %in% absorbing, ]
   if (!is.null(stop) || nrow(early) == 0L) {
-    return(list(states = setdiff(stop, absorbing), found = FALSE))
+    return(list(states = as.integer(setdiff(stop, absorbing)), found = FALSE))
   }
   arrivals <- replace(state_totals(counts, "to"), absorbing, 0)
   found <- dead_ends(counts, early, arrivals) %||% common_ends(early, arrivals)

@@ -8,6 +8,7 @@ assumption_texts <- c(
     "Which paths were kept, and when each was recorded, does not depend on its",
     "states, apart from stopping at an exit."
   ),
+  covariates = "A path's covariates do not depend on its states.",
   reference = "The reference was chosen without these data."
 )
 
@@ -24,20 +25,19 @@ level_verdict <- function(reference = NULL, counts = NULL,
                             if (!is.null(reference)) "reference"
                           )) {
   reasons <- c(
-    estimate_reason(reference, counts), irregular_reason(counts$design),
+    estimate_reason(reference, counts),
+    if (!is_continuous(reference)) irregular_reason(counts$design),
     approximations
   )
+  if (length(setdiff(reference[["by"]], c("time", "step"))) > 0L) {
+    assumes <- c(assumes, "covariates")
+  }
   known <- assumes %in% names(assumption_texts)
   list(
     exact = !asymptotic && length(reasons) == 0L,
     cautions = as.character(c(missing_caution(counts$design), reasons)),
     assumptions = replace(assumes, known, assumption_texts[assumes[known]])
   )
-}
-
-# Is `chain` (a model or NULL) an estimate, and not a known model?
-is_estimate <- function(chain) {
-  inherits(chain, "ergodic_fit") || isTRUE(chain[["estimated"]])
 }
 
 # Was `reference` (an estimate) fitted to these very `counts` (or NULL)?
@@ -50,7 +50,8 @@ is_own_fit <- function(reference, counts) {
     return(identical(reference$counts$cells, cells))
   }
   shares <- cells$n / state_totals(counts)[cells$from]
-  all(abs(reference$matrix[cbind(cells$from, cells$to)] - shares) < 1e-12)
+  is_plain(reference) &&
+    all(abs(reference$matrix[cbind(cells$from, cells$to)] - shares) < 1e-12)
 }
 
 # Why an estimated `reference` spoils a test of `counts`, or NULL.
@@ -60,7 +61,7 @@ estimate_reason <- function(reference, counts) {
   } else if (is_own_fit(reference, counts)) {
     paste(
       "The reference was fitted to these same data, so this tests nothing. To",
-      "check the fit, use order_test() and homogeneity_test()."
+      "check the fit, use fit_test()."
     )
   } else {
     paste(

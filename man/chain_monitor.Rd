@@ -10,7 +10,7 @@ chain_monitor(reference, alpha = 0.05, run_length = NULL)
 \method{update}{ergodic_monitor}(object, x, new_path = FALSE, ...)
 }
 \arguments{
-\item{reference}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{reference}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or a model.}
 
 \item{alpha}{Number between 0 and 1: the chance of ever raising a false
 alarm. It cannot be combined with \code{run_length}.}

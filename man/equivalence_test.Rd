@@ -10,7 +10,7 @@ equivalence_test(x, reference, tolerance, alpha = 0.05, states = NULL)
 \item{x}{The data: a vector or factor of states, a list of them,
 \code{\link[=trajectories]{trajectories()}}, \code{\link[=transition_counts]{transition_counts()}}, or a square matrix of counts.}
 
-\item{reference}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{reference}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or a model.}
 
 \item{tolerance}{Number between 0 and 1: the largest total variation of a row
 that does not matter.}

@@ -14,13 +14,15 @@ identity_power(
   paths = 1,
   start = NULL,
   runs = 4000,
-  threads = getOption("ergodic.threads", 2L)
+  threads = getOption("ergodic.threads", 2L),
+  design = NULL
 )
 }
 \arguments{
-\item{reference}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{reference}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or a model.}
 
-\item{alternative}{A chain on the same states, from which the data come.}
+\item{alternative}{A chain on the same states, from which the data come. For
+a model it has the same order and kind of time, and no other keys.}
 
 \item{eps}{Number up to 1, in place of \code{alternative}: a total variation.}
 
@@ -41,6 +43,11 @@ pool has three times as many, and at least \code{100 / alpha}.}
 
 \item{threads}{Whole number: the most threads to use. The default is the
 option \code{ergodic.threads}, else 2.}
+
+\item{design}{Paths, in place of \code{paths} and \code{start}: pilot data, or the
+result of \link[=simulate.ergodic_chain]{simulate()}. Their starts, times, gaps
+and covariates are used, and each is cut at \code{length}. Give each its planned
+length, whether or not it is absorbed.}
 }
 \value{
 An \code{ergodic_power}, with fields:
@@ -76,6 +83,10 @@ proportion between two sets of cells of the row: the largest cell and the
 rest, alternate cells, and a split into halves of about equal mass, each in
 both directions. The one with least power in a pilot run is used. A harder
 chain may exist; only \code{\link[=sample_size]{sample_size()}} covers them all.
+
+For a model, the row of that state is changed in every context. In continuous
+time there is no \code{eps}, and visits are one unit apart unless \code{design} has
+others. A model's first matrix decides which rows are visited least.
 }
 \examples{
 reference <- rbind(c(0.7, 0.3), c(0.4, 0.6))

@@ -15,14 +15,16 @@ identity_test(
   correlation = NULL,
   horizon = NULL,
   threads = getOption("ergodic.threads", 2L),
-  stop = NULL
+  stop = NULL,
+  across_gaps = FALSE,
+  timed = NULL
 )
 }
 \arguments{
 \item{x}{The data: a vector or factor of states, a list of them,
 \code{\link[=trajectories]{trajectories()}}, \code{\link[=transition_counts]{transition_counts()}}, or a square matrix of counts.}
 
-\item{reference}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{reference}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or a model.}
 
 \item{method}{String: \code{"combined"}, \code{"g"} (the likelihood ratio) or
 \code{"pearson"}.}
@@ -50,6 +52,12 @@ option \code{ergodic.threads}, else 2.}
 
 \item{stop}{Vector of labels: the states at which recording ended, though the
 reference would go on. \code{character()} says that there are none.}
+
+\item{across_gaps}{Logical. Also use the moves that span several steps.}
+
+\item{timed}{For a continuous chain, a vector of labels: the absorbing states
+whose entry is dated exactly, as deaths are. \code{TRUE} says that all moves
+are.}
 }
 \value{
 An \code{ergodic_identity_test}, which is also an \code{htest}. Its fields:
@@ -65,6 +73,9 @@ total variation between its observed and reference rows) and
 \code{p_adjusted}, which is \code{NA} for a state that was never left.}
 \item{\code{cells}}{The 20 cells that differ most: \code{from}, \code{to}, \code{observed},
 \code{expected} and \code{residual}, the signed root of the cell's share of G.}
+\item{\code{strata}}{For a model with several: a data frame of each \code{key} and
+\code{level}, its moves \code{n}, \code{p_adjusted}, and its worst move, as in \code{cells}.
+\code{strata_cells} has all the moves.}
 \item{\code{impossible}}{Moves that the reference forbids: \code{from}, \code{to}, \code{n}
 and, for paths, the \code{path} and \code{position} where the first one begins.}
 \item{\code{parts}}{Each statistic's \code{value}, \code{weight} and own \code{p.value}.}
@@ -76,7 +87,7 @@ distrust the result.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
 \code{plot()} shows the residuals, and the statistic against its null
-distribution.
+distribution. With strata, it adds their residuals.
 }
 \description{
 Tests paths or counts against a reference transition matrix. The p-value
@@ -140,6 +151,31 @@ A path may begin in a state of \code{stop}. If some paths pass through one, the
 chance of stopping there is estimated.
 }
 
+\section{Models}{
+
+Against a \code{\link[=varying_chain]{varying_chain()}}, a \code{\link[=higher_order_chain]{higher_order_chain()}} or a
+\code{\link[=continuous_chain]{continuous_chain()}}, each unit is simulated through its own times and
+covariates, from its own first states. So the level is exact, if covariates
+and visit times do not depend on the states. Counts need strata: see \code{by} in
+\code{\link[=transition_counts]{transition_counts()}}.
+
+A unit needs keys where it has no row: in a gap, and after an exit. Time and
+step go on by themselves. A covariate is carried on exactly if it changes at
+one rate in all the data, as age and sex do, or is the same for all units at
+each time. Otherwise it goes on at its median rate, and later visits take the
+lags seen in the data; the level is then approximate.
+
+With \code{across_gaps}, a move over a gap has the product of the matrices of its
+steps. A continuous chain always uses such moves. With \code{timed}, an exactly
+dated exit is put off to the visit that would have come next, whose lag is
+taken from the other intervals. With \code{timed = TRUE} the paths are read on a
+grid, at a fifth of the shortest mean stay or finer. Both are approximate.
+
+The \emph{strata} are the values of each key, of the lag, and of the states
+\code{before} the latest. A numeric key with over 60 values is cut into 6 ranges.
+Their p-values are step-down values over the strata of all keys.
+}
+
 \section{The combined statistic}{
 
 No one statistic sees every departure, so the default ranks the data among
@@ -159,6 +195,15 @@ and for data that are more predictable than the reference.
 \item \code{drift}: a score for moves to later states against moves to earlier ones,
 such as downgrades against upgrades. It alone depends on the order of the
 reference's states: list them in their natural order, if they have one.
+}
+
+A model has many rows with few moves each, so it gives most weight to sums of
+observed and expected moves over its rows:
+\itemize{
+\item \code{pooled_g} and \code{pooled_max}: G over the moves, and the worst move.
+\item \code{absorption}: a score for the moves into absorbing states, such as deaths.
+\item \code{g_by_}, \code{max_by_} and \code{trend_by_} each key: G summed over its strata, the
+worst stratum, and a score for a linear trend along it.
 }
 
 The weights are fixed, and are listed in the result. They affect power alone.

@@ -11,7 +11,7 @@ segment_tests(x, reference, ..., adjust = "holm")
 \code{\link[=identity_test]{identity_test()}} takes. \code{\link[=transition_counts.DBIConnection]{transition_counts.DBIConnection()}} returns one
 when given a \code{group}, and so does \code{\link[=split]{split()}}.}
 
-\item{reference}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{reference}{A chain or any model, as in \code{\link[=identity_test]{identity_test()}}.}
 
 \item{...}{Further named arguments of \code{\link[=identity_test]{identity_test()}}, such as \code{alpha},
 \code{method} or \code{threads}.}

@@ -2,7 +2,8 @@
 % Please edit documentation in R/simulate.R
 \name{simulate.ergodic_chain}
 \alias{simulate.ergodic_chain}
-\title{Simulate paths of a chain}
+\alias{simulate.ergodic_model}
+\title{Simulate paths of a chain or a model}
 \usage{
 \method{simulate}{ergodic_chain}(
   object,
@@ -11,11 +12,25 @@
   length,
   start = NULL,
   ...,
-  threads = getOption("ergodic.threads", 2L)
+  threads = getOption("ergodic.threads", 2L),
+  times = NULL,
+  covariates = NULL
+)
+
+\method{simulate}{ergodic_model}(
+  object,
+  nsim = 1,
+  seed = NULL,
+  length,
+  start = NULL,
+  ...,
+  threads = getOption("ergodic.threads", 2L),
+  times = NULL,
+  covariates = NULL
 )
 }
 \arguments{
-\item{object}{A chain from \code{\link[=markov_chain]{markov_chain()}}.}
+\item{object}{A chain from \code{\link[=markov_chain]{markov_chain()}}, or any model.}
 
 \item{nsim}{Whole number: how many paths.}
 
@@ -26,12 +41,22 @@ R's generator as it was.}
 each. A path of length \code{m} has \code{m - 1} transitions.}
 
 \item{start}{One label, one label for each path, or a numeric distribution
-over the states. By default the chain's own start, else its first state.}
+over the states. By default the chain's own start, else its first state.
+For a higher order, the first states of every path, or a list with those of
+each.}
 
 \item{...}{Not used.}
 
 \item{threads}{Whole number: the most threads to use. The default is the
 option \code{ergodic.threads}, else 2.}
+
+\item{times}{Rising numbers, in place of \code{length}: the time of each state of
+a path. Or a list, with those of each path. By default periods from 1, or
+from the first that a \code{\link[=varying_chain]{varying_chain()}} by \code{"time"} lists.}
+
+\item{covariates}{Data frame or named list of vectors, to keep with the
+paths. Each has one value, one for each path, or one for each state of one
+path after another.}
 }
 \value{
 \code{\link[=trajectories]{trajectories()}}.
@@ -40,7 +65,13 @@ option \code{ergodic.threads}, else 2.}
 Each step takes constant time, and a sparse chain stays sparse. The paths
 depend on the seed alone, not on the number of threads.
 }
+\details{
+A chain in continuous time is seen at \code{times}, by default one unit apart. Any
+other model makes one step from each time to the next.
+}
 \examples{
 weather <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))
 simulate(weather, nsim = 3, length = 10, start = "wet", seed = 1)
+
+simulate(continuous_chain(weather), times = c(0, 0.4, 3.1), seed = 1)
 }

@@ -7,8 +7,8 @@
 state_names(x)
 }
 \arguments{
-\item{x}{A chain, trajectories or transition counts, or anything that
-\code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{x}{A chain or model, trajectories or transition counts, or anything
+that \code{\link[=markov_chain]{markov_chain()}} takes.}
 }
 \value{
 A character vector, in the order of the rows and columns.

@@ -118,6 +118,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_transition_matrices
+Rcpp::NumericMatrix cpp_transition_matrices(const Rcpp::NumericMatrix& rates, const std::vector<double>& times, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_transition_matrices(SEXP ratesSEXP, SEXP timesSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rates(ratesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_transition_matrices(rates, times, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_nearest_generator
+Rcpp::NumericMatrix cpp_nearest_generator(const Rcpp::NumericMatrix& chain, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_nearest_generator(SEXP chainSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type chain(chainSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_nearest_generator(chain, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_new_counter
 SEXP cpp_new_counter(double lag);
 RcppExport SEXP _ergodic_cpp_new_counter(SEXP lagSEXP) {
@@ -656,20 +679,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_simulate
-Rcpp::IntegerVector cpp_simulate(SEXP matrix, const Rcpp::IntegerVector& starts, const Rcpp::NumericVector& lengths, const Rcpp::NumericVector& key, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_simulate(SEXP matrixSEXP, SEXP startsSEXP, SEXP lengthsSEXP, SEXP keySEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type starts(startsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lengths(lengthsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_simulate(matrix, starts, lengths, key, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_pool_test
 Rcpp::List cpp_pool_test(const Rcpp::NumericVector& replicates, const Rcpp::NumericVector& observed, const std::vector<double>& weights);
 RcppExport SEXP _ergodic_cpp_pool_test(SEXP replicatesSEXP, SEXP observedSEXP, SEXP weightsSEXP) {
@@ -714,6 +723,21 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type target(targetSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_shortcut_entry(matrix, target, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_simulate
+Rcpp::IntegerVector cpp_simulate(const Rcpp::List& table, const Rcpp::IntegerVector& starts, const Rcpp::NumericVector& lengths, const Rcpp::IntegerVector& regimes, const Rcpp::NumericVector& key, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_simulate(SEXP tableSEXP, SEXP startsSEXP, SEXP lengthsSEXP, SEXP regimesSEXP, SEXP keySEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lengths(lengthsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type regimes(regimesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_simulate(table, starts, lengths, regimes, key, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -998,6 +1022,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_cut_chunk", (DL_FUNC) &_ergodic_cpp_cut_chunk, 6},
     {"_ergodic_cpp_read_fasta", (DL_FUNC) &_ergodic_cpp_read_fasta, 3},
     {"_ergodic_cpp_classes", (DL_FUNC) &_ergodic_cpp_classes, 1},
+    {"_ergodic_cpp_transition_matrices", (DL_FUNC) &_ergodic_cpp_transition_matrices, 3},
+    {"_ergodic_cpp_nearest_generator", (DL_FUNC) &_ergodic_cpp_nearest_generator, 2},
     {"_ergodic_cpp_new_counter", (DL_FUNC) &_ergodic_cpp_new_counter, 1},
     {"_ergodic_cpp_add_paths", (DL_FUNC) &_ergodic_cpp_add_paths, 6},
     {"_ergodic_cpp_close_counter", (DL_FUNC) &_ergodic_cpp_close_counter, 1},
@@ -1041,11 +1067,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_history_tables", (DL_FUNC) &_ergodic_cpp_history_tables, 2},
     {"_ergodic_cpp_plan_order", (DL_FUNC) &_ergodic_cpp_plan_order, 3},
     {"_ergodic_cpp_resample_order", (DL_FUNC) &_ergodic_cpp_resample_order, 8},
-    {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 5},
     {"_ergodic_cpp_pool_test", (DL_FUNC) &_ergodic_cpp_pool_test, 3},
     {"_ergodic_cpp_shortcut_stationary", (DL_FUNC) &_ergodic_cpp_shortcut_stationary, 2},
     {"_ergodic_cpp_shortcut_times", (DL_FUNC) &_ergodic_cpp_shortcut_times, 3},
     {"_ergodic_cpp_shortcut_entry", (DL_FUNC) &_ergodic_cpp_shortcut_entry, 3},
+    {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 6},
     {"_ergodic_cpp_is_reversible", (DL_FUNC) &_ergodic_cpp_is_reversible, 2},
     {"_ergodic_cpp_time_reversal", (DL_FUNC) &_ergodic_cpp_time_reversal, 2},
     {"_ergodic_cpp_reversible_gap", (DL_FUNC) &_ergodic_cpp_reversible_gap, 3},

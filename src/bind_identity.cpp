@@ -3,6 +3,24 @@
 #include "core/identity/calibration.h"
 #include "core/model/model_sampler.h"
 
+namespace {
+
+// The `strata` of a table from context_table() in R: for each key, a factor
+// with the stratum of every context.
+std::vector<ergodic::Key> as_keys(const Rcpp::List& table,
+                                  const ergodic::Model& model) {
+  std::vector<ergodic::Key> keys;
+  for (const SEXP strata : Rcpp::List(table["strata"])) {
+    ergodic::require(Rf_xlength(strata) == model.n_contexts(),
+                     "Each context needs a stratum.");
+    const int n_strata = Rf_nlevels(strata);
+    keys.push_back({ergodic::as_indices(strata, n_strata), n_strata});
+  }
+  return keys;
+}
+
+}  // namespace
+
 // `counts` follow the positive entries of `reference`, row by row.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_score_counts(const Rcpp::List& reference,
@@ -12,7 +30,8 @@ Rcpp::List cpp_score_counts(const Rcpp::List& reference,
                    "Each cell needs a count.");
   ergodic::CellCounts cells;
   for (const double count : counts) cells.push_back(ergodic::as_count(count));
-  return ergodic::from_scores(ergodic::score_counts(model, cells));
+  return ergodic::from_scores(
+      ergodic::score_counts(model, cells, as_keys(reference, model)));
 }
 
 // About how many single draws one replicate costs.
@@ -41,5 +60,5 @@ Rcpp::List cpp_calibrate(const Rcpp::List& truth, const Rcpp::List& reference,
   return ergodic::from_resampled(ergodic::calibrate(
       source, model, ergodic::as_design(design, model),
       ergodic::as_scores(observed), ergodic::as_replicates(key, range),
-      ergodic::as_execution(execution)));
+      ergodic::as_execution(execution), as_keys(reference, model)));
 }

@@ -42,28 +42,29 @@ Design as_design(const Rcpp::List& design, const Model& model) {
   const Rcpp::NumericVector length = design["length"];
   const Rcpp::NumericVector first = design["first"];
   const Rcpp::List gaps = design["gaps"];
-  const Rcpp::IntegerVector schedule = design["schedule"];
+  const Rcpp::NumericVector before = design["before"];
   const R_xlen_t size = static_cast<R_xlen_t>(starts.size());
   Design result{{}, Rcpp::as<double>(design["correlation"])};
-  for (const SEXP regimes : Rcpp::List(design["schedules"])) {
-    result.schedules.push_back(as_indices(regimes, model.n_regimes()));
+  for (const int regime : Rcpp::IntegerVector(design["regimes"])) {
+    require(regime != NA_INTEGER, "Each move of the design needs a regime.");
+    result.schedule.push_back(
+        {as_index(std::abs(regime), model.n_regimes()), regime > 0});
   }
   result.stop = Rcpp::as<std::vector<double>>(design["stop"]);
-  require(result.stop.empty() || static_cast<int>(result.stop.size()) == model.n_states(),
+  require(result.stop.empty() ||
+              static_cast<int>(result.stop.size()) == model.n_states(),
           "Each state needs a chance of stopping.");
-  const int n_schedules = static_cast<int>(result.schedules.size());
+  const double scheduled = static_cast<double>(result.schedule.size());
   require(n.size() == size && length.size() == size && first.size() == size &&
-              gaps.size() == size &&
-              (n_schedules == 0 || schedule.size() == size),
+              gaps.size() == size && (scheduled == 0 || before.size() == size),
           "The design is damaged.");
   double steps = 0;
   for (R_xlen_t i = 0; i < size; ++i) {
     PathGroup group{starts[i], as_count(n[i]), as_runs(length[i], gaps[i]),
                     as_count(first[i])};
-    if (n_schedules > 0) {
-      group.schedule = as_index(schedule[i], n_schedules);
-      require(static_cast<double>(result.schedules[group.schedule].size()) >=
-                  length[i] - 1,
+    if (scheduled > 0) {
+      group.schedule = as_count(before[i]);
+      require(before[i] + length[i] - 1 <= scheduled,
               "Each move of the design needs a regime.");
     }
     result.groups.push_back(std::move(group));

@@ -11,7 +11,7 @@ core_layers <- list(
   spectrum = "solve",
   bounds = "spectrum",
   resampling = "random",
-  model = "solve",
+  model = "spectrum",
   fit = "model",
   identity = c("model", "resampling"),
   minimax = "chain",

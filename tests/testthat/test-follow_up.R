@@ -66,9 +66,11 @@ test_that("a horizon that the survivors contradict guarantees nothing", {
   expect_match(result$cautions, "not the same for all", all = FALSE)
 })
 
-test_that("gaps after an exit go when its path is shortened", {
-  paths <- c(
-    rep(list(c(1, 30, 30, NA, 30, 30, NA, 30)), 40), rep(list(c(1, 2, 3)), 40)
+test_that("missing states do not make padded paths look stopped", {
+  set.seed(1)
+  paths <- code_paths(exits, 3000, sample(4:12, 3000, TRUE))
+  gappy <- lapply(
+    paths, \(x) replace(x, c(FALSE, runif(length(x) - 1) < 0.2), NA)
   )
-  expect_false(verdict(paths)$exact)
+  expect_true(verdict(gappy)$exact)
 })

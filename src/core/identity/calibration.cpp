@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 
 #include "core/identity/statistics.h"
 #include "core/model/model_sampler.h"
@@ -38,26 +39,48 @@ bool restate(const CellCounts& drawn, const std::vector<int>& cells,
   return possible;
 }
 
+// All the statistics of a model. Copies share their tables, but not their
+// scratch space.
+class Scorer {
+ public:
+  Scorer(const Model& reference, const std::vector<Key>& keys)
+      : rows_(std::make_shared<const Statistics>(reference)) {
+    if (reference.is_plain()) return;
+    strata_ = std::make_shared<const StrataStatistics>(reference, keys);
+  }
+
+  void operator()(const CellCounts& counts, Scores& scores) {
+    rows_->score(counts, scores, row_scratch_);
+    if (strata_) strata_->score(counts, scores, strata_scratch_);
+  }
+
+ private:
+  std::shared_ptr<const Statistics> rows_;
+  std::shared_ptr<const StrataStatistics> strata_;
+  Statistics::Scratch row_scratch_;
+  StrataStatistics::Scratch strata_scratch_;
+};
+
 }  // namespace
 
-Scores score_counts(const Model& reference, const CellCounts& counts) {
+Scores score_counts(const Model& reference, const CellCounts& counts,
+                    const std::vector<Key>& keys) {
   Scores scores;
-  Statistics::Scratch scratch;
-  Statistics(reference).score(counts, scores, scratch);
+  Scorer(reference, keys)(counts, scores);
   return scores;
 }
 
 Resampled calibrate(const Model& truth, const Model& reference,
                     const Design& design, const Scores& observed,
-                    const Replicates& replicates, const Execution& execution) {
-  const Statistics statistics(reference);
+                    const Replicates& replicates, const Execution& execution,
+                    const std::vector<Key>& keys) {
   const std::vector<int> cells = match_cells(truth.rows(), reference.rows());
   const auto score =
-      [&statistics, &cells, scratch = Statistics::Scratch(),
+      [&cells, scorer = Scorer(reference, keys),
        restated = CellCounts(cells.empty() ? 0 : reference.rows().n_cells())](
           const CellCounts& drawn, Scores& scores) mutable {
         const bool possible = restate(drawn, cells, restated);
-        statistics.score(cells.empty() ? drawn : restated, scores, scratch);
+        scorer(cells.empty() ? drawn : restated, scores);
         if (possible) return;
         std::fill(scores.parts.begin(), scores.parts.end(),
                   std::numeric_limits<double>::infinity());

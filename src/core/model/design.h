@@ -19,17 +19,22 @@ struct PathGroup {
   std::vector<std::int64_t> runs;
   // The period of the first state. Only a common shock needs it.
   std::int64_t first = 0;
-  // The entry of Design::schedules that the paths follow, if there are any.
-  int schedule = 0;
+  // Where their moves begin in Design::schedule, if there is one.
+  std::int64_t schedule = 0;
+};
+
+// The regime of one move, and whether the data would show the move.
+struct ScheduledMove {
+  int regime = 0;
+  bool seen = true;
 };
 
 struct Design {
   std::vector<PathGroup> groups;
   // The share of each move's latent variance that its period has in common.
   double correlation = 0;
-  // Each lists the regime of every move of a path, seen or hidden. Without
-  // schedules, all moves are in regime 0.
-  std::vector<std::vector<int>> schedules{};
+  // Without a schedule all moves are in regime 0, and only gaps hide them.
+  std::vector<ScheduledMove> schedule{};
   // For each state, the chance that a move into it ends the record of its path.
   // Empty if none does.
   std::vector<double> stop{};

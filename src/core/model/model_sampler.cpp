@@ -34,19 +34,39 @@ struct ModelSampler::StoppedChain {
   std::vector<int> cells;
 };
 
+namespace {
+
+// A model of one regime as a plain chain on its histories, with the same cells.
+SparseRows chain_of_histories(const Model& model) {
+  SparseRows rows = model.rows();
+  for (int history = 0; history < rows.n_rows(); ++history) {
+    for (int cell = rows.begin(history); cell < rows.end(history); ++cell) {
+      rows.columns[cell] = model.after(history, rows.columns[cell]);
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
 ModelSampler::ModelSampler(const Model& model, const Design& design)
     : n_cells_(model.rows().n_cells()) {
   const bool stops = !design.stop.empty();
   // A common shock needs the states in their order, which copies would upset.
-  if (!model.is_plain() || (stops && design.correlation > 0)) {
+  if (!design.schedule.empty() || model.n_regimes() > 1 ||
+      (stops && (design.correlation > 0 || !model.is_plain()))) {
     schedule_ = std::make_shared<const ScheduleSampler>(model, design);
     return;
   }
+  const SparseRows* chain = &model.rows();
   if (stops) {
-    stopped_ = std::make_shared<const StoppedChain>(model.rows(), design.stop);
+    stopped_ = std::make_shared<const StoppedChain>(*chain, design.stop);
+    chain = &stopped_->rows;
+  } else if (!model.is_plain()) {
+    histories_ = std::make_shared<const SparseRows>(chain_of_histories(model));
+    chain = histories_.get();
   }
-  chain_ = std::make_shared<const ChainSampler>(
-      stops ? stopped_->rows : model.rows(), design);
+  chain_ = std::make_shared<const ChainSampler>(*chain, design);
 }
 
 void ModelSampler::operator()(Stream& stream, CellCounts& counts,

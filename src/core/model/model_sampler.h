@@ -25,6 +25,7 @@ class ModelSampler {
 
   int n_cells_;
   std::shared_ptr<const StoppedChain> stopped_;
+  std::shared_ptr<const SparseRows> histories_;
   std::shared_ptr<const ChainSampler> chain_;
   std::shared_ptr<const ScheduleSampler> schedule_;
   CellCounts stopped_counts_;

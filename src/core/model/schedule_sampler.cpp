@@ -26,10 +26,11 @@ struct ScheduleSampler::Tree {
     for (std::size_t run = group.runs.size(); run-- > 0;) {
       for (std::int64_t i = 0; i < group.runs[run]; ++i) {
         --move;
-        const Move key{
-            design.schedules.empty() ? 0
-                                     : design.schedules[group.schedule][move],
-            run % 2 == 0, design.correlation > 0 ? group.first + move : 0};
+        const ScheduledMove planned =
+            design.schedule.empty() ? ScheduledMove()
+                                    : design.schedule[group.schedule + move];
+        const Move key{planned.regime, planned.seen && run % 2 == 0,
+                       design.correlation > 0 ? group.first + move : 0};
         node = nodes[node].earlier.try_emplace(key, nodes.size()).first->second;
         if (node == nodes.size()) nodes.emplace_back();
         nodes[node].n_paths += static_cast<double>(group.n_paths);
@@ -100,7 +101,9 @@ void ScheduleSampler::draw(Stream& stream, CellCounts& counts, Scratch& scratch,
     for (; entrant < step.entrants_end; ++entrant) {
       parties.push_back(entrants_[entrant]);
     }
-    if (!shock_ && stop_.empty() && scratch.crowds.back() + 1 == parties.size() && parties.back().n_paths == 1) {
+    if (!shock_ && stop_.empty() &&
+        scratch.crowds.back() + 1 == parties.size() &&
+        parties.back().n_paths == 1) {
       Party& top = parties.back();
       const RowSampler::Move move =
           rows_.draw(model_.context(step.regime, top.history), stream);

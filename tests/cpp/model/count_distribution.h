@@ -52,9 +52,9 @@ inline CountDistribution count_distribution(const ergodic::Model& model,
       for (std::size_t run = 0; run < group.runs.size(); ++run) {
         for (int i = 0; i < group.runs[run]; ++i) {
           places = step(places, run % 2 == 0,
-                        design.schedules.empty()
+                        design.schedule.empty()
                             ? 0
-                            : design.schedules[group.schedule][move++]);
+                            : design.schedule[group.schedule + move++].regime);
         }
       }
       chances.clear();

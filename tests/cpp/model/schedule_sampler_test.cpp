@@ -31,19 +31,20 @@ const Model kSecondOrder(rows_of({{0.7, 0.3}, {0.4, 0.6}, {0.1, 0.9}, {0, 1}}),
                          2, 4);
 
 TEST(ScheduleSampler, FollowsTheRegimesOfOnePathThroughAGap) {
-  EXPECT_LT(design_misfit(kSeasons,
-                          {{{1, 1, {3, 2, 2}}}, 0, {{0, 1, 1, 0, 1, 0, 0}}}),
+  EXPECT_LT(design_misfit(
+                kSeasons,
+                {{{1, 1, {3, 2, 2}}}, 0, {{0}, {1}, {1}, {0}, {1}, {0}, {0}}}),
             3.5);
 }
 
 TEST(ScheduleSampler, JoinsPathsWhoseSchedulesEndAlike) {
   const Design design{{{0, 2, {3}, 0, 0},
-                       {1, 1, {3}, 0, 1},
+                       {1, 1, {3}, 0, 3},
                        {1, 2, {1}, 0, 2},
-                       {0, 1, {1}, 0, 3},
+                       {0, 1, {1}, 0, 4},
                        {0, 4, {0}, 0, 3}},
                       0,
-                      {{0, 1, 1}, {1, 0, 1}, {1}, {0}}};
+                      {{0}, {1}, {1}, {1}, {0}, {1}}};
   EXPECT_LT(design_misfit(kSeasons, design), 3.5);
 }
 

@@ -1,13 +1,15 @@
-#include "convert.h"
-#include "core/chain/simulate.h"
+#include "convert_model.h"
+#include "core/model/simulate.h"
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_simulate(SEXP matrix, const Rcpp::IntegerVector& starts,
+Rcpp::IntegerVector cpp_simulate(const Rcpp::List& table,
+                                 const Rcpp::IntegerVector& starts,
                                  const Rcpp::NumericVector& lengths,
+                                 const Rcpp::IntegerVector& regimes,
                                  const Rcpp::NumericVector& key,
                                  const Rcpp::List& execution) {
   ergodic::require(starts.size() == lengths.size(), "Each path needs a start.");
-  const ergodic::SparseRows chain = ergodic::as_sparse_rows(matrix);
+  const ergodic::Model model = ergodic::as_model(table);
   std::vector<std::int64_t> sizes;
   std::int64_t total = 0;
   for (const double length : lengths) {
@@ -15,9 +17,12 @@ Rcpp::IntegerVector cpp_simulate(SEXP matrix, const Rcpp::IntegerVector& starts,
     sizes.push_back(ergodic::as_count(length));
     total = ergodic::as_count(static_cast<double>(total) + length);
   }
+  ergodic::require(regimes.size() == 0 || regimes.size() == total,
+                   "Each move needs a regime.");
   Rcpp::IntegerVector codes = Rcpp::no_init(total);
-  ergodic::simulate_paths(chain, ergodic::as_indices(starts, chain.n_states()),
-                          sizes, ergodic::as_key(key),
-                          ergodic::as_execution(execution), codes.begin());
+  ergodic::simulate_paths(
+      model, ergodic::as_indices(starts, model.n_histories()), sizes,
+      ergodic::as_indices(regimes, model.n_regimes()), ergodic::as_key(key),
+      ergodic::as_execution(execution), codes.begin());
   return codes;
 }

@@ -1,0 +1,74 @@
+# The keys of each row of some paths: its time, its step and its covariates. A
+# move has the keys of the row where it begins.
+
+# A data frame with a row for each code of `paths` (trajectories), and a column
+# for each of `by` (character): "time", "step" or the names of covariates.
+path_keys <- function(paths, by) {
+  lacking <- setdiff(by, c("time", "step", names(paths$covariates)))
+  if (length(lacking) > 0L) {
+    abort(c(
+      "The data lack the covariate{?s} {.val {lacking}}.",
+      i = if (length(paths$covariates) > 0L) {
+        "They have {.val {names(paths$covariates)}}."
+      },
+      i = "Keep a column with {.code trajectories(x, ..., covariates = )}."
+    ), "covariate")
+  }
+  keys <- lapply(stats::setNames(nm = by), function(key) {
+    switch(key,
+      time = user_times(row_times(paths), paths),
+      step = sequence(paths$lengths),
+      paths$covariates[[key]]
+    )
+  })
+  list2DF(keys, sum(paths$lengths))
+}
+
+# The time of each code of `paths` (trajectories), as a number.
+row_times <- function(paths) {
+  paths$times %||% (rep.int(paths$first - 1, paths$lengths) + sequence(
+    paths$lengths
+  ))
+}
+
+# `times` (from row_times()) of `paths`, as the user gave them.
+user_times <- function(times, paths) {
+  times
+}
+
+# The time from one period of `x` (trajectories or counts) to the next.
+period_length <- function(x) {
+  1
+}
+
+# The place of the first code of each path of `paths` that has one.
+path_begins <- function(paths) {
+  (cumsum(paths$lengths) - paths$lengths + 1)[paths$lengths > 0]
+}
+
+# The place of the last one.
+path_ends <- function(paths) {
+  cumsum(paths$lengths)[paths$lengths > 0]
+}
+
+# For each row of `keys` (data frame), its rank among the distinct rows. NA if
+# one of its keys is missing.
+key_ranks <- function(keys) {
+  if (length(keys) == 0L) {
+    return(rep.int(1L, nrow(keys)))
+  }
+  complete <- stats::complete.cases(keys)
+  if (!all(complete)) keys <- take_rows(keys, complete)
+  ranks <- rep(NA_integer_, length(complete))
+  ranks[complete] <- data.table::frankv(keys, ties.method = "dense")
+  ranks
+}
+
+# `table[rows, ]` for a data frame, without the cost of naming its rows.
+take_rows <- function(table, rows) {
+  if (is.logical(rows)) rows <- which(rows)
+  take <- \(column) if (is.data.frame(column)) take_rows(column, rows) else column[rows]
+  structure(lapply(table, take),
+    class = "data.frame", row.names = .set_row_names(length(rows))
+  )
+}

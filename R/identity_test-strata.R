@@ -1,0 +1,83 @@
+# Which periods, groups or lags differ from the model: a table, text and a plot.
+
+# A data frame of every move within every stratum of `table`: its `key`,
+# `level`, `from`, `to`, `observed`, `expected` and `residual`. `cells` is from
+# compare_cells().
+strata_cells <- function(cells, table) {
+  cells <- take_rows(cells, cells$total > 0)
+  by_key <- Map(function(strata, key) {
+    sums <- pool_contexts(cells, table, as.integer(strata))
+    list2DF(list(
+      key = rep(key, nrow(sums)), level = levels(strata)[sums$stratum],
+      from = table$states[sums$from], to = table$states[sums$to],
+      observed = sums$n, expected = sums$expected,
+      residual = cell_residuals(sums$n, sums$expected)
+    ))
+  }, table$strata, names(table$strata))
+  list2DF(data.table::rbindlist(by_key))
+}
+
+# A row for each stratum of `table` that has moves, with its worst move from
+# `cells` (from strata_cells()). `p` (numeric or NULL) has the adjusted p-values
+# of all the strata, key by key.
+strata_table <- function(cells, table, p) {
+  levels <- lapply(table$strata, levels)
+  all <- paste(rep(names(levels), lengths(levels)), unlist(levels))
+  stratum <- match(paste(cells$key, cells$level), all)
+  worst <- order(stratum, -abs(cells$residual))
+  worst <- worst[!duplicated(stratum[worst])]
+  at <- stratum[worst]
+  list2DF(c(take_rows(cells[c("key", "level")], worst), list(
+    n = sum_by(cells$observed, stratum, length(all))[at],
+    p_adjusted = ifelse(is.infinite(cells$residual[worst]), 0, p[at] %||% NA)
+  ), take_rows(cells[-(1:2)], worst)))
+}
+
+# The order of `strata` (from strata_table()), from the worst fit.
+worst_strata <- function(strata) {
+  order(strata$p_adjusted, -abs(strata$residual))
+}
+
+# Prints the strata of the test `x` that differ, and `most` (number) rows.
+say_strata <- function(x, most) {
+  strata <- x$strata
+  if (is.null(strata)) {
+    return(invisible())
+  }
+  differ <- strata[which(strata$p_adjusted <= x$alpha), ]
+  for (key in unique(differ$key)) {
+    say(
+      "They differ from it at ", key, " ",
+      list_some(differ$level[differ$key == key], 12L), "."
+    )
+  }
+  strata <- strata[worst_strata(strata), ]
+  strata$n <- format_count(strata$n)
+  strata$p_adjusted <- format_p(strata$p_adjusted)
+  say_cells(strata, most, "Strata, worst first, each with its worst move")
+}
+
+# Draws one panel: the residuals of the test `x` by stratum and move, for the
+# key and the moves that fit worst. A star marks a stratum that differs.
+draw_strata <- function(x) {
+  key <- x$strata$key[worst_strata(x$strata)[1L]]
+  strata <- x$strata[x$strata$key == key, ]
+  cells <- x$strata_cells[x$strata_cells$key == key, ]
+  move <- paste(short_labels(cells$from, 5L), ">", short_labels(cells$to, 5L))
+  ids <- key_ranks(cells[c("from", "to")])
+  shown <- utils::head(unique(ids[order(-abs(cells$residual))]), 10L)
+  shown <- shown[order(match(shown, ids))]
+  star <- ifelse(
+    strata$p_adjusted <= x$alpha & !is.na(strata$p_adjusted), "*", ""
+  )
+  residuals <- matrix(0, length(shown), nrow(strata), dimnames = list(
+    move[match(shown, ids)], paste0(star, strata$level)
+  ))
+  kept <- ids %in% shown
+  residuals[cbind(match(ids, shown), match(cells$level, strata$level))[kept, , drop = FALSE]] <-
+    cells$residual[kept]
+  draw_residuals(residuals,
+    main = paste0("By ", key, " (*: differs at level ", x$alpha, ")"),
+    xlab = key, ylab = "Move"
+  )
+}

@@ -1,0 +1,55 @@
+# The strata of a model: its periods, groups, lags or earlier states.
+
+# A numeric key with more values than this is cut into `n_ranges` ranges.
+most_strata <- 60L
+n_ranges <- 6L
+
+# For each key of `table` (from context_table()) that takes several values, a
+# factor with the stratum of every context. It is ordered if a trend along it
+# has a meaning. The earlier states of a higher order are the key `before`.
+context_strata <- function(table) {
+  size <- n_histories(table)
+  keys <- lapply(table$regimes, \(key) rep(key_strata(key), each = size))
+  if (table$order > 1L) {
+    n_states <- length(table$states)
+    earlier <- seq_len(size / n_states)
+    keys$before <- factor(
+      rep_len(rep(earlier, each = n_states), nrow(table$matrix)), earlier,
+      history_labels(earlier, table$states, table$order - 1L)
+    )
+  }
+  Filter(\(key) nlevels(key) > 1L, keys)
+}
+
+# `key` (vector) as a factor of strata.
+key_strata <- function(key) {
+  values <- sort(unique(key), method = "radix")
+  ordered <- is.ordered(key) || !(is.factor(key) || is.character(key))
+  if (length(values) <= most_strata || !ordered) {
+    return(
+      factor(match(key, values), labels = as_label(values), ordered = ordered)
+    )
+  }
+  range <- ceiling(seq_along(values) / length(values) * n_ranges)
+  show <- function(x) as_label(if (is.numeric(x)) signif(x, 4L) else x)
+  factor(range[match(key, values)], ordered = TRUE, labels = make.unique(paste(
+    show(values[!duplicated(range)]), "to",
+    show(values[!duplicated(range, fromLast = TRUE)])
+  )))
+}
+
+# `cells` (from compare_cells()) of `table`, added up by the state that they are
+# `from`, the one they go `to` and their `stratum` (integer, by context).
+pool_contexts <- function(cells, table, stratum = NULL) {
+  pooled <- distinct_keys(list2DF(list(
+    stratum = stratum[cells$from] %||% rep(1L, nrow(cells)),
+    from = context_states(cells$from, table), to = cells$to
+  )))
+  sums <- pooled$keys
+  sums$n <- sum_by(cells$n, pooled$ranks, nrow(sums))
+  sums$expected <- sum_by(cells$expected, pooled$ranks, nrow(sums))
+  rows <- data.table::rleidv(sums[c("stratum", "from")])
+  sums$total <- sum_by(sums$n, rows, max(rows))[rows]
+  sums$p <- sums$expected / pmax(sums$total, 1)
+  sums
+}
