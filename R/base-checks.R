@@ -87,6 +87,20 @@ check_passed_on <- function(given, known) {
   }
 }
 
+# `frame` (data frame), as the as.data.frame() method with these dots returns
+# it. They may hold only the arguments of the generic, and of data.frame().
+finish_frame <- function(frame, ...) {
+  given <- list(...)
+  check_passed_on(
+    rlang::names2(given), c("row.names", "optional", "stringsAsFactors")
+  )
+  if (!is.null(given$row.names)) rownames(frame) <- given$row.names
+  if (isTRUE(given$stringsAsFactors)) {
+    frame[] <- lapply(frame, \(x) if (is.character(x)) factor(x) else x)
+  }
+  frame
+}
+
 # Refuses a name that is repeated in `arguments` (list, from a function's dots).
 check_given_once <- function(arguments) {
   twice <- anyDuplicated(names(arguments))

@@ -53,6 +53,8 @@ long_positions <- function(frame, id, time, state, hint = NULL) {
       "Say which columns hold the states.",
       i = "For one row to each time, give {.arg state}, and any {.arg id} and
            {.arg time}. For one row to each path, give {.arg columns}.",
+      i = "For one move to a row, give only {.arg from} and {.arg to}, to
+           {.fn transition_counts} or {.fn read_counts}.",
       i = if (!is.null(hint)) "{hint}",
       i = "The columns are {list_labels(names(frame), 12L)}."
     ), "column")

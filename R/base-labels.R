@@ -3,13 +3,33 @@
 # `x` (atomic vector or factor) as UTF-8 text. Whole numbers are written in
 # full, so that 1e5 is "100000". NA, NaN and "" are missing.
 as_label <- function(x) {
-  labels <- enc2utf8(as.character(x))
+  if (is.double(x) || is.complex(x)) {
+    # as.character() follows these options, and a label must not.
+    old <- options(OutDec = ".", scipen = 0L)
+    on.exit(options(old))
+  }
+  labels <- as_utf8(as.character(x))
   if (is.double(x) && !is.object(x)) {
     whole <- which(x == floor(x) & abs(x) <= 2^53)
     labels[whole] <- sprintf("%.0f", x[whole] + 0)
   }
   labels[is.na(x) | !nzchar(labels)] <- NA_character_
   labels
+}
+
+# `text` (character) in UTF-8. The C locale has no accents of its own, so there
+# enc2utf8() would spell out the bytes of text that is UTF-8 already.
+as_utf8 <- function(text) {
+  if (!l10n_info()[["UTF-8"]]) {
+    foreign <- Encoding(text) == "unknown" & is.na(iconv(text, "", "UTF-8"))
+    if (any(foreign)) Encoding(text)[foreign] <- "UTF-8"
+  }
+  enc2utf8(text)
+}
+
+# The labels in `x`, an argument that is checked later, or NULL.
+given_labels <- function(x) {
+  if (is.atomic(x) && length(x) > 0L) as_label(x)
 }
 
 # `labels` (character) in an order that is the same in every locale: by value

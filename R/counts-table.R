@@ -1,4 +1,4 @@
-# Counts that come as a table, without their paths.
+# Counts that come without their paths: as a table, or with one move to a row.
 
 # Does `x` (any value) hold counts rather than paths?
 is_count_table <- function(x) {
@@ -6,17 +6,27 @@ is_count_table <- function(x) {
     return(methods::is(x, "Matrix"))
   }
   if (is.data.frame(x) && !inherits(x, "stslist")) {
-    header <- tolower(names(x))
-    return(all(c("from", "to") %in% header) ||
-      (ncol(x) > 1L && ncol(x) - nrow(x) == leads_with_labels(x) &&
-        !"state" %in% header))
+    return(is_move_frame(x) || is_square_frame(x))
   }
   inherits(x, "ergodic_counts") || (is.matrix(x) && !is.character(x))
 }
 
-# `x` (the argument `arg`), with `design` and `states` as in
+# Is `frame` (data frame) a square table, apart from any column of labels?
+is_square_frame <- function(frame) {
+  spare <- ncol(frame) - nrow(frame)
+  ncol(frame) > 1L && spare == leads_with_labels(frame) &&
+    !"state" %in% tolower(names(frame)) &&
+    (spare == 1L || !has_unit_column(setdiff(names(frame), rownames(frame))))
+}
+
+# `x` (the argument `arg`), with `design`, `states` and `totals` as in
 # transition_counts().
-table_counts <- function(x, arg, design = NULL, states = NULL) {
+table_counts <- function(x, arg, design = NULL, states = NULL, totals = NULL) {
+  if (is_move_frame(x)) {
+    return(frame_moves(x, arg,
+      design = design, states = states, totals = totals
+    ))
+  }
   old <- if (inherits(x, "ergodic_counts")) check_counts(x, arg)
   if (!is.null(old) && is.null(design)) {
     if (is.null(states)) {
@@ -28,7 +38,10 @@ table_counts <- function(x, arg, design = NULL, states = NULL) {
   design <- check_choice(design %||% "unknown", c("unknown", "cohort", "path"),
     arg = "design"
   )
-  table <- square_counts(entry_table(x, arg), arg, states)
+  source <- memory_source(arg)
+  table <- entry_table(x, arg)
+  if (is.null(old)) table <- without_margins(source, table, totals, TRUE)
+  table <- square_counts(table, arg, states)
   cells <- matrix_cells(table)
   if (nrow(cells) == 0L) abort_no_data(arg)
   cells$n <- round(cells$value)
@@ -44,9 +57,50 @@ table_counts <- function(x, arg, design = NULL, states = NULL) {
            number of moves behind it."
     ), "counts")
   }
-  counts <- new_counts(rownames(table), cells, new_design("unknown"), old$notes)
+  counts <- new_counts(
+    rownames(table), cells, new_design("unknown"), c(old$notes, source$notes)
+  )
   counts$design <- stated_design(counts, design, arg)
   counts$design$irregular <- old$design$irregular
+  counts
+}
+
+# The counts in `frame` (data frame, the argument `arg`). `asked` (list) has the
+# user's `from`, `to` and `n`, and the dots go to count_moves().
+frame_moves <- function(frame, arg, asked = list(), ...) {
+  if (!is.data.frame(frame)) check_unused(asked, "a data frame")
+  frame <- as.data.frame(frame)
+  source <- memory_source(arg)
+  columns <- frame[unlist(find_move_columns(source, frame, asked))]
+  counts <- count_moves(
+    columns[[1L]], columns[[2L]], if (ncol(columns) == 3L) columns[[3L]], arg,
+    ...
+  )
+  counts$notes <- c(source$notes, counts$notes)
+  counts
+}
+
+# The counts of `n` (numeric, or NULL for ones) moves `from` and `to` (vectors
+# of states) in the argument `arg`. Repeated moves add up, and those with a
+# missing state are skipped, with a note. `design`, `states`, `na` and `totals`
+# are as in transition_counts(). States without levels are `sorted` (logical),
+# or else come in the order of their first appearance.
+count_moves <- function(from, to, n = NULL, arg = "x", design = NULL,
+                        states = NULL, na = NULL, totals = NULL,
+                        sorted = is.null(n)) {
+  source <- memory_source(arg)
+  if (length(from) == 0L) abort_no_data(arg)
+  coded <- encode_states(list(from, to), arg, na = na)
+  labels <- coded$states[coded$codes]
+  order <- if (sorted || is.object(from)) coded$states else unique(labels)
+  labels <- factor(labels, order)
+  rows <- seq_along(from)
+  moves <- complete_moves(source, labels[rows], labels[-rows], n)
+  table <- edge_table(moves$from, moves$to, moves$n, arg, add = TRUE)
+  counts <- table_counts(table, arg, design, states,
+    totals = if (is.null(n)) FALSE else totals
+  )
+  counts$notes <- c(source$notes, counts$notes)
   counts
 }
 

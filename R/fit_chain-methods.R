@@ -25,22 +25,25 @@ confint.ergodic_fit <- function(object, parm = NULL, level = 0.95, ...) {
   total <- rep(state_totals(object$counts)[rows], each = length(states))
   centre <- (n + z^2 / 2) / (total + z^2)
   half <- z * sqrt(n * (total - n) / pmax(total, 1) + z^2 / 4) / (total + z^2)
-  data.frame(
-    from = rep(states[rows], each = length(states)), to = states, n = n,
-    estimate = entries(object$matrix),
-    lower = ifelse(n == 0, 0, centre - half),
-    upper = ifelse(n == total, 1, centre + half)
-  )
+  from <- rep(states[rows], each = length(states))
+  estimate <- entries(object$matrix)
+  lower <- pmin(ifelse(n == 0, 0, centre - half), estimate)
+  upper <- pmax(ifelse(n == total, 1, centre + half), estimate)
+  certain <- from %in% object[["absorbing"]]
+  lower[certain] <- upper[certain] <- estimate[certain]
+  data.frame(from, to = states, n, estimate, lower, upper)
 }
 
 #' @rdname fit_chain
 #' @importFrom stats logLik
 #' @export
 logLik.ergodic_fit <- function(object, ...) {
+  check_no_dots(...)
   cells <- check_fit(object, "object")$counts$cells
+  free <- setdiff(object$states[cells$from], object[["absorbing"]])
   structure(
     sum(cells$n * log(object$matrix[cbind(cells$from, cells$to)])),
-    df = length(unique(cells$from)) * (length(object$states) - 1),
+    df = length(free) * (length(object$states) - 1),
     nobs = sum(cells$n), class = "logLik"
   )
 }
@@ -48,11 +51,15 @@ logLik.ergodic_fit <- function(object, ...) {
 #' @importFrom stats nobs
 #' @export
 nobs.ergodic_fit <- function(object, ...) {
+  # stats passes `use.fallback`, which an exact number makes idle.
+  check_passed_on(rlang::names2(list(...)), "use.fallback")
   sum(check_fit(object, "object")$counts$cells$n)
 }
 
 #' @export
-print.ergodic_fit <- function(x, ...) {
+print.ergodic_fit <- function(x, ..., digits = 4) {
+  check_no_dots(...)
+  digits <- check_whole(digits %||% 4, 1, 22)
   check_fit(x, "x")
   say(
     "A Markov chain estimated ",
@@ -63,5 +70,5 @@ print.ergodic_fit <- function(x, ...) {
     },
     ". The data are ", counts_text(x$counts), "."
   )
-  say_chain(x)
+  say_chain(x, digits)
 }

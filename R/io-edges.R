@@ -1,23 +1,14 @@
-# Edge lists: one row for each move, with its two states and a value.
+# Edge lists in files: a line for each move, with its two states and any value.
 
-edge_ends <- list(
-  from = c("from", "source", "origin"), to = c("to", "target", "destination")
-)
-edge_values <- c(
-  "probability", "prob", "p", "n", "count", "freq", "weight", "value"
-)
-
-# Which of `names` (character) head the two ends of the edges, or NA.
-end_columns <- function(names) {
-  vapply(edge_ends, function(end) match(TRUE, fold_labels(names) %in% end), 0L)
-}
-
-# The row of `grid` that names the two ends of the edges, or NULL.
-edge_header <- function(grid) {
+# The row of `grid` that names the two ends of the edges, or NULL. `asked`
+# (list) has any names that the user gave as `from` and `to`.
+edge_header <- function(grid, asked = list()) {
+  named <- lapply(Filter(is.character, asked[c("from", "to")]), fold_labels)
+  wanted <- utils::modifyList(move_ends, named)
   for (row in seq_len(min(nrow(grid), 30L))) {
-    ends <- end_columns(grid[row, ])
+    ends <- end_columns(grid[row, ], wanted)
     # A matrix may have "From" and "To" over its labels, or even as states.
-    if (!anyNA(ends) && all(grid[row, -1L] != "")) {
+    if (!anyNA(ends) && (length(named) > 0L || all(grid[row, -1L] != ""))) {
       as_states <- min(ends) > 1L && all(grid[row, ends] %in% grid[, 1L])
       return(if (!as_states) row)
     }
@@ -47,71 +38,136 @@ check_not_both <- function(source, grid) {
 }
 
 # The square table of the edges in `grid`, with `header` and `style` as in
-# grid_matrix().
+# grid_matrix(). `style$moves` (list) has the user's `from`, `to`, `n` and `na`.
 grid_edges <- function(source, grid, header, style) {
-  top <- if (!isFALSE(header)) edge_header(grid)
-  if (is.null(top) && ncol(grid) != 3L) {
+  top <- edge_top(source, grid, header, style$moves)
+  note_skipped_rows(source, grid, seq_len(top$row - 1L), "above the table")
+  body <- rows_below(grid, top)
+  at <- 1:3
+  if (!is.null(top$names)) {
+    frame <- edge_frame(body, top$names)
+    ends <- top$ends %||% end_columns(names(frame))
+    at <- match(table = colnames(body), unlist(if (style$counts) {
+      find_move_columns(source, frame, respell_moves(style$moves, frame), ends)
+    } else {
+      edge_columns(source, frame, ends)
+    }))
+  }
+  ends <- body[, at[1:2], drop = FALSE]
+  last <- max(which(ends[, 1L] != "" & ends[, 2L] != ""), 0L)
+  foot <- seq_len(nrow(body)) > last & !body[, 1L] %in% ends[seq_len(last), ]
+  foot[foot] <- rowSums(body[foot, , drop = FALSE] != "") == 1L |
+    grepl(total_name, fold_labels(body[foot, 1L]))
+  note_skipped_rows(source, body, which(foot), "below the table")
+  if (all(foot)) abort_no_numbers(source)
+  if (length(at) == 2L && top$headed) {
+    check_header_states(source, top$names[at], ends)
+  }
+  style$bare <- length(at) == 2L && sum(top$names != "") == 2L
+  if (style$bare) note_repair(source, "Counted each line as one move.")
+  edge_cells_table(source, body[!foot, at, drop = FALSE], style)
+}
+
+# Where the edges begin in `grid`: their first `row`, whether that is `headed`,
+# any `names` of the columns, and the `ends` where those do not show them.
+edge_top <- function(source, grid, header, asked) {
+  row <- if (!isFALSE(header)) edge_header(grid, as.list(asked))
+  if (!is.null(row)) {
+    return(list(row = row, headed = TRUE, names = grid[row, ]))
+  }
+  filled <- rowSums(grid != "")
+  row <- which.max(filled)
+  columns <- list(asked[["from"]], asked[["to"]], asked[["n"]])
+  if (length(unlist(columns)) > 0L) {
+    if (is.null(header) && !any(vapply(columns, is.character, NA))) {
+      abort("Columns that are given by position need {.arg header}.", "column")
+    }
+    names <- if (isFALSE(header)) paste0("V", colnames(grid)) else grid[row, ]
+    if (isFALSE(header)) row <- which.max(filled > 1L)
+    return(list(row = row, headed = !isFALSE(header), names = names))
+  }
+  if (ncol(grid) != 3L) {
     abort_file(source, c(
       x = "It has {ncol(grid)} column{?s}, and none named from and to.",
-      i = "An edge list needs three: from, to and a value."
+      i = "An edge list needs three: from, to and a value. For counts, name the
+           columns in {.arg from}, {.arg to} and any {.arg n}."
     ), "shape")
   }
-  columns <- if (is.null(top)) 1:3 else edge_columns(source, grid, top, style)
-  first <- top %||% match(TRUE, rowSums(grid != "") == 3L, nomatch = 1L)
-  headed <- !is.null(top) || header %||% !looks_numeric(grid[first, 3L])
-  note_skipped_rows(source, grid, seq_len(first - 1L), "above the table")
-  rows <- which(seq_len(nrow(grid)) >= first + headed)
-  filled <- rowSums(grid[rows, , drop = FALSE] != "")
-  ends <- grid[rows, columns[1:2], drop = FALSE]
-  last <- max(which(ends[, 1L] != "" & ends[, 2L] != ""), 0L)
-  lead <- grid[rows, 1L]
-  foot <- seq_along(rows) > last & !lead %in% ends[seq_len(last), ]
-  foot[foot] <- filled[foot] == 1L | grepl(total_name, fold_labels(lead[foot]))
-  note_skipped_rows(source, grid, rows[foot], "below the table")
-  cells <- grid[rows[!foot], columns, drop = FALSE]
-  if (nrow(cells) == 0L) abort_no_numbers(source)
-  edge_cells_table(source, cells, style)
+  headed <- header %||% !looks_numeric(grid[row, 3L])
+  list(
+    row = row, headed = headed,
+    names = if (headed && all(grid[row, ] != "")) grid[row, ],
+    ends = stats::setNames(as.integer(colnames(grid)[1:2]), c("from", "to"))
+  )
+}
+
+# `body` (grid) as a data frame headed `names` (character), with each column in
+# its place in the file. One that is mostly numbers becomes numeric.
+edge_frame <- function(body, names) {
+  places <- as.integer(colnames(body))
+  columns <- rep(list(character(nrow(body))), max(places))
+  columns[places] <- lapply(seq_along(places), function(column) {
+    text <- unname(body[, column])
+    distinct <- unique(text)
+    if (!isTRUE(mean(looks_numeric(distinct)) >= 0.5)) {
+      return(text)
+    }
+    read_decimals(gsub("[^-0-9.]", "", distinct), ".")[match(text, distinct)]
+  })
+  names(columns) <- replace(character(max(places)), places, names)
+  list2DF(columns)
+}
+
+# `asked` (list), with the names of columns spelled as in `frame` (data frame).
+respell_moves <- function(asked, frame) {
+  lapply(asked[c("from", "to", "n")], function(name) {
+    if (!rlang::is_string(name) || name %in% names(frame)) {
+      return(name)
+    }
+    c(names(frame)[fold_labels(names(frame)) == fold_labels(name)], name)[1L]
+  })
 }
 
 # The same for `cells` (grid): from, to, and a value unless each row is a move.
+# A `style$bare` file has no other column, and its states that are never left
+# come last.
 edge_cells_table <- function(source, cells, style) {
-  short <- which(rowSums(cells == "") > 0)
+  # Among single moves, an empty field is a missing state.
+  short <- if (ncol(cells) == 3L) which(rowSums(cells == "") > 0)
   if (length(short) > 0L) {
     abort_file(source, c(
       x = "Line {rownames(cells)[short[1L]]} has an empty cell, or too few.",
-      i = "Each edge needs two states and a number."
+      i = "Each edge needs two states and a number.", i = error_cells(source)
     ), "entries")
   }
-  from <- unshield_labels(cells[, 1L])
-  to <- unshield_labels(cells[, 2L])
-  if (ncol(cells) == 2L) {
-    note_repair(source, "Counted each line as one move.")
-    sorted <- order(from, to, method = "radix")
-    return(edge_table(from[sorted], to[sorted], 1, "file", add = TRUE))
+  ends <- lapply(1:2, function(end) as_label(unshield_labels(cells[, end])))
+  ends <- unify_numbers(source, ends)
+  values <- if (ncol(cells) == 3L) {
+    read <- parse_cells(source, cells[, 3L, drop = FALSE], style)
+    apply_percent(source, as.vector(read), attr(read, "percent"), style)
   }
-  values <- parse_cells(source, cells[, 3L, drop = FALSE], style)
-  edge_table(from, to, apply_percent(
-    source, as.vector(values), attr(values, "percent"), style
-  ), "file")
-}
-
-# The columns of from, to and the value, under the header in row `top`.
-edge_columns <- function(source, grid, top, style) {
-  names <- fold_labels(grid[top, ])
-  ends <- end_columns(names)
-  others <- setdiff(which(names != ""), ends)
-  value <- others
-  if (length(others) > 1L) value <- others[names[others] %in% edge_values]
-  if (length(value) != 1L && !(style$counts && length(others) == 0L)) {
-    abort_file(source, c(
-      x = "No single column holds the values of the edges.",
-      i = "Name just one of them {.or {.val {edge_values}}}. The columns are
-           {list_labels(grid[top, ], 12L)}."
-    ), "ambiguous")
+  if (!style$counts) {
+    table <- check_entries(edge_table(ends[[1L]], ends[[2L]], values, "file"),
+      arg = "file"
+    )
+    return(without_margins(source, table, style$totals, FALSE))
   }
-  if (length(others) > 1L) {
-    note_repair(source, "Took the values from column {quoted(grid[top, value])},
-      and skipped {list_labels(grid[top, setdiff(others, value)])}.")
+  source$has_moves <- TRUE
+  na <- given_labels(style$moves[["na"]])
+  ends <- lapply(ends, function(end) replace(end, end %in% na, NA))
+  if (is.null(na)) report_missing_marks(source, unique(unlist(ends)))
+  moves <- complete_moves(source, ends[[1L]], ends[[2L]], values)
+  if (is.null(values)) {
+    states <- if (style$bare) {
+      sorted <- order(moves$from, moves$to, method = "radix")
+      unique(c(moves$from[sorted], moves$to[sorted]))
+    } else {
+      sort_labels(unique(c(moves$from, moves$to)))
+    }
+    moves$from <- factor(moves$from, states)
   }
-  c(ends, value)
+  table <- edge_table(moves$from, moves$to, moves$n, "file", add = TRUE)
+  without_margins(source, table, if (is.null(values)) FALSE else style$totals,
+    counts = TRUE
+  )
 }

@@ -44,6 +44,8 @@ plain_table <- function(x, arg) {
   matrix(as.double(x), nrow(x), ncol(x), dimnames = dimnames(x))
 }
 
+# `table` (matrix or dgCMatrix), if its entries are finite and not negative.
+# Those that rounding has taken just below zero, as in 1 - 0.9 - 0.1, become 0.
 check_entries <- function(table, arg) {
   if (min(dim(table)) == 0L) {
     abort("{.arg {arg}} is empty: it needs at least one state.", "empty")
@@ -52,19 +54,39 @@ check_entries <- function(table, arg) {
     return(table)
   }
   values <- entry_values(table)
-  bad <- which(!is.finite(values) | values < 0 | values > 1e290)[1L]
+  least <- -rounding_error * min(max(values, 0, na.rm = TRUE), 100)
+  bad <- which(!is.finite(values) | values < least | values > 1e290)[1L]
+  if (is.na(bad)) {
+    if (is_sparse(table)) {
+      table@x <- pmax(values, 0)
+      return(Matrix::drop0(table))
+    }
+    return(pmax(table, 0))
+  }
   at <- if (is_sparse(table)) { # nolint: object_usage.
     c(table@i[bad] + 1L, findInterval(bad - 1L, table@p))
   } else {
     arrayInd(bad, dim(table))
   }
+  rates <- isTRUE(all(abs(row_sums(table)) < 0.01 * max(values)))
   abort(c(
     "The entries of {.arg {arg}} must be finite, and not negative.",
     x = "Row {line_name(table, 1L, at[1L])}, column
          {line_name(table, 2L, at[2L])} is {values[bad]}.",
-    i = "Write 0 for a move that never happens."
+    i = if (rates) rates_advice else "Write 0 for a move that never happens."
   ), "entries")
 }
+
+# The most that arithmetic on doubles is taken to miss by, as a share of the
+# largest entry: some thousands of roundings, as in a matrix exponential.
+rounding_error <- 1e-12
+
+# The most that a row of printed probabilities may miss 1 by. Past that, a
+# missing entry is a likelier cause than rounding.
+widest_rounding <- 0.02
+
+rates_advice <- "These are the rates of a chain in continuous time. Its matrix
+  over a time t is the matrix exponential of t times its generator."
 
 # The label, else the number, of line `at` along `side` (1 or 2) of `table`.
 line_name <- function(table, side, at) {
@@ -74,11 +96,9 @@ line_name <- function(table, side, at) {
 
 # `frame` (data frame) is an edge list, or a matrix with or without labels.
 frame_table <- function(frame, arg) {
-  ends <- match(c("from", "to"), tolower(names(frame)))
-  if (ncol(frame) == 3L && !anyNA(ends)) {
-    return(edge_table(
-      frame[[ends[1L]]], frame[[ends[2L]]], frame[[setdiff(1:3, ends)]], arg
-    ))
+  if (is_move_frame(frame)) {
+    edges <- frame[unlist(edge_columns(memory_source(arg), frame))]
+    return(edge_table(edges[[1L]], edges[[2L]], edges[[3L]], arg))
   }
   labels <- if (.row_names_info(frame) > 0L) rownames(frame)
   if (ncol(frame) > 1L && leads_with_labels(frame)) {
@@ -104,6 +124,15 @@ frame_table <- function(frame, arg) {
   table
 }
 
+# Does `x` (any value) have a row for each move? A matrix may have states that
+# are called "from" and "to".
+is_move_frame <- function(x) {
+  ends <- c("from", "to")
+  is.data.frame(x) && all(ends %in% fold_labels(names(x))) &&
+    !(.row_names_info(x) > 0L && setequal(rownames(x), names(x))) &&
+    !(ncol(x) == nrow(x) + 1L && setequal(x[[1L]], names(x)[-1L]))
+}
+
 # Does the first column of `frame` (data frame) hold the labels of its rows?
 leads_with_labels <- function(frame) {
   first <- frame[[1L]]
@@ -115,13 +144,13 @@ leads_with_labels <- function(frame) {
 # States come in the order of a factor's levels, else of first appearance. A
 # move that is listed again is refused, unless its values `add` (logical) up.
 edge_table <- function(from, to, value, arg, add = FALSE) {
-  known <- c(levels(from), levels(to))
+  known <- as_label(c(levels(from), levels(to)))
   from <- as_label(from)
   to <- as_label(to)
   if (!is.numeric(value) || anyNA(from) || anyNA(to)) {
     abort("Each edge of {.arg {arg}} needs two states and a number.", "entries")
   }
-  states <- unique(c(known, from, to))
+  states <- unique(c(known[!is.na(known)], from, to))
   rows <- match(from, states)
   columns <- match(to, states)
   twice <- if (!add) anyDuplicated((rows - 1) * length(states) + columns) else 0
@@ -129,7 +158,8 @@ edge_table <- function(from, to, value, arg, add = FALSE) {
     abort(c(
       "{.arg {arg}} lists the move from {quoted(from[twice])} to
        {quoted(to[twice])} more than once.",
-      i = "Keep one row for each move."
+      i = "Keep one row for each move. If the values are counts, use
+           {.fn fit_chain}, on a data frame or on {.fn read_counts}."
     ), "entries")
   }
   summed_matrix(rows, columns, value, states)

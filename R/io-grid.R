@@ -35,7 +35,8 @@ source_grid <- function(source, sheet = NULL, sep = NULL, spaces = TRUE) {
   text_grid(source, source_text(source), sep, spaces)
 }
 
-# `grid` without its empty rows and columns.
+# `grid` without its empty rows and columns. The columns that are left are named
+# by their positions in the file.
 drop_empty_lines <- function(source, grid) {
   filled <- grid != ""
   if (source$sep == "|") {
@@ -52,5 +53,6 @@ drop_empty_lines <- function(source, grid) {
     note_repair(source, "Skipped {count_of(skipped[[kind]],
                          paste('empty', kind))}.")
   }
+  colnames(grid) <- seq_len(ncol(grid))
   grid[rows, columns, drop = FALSE]
 }

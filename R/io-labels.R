@@ -20,6 +20,44 @@ fold_labels <- function(labels) {
   tolower(gsub("[\\s\u00a0\u2009\u200b\u202f\ufeff]", "", labels, perl = TRUE))
 }
 
+# The same, with each number in one spelling, so that "1.0" and "01" are "1".
+fold_numbers <- function(labels) {
+  labels <- fold_labels(labels)
+  number <- grepl("^-?[0-9]+([.,][0-9]+)?$", labels)
+  labels[number] <- sub("^(-?)0+(?=[0-9])", "\\1",
+    sub("[.,]0+$|([.,][0-9]*[1-9])0+$", "\\1", labels[number]),
+    perl = TRUE
+  )
+  labels
+}
+
+# `sides` (list of two character vectors, or NULL) label where moves begin and
+# end. Programs often write a number as "1" on one side and "1.0" on the other.
+# If each side keeps to its own spelling, both get the shorter one.
+unify_numbers <- function(source, sides) {
+  lone <- list(
+    setdiff(sides[[1L]], c(sides[[2L]], NA)),
+    setdiff(sides[[2L]], c(sides[[1L]], NA))
+  )
+  if (any(lengths(lone) == 0L)) {
+    return(sides)
+  }
+  keys <- lapply(sides, function(side) fold_numbers(unique(side)))
+  twin <- match(fold_numbers(lone[[1L]]), fold_numbers(lone[[2L]]))
+  paired <- !is.na(twin) & looks_numeric(lone[[1L]])
+  if (!any(paired) || any(vapply(keys, anyDuplicated, 0L))) {
+    return(sides)
+  }
+  one <- lone[[1L]][paired]
+  other <- lone[[2L]][twin[paired]]
+  short <- ifelse(nchar(one) <= nchar(other), one, other)
+  long <- ifelse(short == one, other, one)
+  note_repair(source, "Took {list_labels(long)} for {list_labels(short)}.")
+  lapply(sides, function(side) {
+    ifelse(side %in% long, short[match(side, long)], side)
+  })
+}
+
 check_rename <- function(rename) {
   old <- names(rename)
   named <- is.atomic(rename) && rlang::is_named(rename) && !anyDuplicated(old)
@@ -48,7 +86,7 @@ rename_labels <- function(source, labels, rename) {
     }
     new <- as_label(new)
   } else if (!is.null(rename)) {
-    at <- match(labels, enc2utf8(names(rename)))
+    at <- match(labels, as_utf8(names(rename)))
     new[!is.na(at)] <- as_label(rename)[at[!is.na(at)]]
   }
   changed <- is.na(new) | new != labels
@@ -88,6 +126,9 @@ field_states <- function(source, text, rename, undouble = FALSE) {
   }
   labels <- as_label(unshield_labels(fields))
   known <- !is.na(labels)
+  if (is_workbook(source) && !all(known)) {
+    note_repair(source, "Read empty cells as missing. {error_cells(source)}")
+  }
   labels[known] <- rename_labels(source, labels[known], rename)
   states <- sort_labels(unique(labels[!is.na(labels)]))
   core(cpp_recode_in_place(numbered$codes, match(labels, states)))

@@ -67,9 +67,9 @@ matched_position <- function(grid, numeric, header) {
         rowSums(numeric) > ncol(grid) / 2
       rows <- rows[cumsum(entries)[rows] == 0]
     }
-    down <- fold_labels(grid[, column])
+    down <- fold_numbers(grid[, column])
     scores <- vapply(rows, function(row) {
-      across <- fold_labels(grid[row, -seq_len(column)])
+      across <- fold_numbers(grid[row, -seq_len(column)])
       shared <- across[across %in% down[-seq_len(row)] & across != ""]
       by_chance <- all(looks_numeric(shared)) &&
         length(shared) < length(across) / 2

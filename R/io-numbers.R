@@ -24,15 +24,19 @@ parse_cells <- function(source, cells, style) {
     first <- which(bad[at])[1L] # nolint: object_usage.
     abort_file(source, c(
       x = "Line {rownames(cells)[row(cells)[first]]} has {problem}.",
-      i = remedy
+      i = remedy, i = if (any(blank[bad])) error_cells(source)
     ), class)
   }
   text <- trimws(distinct, whitespace = number_spaces)
   dash <- grepl(zero_dash, text, perl = TRUE)
   blank <- text == ""
   if (any(blank) && !style$blank_zero) {
-    refuse(blank, "an empty cell, or too few", "Fill it in, or use
-           {.code blank_zero = TRUE} if an empty cell means zero.")
+    refuse(blank, if (is_workbook(source)) {
+      paste("an empty cell,", cell_names(cells, blank[at])[1L])
+    } else {
+      "an empty cell, or too few"
+    }, "Fill it in, or use {.code blank_zero = TRUE} if an empty cell means
+        zero.")
   }
   percent <- endsWith(text, "%") & !dash
   text[percent] <- trimws(sub("%$", "", text[percent]), "right", number_spaces)
@@ -41,11 +45,28 @@ parse_cells <- function(source, cells, style) {
     refuse(bad, paste(row_excerpt(distinct[bad][1L]), ..1), ..2, ..3)
   })
   if (any(dash)) note_repair(source, "Read a dash as zero.")
-  if (any(blank)) {
-    note_repair(source, "Read {count_of(sum(blank[at]), 'empty cell')} as
-                         zero.")
-  }
+  if (any(blank)) note_empty_cells(source, cells, blank[at])
   structure(values[at], dim = dim(cells), percent = percent[at])
+}
+
+# Announces that the `empty` (logical) ones among `cells` were read as zero.
+note_empty_cells <- function(source, cells, empty) {
+  note_repair(source, count = sum(empty), if (is_workbook(source)) {
+    "Read {count_of(count, 'empty cell')} as zero:
+     {list_some(cell_names(cells, empty), 12L)}. {error_cells(source)}"
+  } else {
+    "Read {count_of(count, 'empty cell')} as zero."
+  })
+}
+
+# A spreadsheet's names, such as "B3", for the `chosen` (logical) `cells`.
+cell_names <- function(cells, chosen) {
+  letters_of <- function(n) {
+    before <- (n - 1L) %/% 26L
+    paste0(if (before > 0L) letters_of(before), LETTERS[n - 26L * before])
+  }
+  columns <- vapply(as.integer(colnames(cells)), letters_of, "")
+  paste0(columns[col(cells)[chosen]], rownames(cells)[row(cells)[chosen]])
 }
 
 # `text` (distinct strings) as numbers, under the one decimal mark that fits.

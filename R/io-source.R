@@ -1,6 +1,6 @@
 # A user's file, and the errors in reading it. A "source" is an environment:
 # - `name`, `origin`: the path that the user gave, and the same in full;
-# - `extension`, `encoding`: strings;
+# - `title`, `extension`, `encoding`: strings, the first for errors;
 # - `path`: the file that the readers read, which holds plain UTF-8;
 # - `scratch`: a temporary file, for an unpacked copy or for one chunk;
 # - `lines_above`: what to add to a line of `path` to get that of `origin`;
@@ -20,13 +20,50 @@ new_source <- function(file, encoding, env = parent.frame()) {
       "The file does not exist. The working directory is {quoted(getwd())}."
     }), "file")
   }
+  check_not_foreign(file)
   scratch <- tempfile()
   at_exit(call("unlink", scratch), env)
   rlang::env(rlang::empty_env(),
-    name = file, origin = normalizePath(file), path = normalizePath(file),
-    extension = file_extension(file), encoding = encoding, scratch = scratch,
-    lines_above = 0, notes = character()
+    name = file, title = quoted(file), origin = normalizePath(file),
+    path = normalizePath(file), extension = file_extension(file),
+    encoding = encoding, scratch = scratch, lines_above = 0, notes = character()
   )
+}
+
+# A source for the notes and errors on the argument `arg` (string), whose data
+# are in memory.
+memory_source <- function(arg) {
+  rlang::env(rlang::empty_env(),
+    title = paste0("`", arg, "`"), lines_above = 0, notes = character()
+  )
+}
+
+# The functions that read the files of other programs, by extension.
+foreign_readers <- c(
+  dta = "haven::read_dta", sav = "haven::read_sav", zsav = "haven::read_sav",
+  por = "haven::read_por", sas7bdat = "haven::read_sas",
+  xpt = "haven::read_xpt", rds = "readRDS", rda = "load", rdata = "load",
+  parquet = "arrow::read_parquet", feather = "arrow::read_feather",
+  arrow = "arrow::read_feather", fst = "fst::read_fst",
+  ods = "readODS::read_ods", dbf = "foreign::read.dbf",
+  mat = "R.matlab::readMat", sqlite = "DBI::dbConnect", db = "DBI::dbConnect",
+  duckdb = "DBI::dbConnect", zip = "unzip"
+)
+
+# Refuses a `file` (string) that is named as one of those, unless it is plain
+# text. Of these formats, only SPSS's portable one has no zero byte at its top.
+check_not_foreign <- function(file) {
+  extension <- file_extension(file)
+  reader <- foreign_readers[extension]
+  if (!is.na(reader) &&
+    (extension == "por" || any(readBin(file, raw(), 4096L) == 0))) {
+    abort(c(
+      "Cannot read {quoted(file)}.",
+      x = "A {quoted(paste0('.', extension))} file is not a table of text.",
+      i = "Open it with {.fn {reader}}, and give the data to {.fn trajectories},
+           {.fn transition_counts} or {.fn markov_chain}."
+    ), "file")
+  }
 }
 
 # Evaluates `call` when the frame `env` ends, before what was set earlier.
@@ -48,7 +85,7 @@ file_extension <- function(file) {
 workbook_extensions <- c("xlsx", "xlsm", "xls")
 
 is_workbook <- function(source) {
-  source$extension %in% workbook_extensions
+  isTRUE(source$extension %in% workbook_extensions)
 }
 
 # `x` (the argument `arg`), if it is valid text of up to `most` (number) bytes.
@@ -109,9 +146,16 @@ guard_read <- function(source, call, explain = identity) {
 
 # Refuses `source` for the reasons in `bullets` (character, in cli's syntax).
 abort_file <- function(source, bullets, class = "file", env = parent.frame()) {
-  abort(c("Cannot read {quoted(file_name)}.", bullets), class,
-    env = rlang::env(env, file_name = source$name)
+  abort(c("Cannot read {source_title}.", bullets), class,
+    env = rlang::env(env, source_title = source$title)
   )
+}
+
+# A caution to add wherever an empty cell of `source` is mentioned, or NULL.
+error_cells <- function(source) {
+  if (is_workbook(source)) {
+    "A cell that holds an error, such as #REF! or #N/A, also reads as empty."
+  }
 }
 
 abort_empty_file <- function(source) {

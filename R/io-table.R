@@ -19,17 +19,42 @@ source_table <- function(source, header, layout, sheet, rename, sep, style) {
   sep <- check_separator(sep)
   layout <- layout %||% extension_layouts[[source$extension]]
   table <- if (identical(layout, "tra")) {
-    prism_table(source)
+    prism_table(source, style)
   } else if (identical(layout, "mtx")) {
     market_table(source)
   } else {
-    grid <- drop_empty_lines(source, source_grid(source, sheet, sep))
-    edges <- if (is.null(layout)) is_edge_grid(grid) else layout == "edges"
-    if (is.null(layout) && !edges && style$counts) check_not_both(source, grid)
-    (if (edges) grid_edges else grid_matrix)(source, grid, header, style)
+    grid_table(source, source_grid(source, sheet, sep), header, layout, style)
   }
+  if (!is.null(style$moves[["na"]]) && !isTRUE(source$has_moves)) {
+    abort(c(
+      "{.arg na} can only be used with histories, or with rows of moves.",
+      i = "To leave a state out of a table, use {.arg drop}."
+    ))
+  }
+  dimnames(table) <- unify_numbers(source, dimnames(table))
   table <- rename_table(source, check_entries(table, "file"), rename)
   check_sides(source, rownames(table), colnames(table))
+  table
+}
+
+# The same for the `grid` of a matrix or of an edge list.
+grid_table <- function(source, grid, header, layout, style) {
+  grid <- drop_empty_lines(source, grid)
+  edges <- if (is.null(layout)) is_edge_grid(grid) else layout == "edges"
+  if (edges) {
+    return(grid_edges(source, grid, header, style))
+  }
+  unsure <- is.null(layout) && style$counts
+  if (unsure) check_not_both(source, grid)
+  table <- grid_matrix(source, grid, header, style)
+  if (unsure && is.null(rownames(table)) && has_unit_column(colnames(table))) {
+    abort_file(source, c(
+      x = "Its columns {list_labels(colnames(table))} could be states, or hold
+           the moves of units.",
+      i = "Use {.code layout = \"matrix\"}, or name the columns in {.arg from}
+           and {.arg to}."
+    ), "ambiguous")
+  }
   table
 }
 

@@ -3,7 +3,8 @@
 total_name <- "^(grand|row|col|column)?(totals?|sums?):?$"
 
 # Each `row` and `column` (integer) of `table` (matrix) that is not a total.
-# `style$totals` (NULL or logical) is the user's word on the last of each.
+# `style$totals` (NULL or logical) is the user's word on the last of each, and
+# `style$keep` (character) has labels that the user gave as states.
 without_totals <- function(source, table, style) {
   kept <- list(row = seq_len(nrow(table)), column = seq_len(ncol(table)))
   if (isFALSE(style$totals) || is_finished_chain(table, style)) {
@@ -25,7 +26,7 @@ without_totals <- function(source, table, style) {
 is_finished_chain <- function(table, style) {
   !style$counts && nrow(table) == ncol(table) &&
     setequal(rownames(table), colnames(table)) &&
-    all(abs(rowSums(table) - 1) < 1e-9)
+    all(abs(row_sums(table) - 1) < 1e-9)
 }
 
 # The column of `table` that may hold totals, or NULL. Gives where it is `at`,
@@ -36,10 +37,10 @@ total_line <- function(table, style) {
   named <- grep(total_name, fold_labels(labels))
   at <- c(rev(named), ncol(table))[1L]
   named <- length(named) > 0L
-  if (ncol(table) < 3L - named) {
+  if (any(ncol(table) < 3L - named, !named & labels[at] %in% style$keep)) {
     return(NULL)
   }
-  sums <- rowSums(table[, -at, drop = FALSE])
+  sums <- row_sums(table[, -at, drop = FALSE])
   slack <- if (style$counts) 0 else 0.02 * sums
   adds <- any(sums > 0) && all(abs(table[, at] - sums) <= slack)
   if (!adds && !named) {
@@ -72,10 +73,74 @@ check_totals <- function(source, lines, style) {
     }
   }
   if (isFALSE(lines$row$sure) && isFALSE(lines$column$sure)) {
-    abort_file(source, c(
-      x = "Its last row and column are the sums of the others, so they could be
-           totals or a state.",
-      i = "Say which with {.code totals = TRUE} or {.code FALSE}."
-    ), "ambiguous")
+    abort_unsure_totals(source)
   }
+}
+
+# `table` (matrix or dgCMatrix, from memory or from an edge list) without its
+# margins, as addmargins() adds them. `totals` (NULL or logical) is the user's,
+# `counts` (logical) says what the entries are, and `keep` is as in `style`.
+# Nobody typed such a table, so a line goes only if it is named and adds up.
+without_margins <- function(source, table, totals, counts, keep = NULL) {
+  if (!is.null(totals)) check_flag(totals)
+  if (isFALSE(totals) || !may_have_margins(table)) {
+    return(table)
+  }
+  style <- list(counts = counts, keep = keep)
+  if (is_finished_chain(table, style)) {
+    return(table)
+  }
+  sides <- list(row = transpose(table), column = table)
+  lines <- Filter(Negate(is.null), lapply(sides, total_line, style))
+  removed <- isTRUE(totals) | vapply(lines, \(x) x$named && x$adds, NA)
+  report_margins(source, table, lines[!removed])
+  for (side in names(lines)[removed]) {
+    total <- lines[[side]]
+    table <- if (side == "row") {
+      table[-total$at, , drop = FALSE]
+    } else {
+      table[, -total$at, drop = FALSE]
+    }
+    note_repair(source, "Removed the {side} of totals{total$label}.")
+  }
+  # addmargins() leaves the other lines of an unnamed matrix with empty labels.
+  dimnames(table) <- lapply(dimnames(table), \(x) if (any(x != "")) x)
+  table
+}
+
+# A quick look at `table`, which spares most tables the passes of total_line().
+may_have_margins <- function(table) {
+  labels <- as.character(unlist(dimnames(table)))
+  labels <- grep("sum|total", labels, TRUE, value = TRUE, useBytes = TRUE)
+  last <- table[nrow(table), ]
+  nrow(table) != ncol(table) || any(grepl(total_name, fold_labels(labels))) ||
+    abs(sum(last) - 2 * last[ncol(table)]) <= 0.02 * sum(last)
+}
+
+# Refuses or reports `lines` (list, from total_line()) that stay in `table`
+# though they look like totals.
+report_margins <- function(source, table, lines) {
+  both <- length(lines) == 2L && lines$row$adds && lines$column$adds
+  labels <- colnames(table)
+  if (both && !is.null(labels) && !all(looks_numeric(labels))) {
+    abort_unsure_totals(source)
+  }
+  for (side in names(Filter(\(line) both || line$sure, lines))) {
+    note_repair(source, "Kept a {side} that may hold
+      totals{lines[[side]]$label}. Use `totals = TRUE` to remove it, or `FALSE`
+      if it is a state.",
+      warning = "totals"
+    )
+  }
+}
+
+abort_unsure_totals <- function(source) {
+  abort_file(source, c(
+    x = "Its last row and column are the sums of the others, so they could be
+         totals or a state.",
+    i = "Say which with {.code totals = TRUE} or {.code FALSE}.",
+    i = if (is.null(source$name)) {
+      "It is an argument of {.fn transition_counts} and {.fn markov_chain}."
+    }
+  ), "ambiguous")
 }

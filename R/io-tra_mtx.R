@@ -3,11 +3,21 @@
 
 most_declared_states <- 1e7
 
-# The table of a PRISM `source`, whose states count from 0.
-prism_table <- function(source) {
+# The table of a PRISM `source`, whose states count from 0. `style` is as in
+# source_table().
+prism_table <- function(source, style) {
+  check_discrete_time(source)
   lines <- content_lines(source, "#")
+  # Storm names the kind of model in place of its size.
+  named <- grepl("^\\s*dtmc\\s*$", lines[1L], ignore.case = TRUE)
+  if (named) lines <- lines[-1L]
   size <- declared_size(lines)
-  if (length(size) != 2L) {
+  if (length(size) == 2L) {
+    check_declared(source, size[1L], size[2L])
+    lines <- lines[-1L]
+  } else if (named && length(lines) > 0L) {
+    size <- c(NA, length(lines))
+  } else {
     abort_file(source, c(
       x = "Its first line must give the numbers of states and of transitions.",
       i = if (length(size) == 3L) {
@@ -15,10 +25,49 @@ prism_table <- function(source) {
       }
     ))
   }
-  check_declared(source, size[1L], size[2L])
   # A fourth field names an action.
-  entries <- number_lines(source, lines[-1L], size[2L], 3L, spare = 1L)
-  numbered_table(source, entries, size[1L], 0L)
+  entries <- number_lines(source, lines, size[2L], 3L, spare = 1L)
+  if (is.na(size[1L])) {
+    size[1L] <- floor(max(entries[, 1:2], 0)) + 1
+    check_declared(source, size[1L], size[2L])
+  }
+  table <- numbered_table(source, entries, size[1L], 0L)
+  if (style$shares) check_not_rates(source, table)
+  table
+}
+
+# Refuses a `source` whose heading names another kind of model than a DTMC.
+check_discrete_time <- function(source) {
+  lines <- toupper(split_lines(source_text(source, 2^16)))
+  heading <- lines[cumsum(grepl("^\\s*[0-9]", lines)) == 0L]
+  names_kind <- function(kinds) {
+    pattern <- sprintf("^[#[:space:]]*(%1$s)\\s*$|\\((%1$s)\\)", kinds)
+    any(grepl(pattern, heading))
+  }
+  if (names_kind("CTMC")) {
+    abort_file(source, c(
+      x = "It is a CTMC, so it holds rates and not probabilities.",
+      i = rates_advice
+    ), "rates")
+  }
+  if (names_kind("MDP|POMDP|MA|SMG|PTA")) {
+    abort_file(source, c(x = "It is a decision process, which is not a chain."))
+  }
+}
+
+# A file without a heading shows that it holds rates only by its row sums.
+check_not_rates <- function(source, table) {
+  sums <- row_sums(table)
+  off <- which(sums > 0 & abs(sums - 1) > widest_rounding &
+    abs(sums / 100 - 1) > widest_rounding)[1L]
+  if (!is.na(off)) {
+    abort_file(source, c(
+      x = "Row {quoted(names(sums)[off])} sums to {signif(sums[off], 7)}, so it
+           may hold the rates of a chain in continuous time.",
+      i = "For rates, {.code normalize = TRUE} gives only the chain of jumps,
+           without the time spent in each state."
+    ), "row_sum")
+  }
 }
 
 # The table of a Matrix Market `source`, whose states count from 1.
@@ -125,7 +174,7 @@ number_lines <- function(source, lines, count, width, spare = 0L) {
 }
 
 # The table of `entries` (matrix of from, to and value), on `n` states that are
-# numbered from `base` (integer).
+# numbered from `base` (integer). Entries for the same move add up.
 numbered_table <- function(source, entries, n, base) {
   ends <- entries[, 1:2]
   bad <- ends != floor(ends) | ends < base | ends >= base + n
@@ -135,10 +184,16 @@ numbered_table <- function(source, entries, n, base) {
       i = "Its states are numbered from {base} to {format_count(base + n - 1)}."
     ), "states")
   }
+  if (any(entries[, 3L] < -rounding_error)) {
+    abort_file(source, c(
+      x = "It has the negative entry {min(entries[, 3L])}.",
+      i = if (abs(sum(entries[, 3L])) < 0.01 * max(entries[, 3L])) rates_advice
+    ), "entries")
+  }
   side <- function(column) {
     structure(as.integer(entries[, column] - base + 1),
       levels = as.character(seq_len(n) + base - 1L), class = "factor"
     )
   }
-  edge_table(side(1L), side(2L), entries[, 3L], "file")
+  edge_table(side(1L), side(2L), entries[, 3L], "file", add = TRUE)
 }

@@ -9,11 +9,15 @@
 #' Rows must sum to 1, or all to 100. A row that misses by no more than its
 #' rounding can explain is rescaled, with a message. The allowance is half a
 #' unit of the last printed digit for each column, but never under 0.002 or over
-#' 0.02. Every repair stays listed in `notes`.
+#' 0.02. Every repair stays listed in `notes`. An entry that arithmetic has left
+#' below zero, by less than 1e-12 of the largest, is zero.
+#'
+#' A chain made from a fit or from [transition_counts()] remembers that it is an
+#' estimate, and tests say so. `as.matrix()` of it is taken as known.
 #'
 #' @param x A numeric matrix or table, a sparse `Matrix`, a markovchain object,
 #'   an igraph graph with weights, or a data frame. A data frame is an edge list
-#'   if it has the columns `from`, `to` and one more, and otherwise a matrix
+#'   if it has the columns `from`, `to` and a value, and otherwise a matrix
 #'   whose first column may hold the labels.
 #' @param states Vector of labels. It names the states of an unnamed matrix, and
 #'   orders those of a named one.
@@ -22,16 +26,22 @@
 #' @param by String: `"row"` if rows are "from", `"column"` if columns are.
 #' @param normalize Logical. Divide each row by its sum, whatever that is.
 #' @param drop Vector of labels of states to remove, such as a withdrawn rating.
-#'   What is left of each row is rescaled.
+#'   What is left of each row is rescaled. A column beside the probabilities,
+#'   such as the number of units, is dropped before the sums are checked.
 #' @param absorbing Vector of labels of states that are never left. Their rows
 #'   may be missing from `x`.
 #' @param sparse Logical. Give a sparse `dgCMatrix` instead of a base matrix.
-#' @param ... Not used.
+#' @param totals Logical, for a table with margins, as from [addmargins()]. By
+#'   default a row or column is removed if it is named "Sum" or "Total" and adds
+#'   up the others, and any other that looks like totals is reported. `TRUE`
+#'   removes those too, and `FALSE` keeps every line as a state.
+#' @param digits Whole number of significant digits to print.
+#' @param ... Must be empty.
 #'
 #' @return An `ergodic_chain`: a list with `states`, `matrix` (sparse if `x`
-#'   was), `start`, `notes` and the version of its `format`. `as.matrix()` gives
-#'   the matrix back, and `as.data.frame()` its positive entries as `from`, `to`
-#'   and `probability`.
+#'   was), `start`, `notes`, the version of its `format` and, if it is an
+#'   estimate, `estimated = TRUE`. `as.matrix()` gives the matrix back, and
+#'   `as.data.frame()` its positive entries as `from`, `to` and `probability`.
 #' @seealso [trajectories()] and [transition_counts()] for data.
 #' @examples
 #' weather <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))
@@ -39,32 +49,38 @@
 #' as.data.frame(weather)
 #' @export
 markov_chain <- function(x, states = NULL, start = NULL, by = "row",
-                         normalize = FALSE, drop = NULL, absorbing = NULL) {
+                         normalize = FALSE, drop = NULL, absorbing = NULL,
+                         totals = NULL) {
   check_given(x)
-  build_chain(x, "x", states, start, by, normalize, drop, absorbing)
+  build_chain(x, "x", states, start, by, normalize, drop, absorbing, totals)
 }
 
 #' @rdname markov_chain
 #' @export
 as.matrix.ergodic_chain <- function(x, sparse = FALSE, ...) {
+  check_no_dots(...)
   convert_matrix(check_chain(x, "x")$matrix, sparse)
 }
 
 #' @export
 as.data.frame.ergodic_chain <- function(x, ...) {
   cells <- matrix_cells(check_chain(x, "x")$matrix)
-  data.frame(
+  finish_frame(data.frame(
     from = x$states[cells$from], to = x$states[cells$to],
     probability = cells$value
-  )
+  ), ...)
 }
 
+#' @rdname markov_chain
 #' @export
-print.ergodic_chain <- function(x, ...) {
+print.ergodic_chain <- function(x, ..., digits = 4) {
+  check_no_dots(...)
+  digits <- check_whole(digits %||% 4, 1, 22)
   check_chain(x, "x")
   say(
-    "A Markov chain on ", count_of(length(x$states), "state"),
+    if (isTRUE(x[["estimated"]])) "An estimated" else "A",
+    " Markov chain on ", count_of(length(x$states), "state"),
     ", starting ", start_text(x$start %||% x$states[1L]), "."
   )
-  say_chain(x)
+  say_chain(x, digits)
 }

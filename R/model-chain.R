@@ -9,7 +9,8 @@ as_chain <- function(x, arg = deparse(substitute(x))) {
 
 # markov_chain(), for the argument named `arg` (string).
 build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
-                        normalize = FALSE, drop = NULL, absorbing = NULL) {
+                        normalize = FALSE, drop = NULL, absorbing = NULL,
+                        totals = NULL) {
   by <- check_choice(by, c("row", "column"))
   check_flag(normalize)
   drop <- if (!is.null(drop)) check_labels(drop, "drop")
@@ -18,13 +19,26 @@ build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
 
   table <- entry_table(x, arg)
   if (by == "column") table <- transpose(table)
+  source <- memory_source(arg)
+  if (is.null(old) && !inherits(x, "ergodic_counts")) {
+    table <- without_margins(source, table, totals, FALSE, c(drop, absorbing))
+  }
   table <- square_table(table, arg, states, c(drop, absorbing))
   rows <- stochastic_rows(table, arg, normalize, drop, absorbing)
-  chain <- new_chain(rows$matrix, notes = c(old$notes, rows$notes))
+  chain <- new_chain(rows$matrix, NULL, c(old$notes, source$notes, rows$notes))
   chain$kept <- rows$kept
+  chain$estimated <- estimated_field(x)
   start <- start %||% old$start
   if (!is.null(start)) chain$start <- check_start(start, chain$states)
   chain
+}
+
+# The field `estimated` of a chain that is derived from `x` (any value): TRUE if
+# that rests on data, and else NULL.
+estimated_field <- function(x) {
+  from_data <- inherits(x, c("ergodic_fit", "ergodic_counts")) ||
+    inherits(x, "ergodic_chain") && isTRUE(x[["estimated"]])
+  if (from_data) TRUE
 }
 
 # `matrix` (stochastic matrix or dgCMatrix with dimnames) is taken on trust.
@@ -46,10 +60,11 @@ check_chain <- function(x, arg) {
   })
 }
 
-# Prints the matrix and the notes of the chain `x`, and returns it invisibly.
-say_chain <- function(x) {
+# Prints the matrix of the chain `x` to `digits` (number), and its notes.
+# Returns it invisibly.
+say_chain <- function(x, digits) {
   say_matrix(x$states, matrix_cells(x$matrix), function(p) {
-    format_number(signif(p, 4L), 4L)
+    format_number(signif(p, digits), digits)
   })
   say_list("Notes", x$notes)
   invisible(x)

@@ -5,7 +5,8 @@
 check_start <- function(start, states) {
   if (is_law(start, states)) {
     law <- stats::setNames(numeric(length(states)), states)
-    law[match_states(names(start) %||% states, states, "start")] <- start
+    law[match_states(names(start) %||% states, states, "start")] <-
+      pmax(start, 0)
     return(law / sum(law))
   }
   if (length(start) != 1L) {
@@ -21,7 +22,7 @@ check_start <- function(start, states) {
 # Numbers are labels where they can be, unless they are named by states.
 is_law <- function(start, states) {
   sums_to_one <- is.numeric(start) &&
-    isTRUE(all(start >= 0) && abs(sum(start) - 1) < 1e-6)
+    isTRUE(all(start >= -rounding_error) && abs(sum(start) - 1) < 1e-6)
   if (!sums_to_one) {
     return(FALSE)
   }

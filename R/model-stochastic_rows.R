@@ -9,7 +9,16 @@ stochastic_rows <- function(table, arg, normalize, drop, absorbing) {
   if (!is.null(absorbing)) match_states(absorbing, states, "absorbing")
   sums <- weight_sums(table)
   used <- !states %in% c(drop, absorbing)
-  notes <- if (!normalize) check_row_sums(table, sums[used], arg)
+  notes <- NULL
+  if (!normalize) {
+    aside <- if (!is.null(drop)) side_columns(table, sums, used, drop)
+    if (length(aside) > 0L) {
+      table[, aside] <- 0
+      sums <- row_sums(table)
+      notes <- announce("Left {list_labels(aside)} out of the row sums.")
+    }
+    notes <- c(notes, check_row_sums(table, sums[used], arg))
+  }
   kept <- NULL
   if (!is.null(drop)) {
     stay <- !states %in% drop
@@ -31,6 +40,18 @@ stochastic_rows <- function(table, arg, normalize, drop, absorbing) {
     table <- table / unname(sums)
   }
   list(matrix = table, notes = notes, kept = kept)
+}
+
+# The columns among `drop` (character) that stand beside the probabilities, as
+# the number of units in each row does. They are the fewest without which most
+# `used` (logical) rows sum to 1 or to 100. The `sums` (numeric) include them.
+side_columns <- function(table, sums, used, drop) {
+  choices <- c(list(character()), as.list(drop), list(drop))
+  fitting <- vapply(choices, function(aside) {
+    rest <- (sums - row_sums(table[, aside, drop = FALSE]))[used]
+    mean(pmin(abs(rest - 1), abs(rest / 100 - 1)) <= widest_rounding)
+  }, 0)
+  if (isTRUE(max(fitting) > 0.5)) choices[[which.max(fitting)]]
 }
 
 # `table` with each of `rows` (integer) replaced by a certain stay.
@@ -93,11 +114,10 @@ check_row_sums <- function(table, sums, arg) {
 
 # How far from 1 rounding can take a row of `table`, whose rows should sum to
 # `unit` (number): half of the last printed digit for each column. It is at
-# least what three decimals give four states, and at most 0.02, past which a
-# missing entry is the likelier cause.
+# least what three decimals give four states.
 rounding_allowance <- function(table, unit) {
   values <- entry_values(table) / unit
   printed <- function(digits) all(abs(values - round(values, digits)) < 1e-12)
   digits <- Find(printed, 1:6, nomatch = Inf)
-  min(0.02, max(0.002, ncol(table) * 10^-digits / 2)) + 1e-12
+  min(widest_rounding, max(0.002, ncol(table) * 10^-digits / 2)) + 1e-12
 }

@@ -18,18 +18,26 @@
 #' ends in `.gz`, `.bz2` or `.xz` is unpacked first, and refused if it was cut
 #' short. A quote inside a quoted field must be doubled.
 #'
+#' In a `.tra` or `.mtx` file, entries for the same move add up, as those of
+#' several actions do. A `.tra` file may begin with `dtmc` in place of its size.
+#' One that is headed as a CTMC holds rates, and is refused.
+#'
 #' @section Repairs to tables:
 #' * Titles, captions, footnotes, and empty rows and columns are skipped.
 #' * Entries may have decimal commas, marks between thousands or percent signs,
 #'   and may be fractions such as `1/3`. A dash is zero.
 #' * A row or column is removed as a total if it is named "Total" or "Sum", or
 #'   if it comes last, adds up the others, and has no partner on the other side.
+#' * In a workbook, a cell with an error such as `#REF!` cannot be told from an
+#'   empty one. The note on empty cells names them, for you to check.
 #' * Columns are matched to rows by label, in any order. Rows that are only
 #'   numbered, as [write.csv()] leaves them, follow the order of the columns.
 #'
 #' @section Labels:
 #' Labels stay text, so `01`, `1` and `1.0` are three states, and `NA` is a
-#' state. Spaces around a field are dropped unless they are inside its quotes.
+#' state. But if a table has `1` only for "from" and `1.0` only for "to", they
+#' are one state, with the shorter label.
+#' Spaces around a field are dropped unless they are inside its quotes.
 #' An apostrophe that shields a label from a spreadsheet, as in `'=1+1`, is
 #' removed. Labels that differ only in letter case or spacing are kept apart and
 #' reported; `rename` merges them. Other arguments refer to the new labels.
@@ -75,10 +83,11 @@ read_chain <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
   source <- open_source(file, encoding)
   table <- source_table(source, header, layout, sheet, rename, sep, list(
     dec = dec, blank_zero = blank_zero, totals = totals, counts = FALSE,
-    shares = !isTRUE(list(...)[["normalize"]])
+    shares = !isTRUE(list(...)[["normalize"]]),
+    keep = unlist(lapply(list(...)[c("drop", "absorbing")], given_labels))
   ))
   report_twins(source, union(rownames(table), colnames(table)), loud = FALSE)
-  chain <- build_chain(table, "file", ...)
+  chain <- build_chain(table, "file", ..., totals = FALSE)
   chain$notes <- c(source$notes, chain$notes)
   chain
 }

@@ -8,17 +8,34 @@
 #' of [transition_counts()] on [read_trajectories()].
 #'
 #' No row sum can vouch for a table of counts, so it is read more strictly than
-#' a chain: an empty cell is an error, and totals must add up. An edge list with
-#' only the columns `from` and `to` has one move on each line.
+#' a chain: an empty cell is an error, and totals must add up.
+#'
+#' @section One move to a row:
+#' Each row of a table with the columns `from` and `to` is one move, or as many
+#' as its column `n` says. Repeated moves add up. A move from or to a missing
+#' state, which is empty or listed in `na`, is skipped with a note. Paths are
+#' not rebuilt from the rows, so the design is unknown unless it is stated.
+#'
+#' If you name `from` and `to`, only a column that you name in `n` is a count.
+#' If you name none, the header decides:
+#' * A column such as `n`, `count` or `freq` holds the counts. So does `weight`
+#'   or `value`, unless moves repeat and there are further columns.
+#' * Otherwise each row is one move, and other columns are skipped with a note.
+#' * But a single further column of numbers, not named as an id or a time, could
+#'   be either. It is taken for counts, with a warning, only if it comes last,
+#'   is not in rising order, and no move repeats. Else it is an error.
 #'
 #' @inheritParams read_chain
 #' @param ... For a table, `design` and `states` as in [transition_counts()].
-#'   For histories, further named arguments to [read_trajectories()].
+#'   For rows of moves, also `na`. For histories, further named arguments to
+#'   [read_trajectories()].
 #' @param layout String: one of the layouts below, or of [read_trajectories()].
 #' @param drop Vector of labels of states to remove from a table, with the moves
 #'   into and out of them.
 #' @param absorbing Vector of labels of states that are never left, and so need
 #'   no row in a table. Any other missing row is reported.
+#' @param from,to,n Names or positions of the columns of a table that has one
+#'   move to a row, or `n` of them. Positions need `header`.
 #' @inheritSection read_chain Layouts of tables
 #' @inheritSection read_chain Repairs to tables
 #'
@@ -28,14 +45,24 @@
 #' file <- tempfile(fileext = ".csv")
 #' writeLines(c(";good;bad;Total", "good;90;10;100", "bad;-;45;45"), file)
 #' read_counts(file, design = "cohort")
+#'
+#' writeLines(c("Loan,Was,Is", "101,A,B", "102,A,B", "103,B,A"), file)
+#' read_counts(file, from = "Was", to = "Is")
 #' @export
 read_counts <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
                         rename = NULL, encoding = "UTF-8", sep = NULL,
                         dec = NULL, blank_zero = FALSE, totals = NULL,
-                        drop = NULL, absorbing = NULL) {
+                        drop = NULL, absorbing = NULL, from = NULL, to = NULL,
+                        n = NULL) {
   check_path(file)
   if (!is.null(layout)) check_choice(layout, c(table_layouts, history_layouts))
   given <- rlang::names2(list(...))
+  if (all(given != "")) check_given_once(list(...))
+  moves <- list(from = from, to = to, n = n)
+  if (any(lengths(moves) > 0L)) {
+    layout <- check_choice(layout %||% "edges", "edges", "layout")
+    check_passed_on(given, c("design", "states", "na"))
+  }
   histories <- any(
     layout %in% history_layouts, given %in% c("id", "time", "state", "columns"),
     is.null(layout) && !is.null(extension_layout(file_extension(file)))
@@ -53,15 +80,18 @@ read_counts <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
     if (nrow(counts$cells) == 0L) abort_no_data("file")
     return(counts)
   }
-  check_passed_on(given, c("design", "states"))
+  check_passed_on(given, c("design", "states", "na"))
   source <- open_source(file, encoding)
   table <- source_table(source, header, layout, sheet, rename, sep, list(
     dec = dec, blank_zero = blank_zero, totals = totals, counts = TRUE,
-    shares = FALSE
+    shares = FALSE, moves = c(moves, list(na = list(...)[["na"]])),
+    keep = c(given_labels(drop), given_labels(absorbing))
   ))
   table <- settle_count_sides(source, table, list(...)$states, drop, absorbing)
   report_twins(source, union(rownames(table), colnames(table)))
-  counts <- table_counts(table, "file", ...)
+  counts <- table_counts(
+    table, "file", list(...)[["design"]], list(...)[["states"]], totals = FALSE
+  )
   counts$notes <- c(source$notes, counts$notes)
   counts
 }

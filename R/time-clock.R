@@ -101,11 +101,7 @@ read_times <- function(time, format) {
   if (length(empty) > 0L) {
     abort_missing_key("time", numbered$position[empty[1L]])
   }
-  read <- if (is.null(format)) {
-    parse_times(text)
-  } else {
-    list(values = parse_dates_as(text, format))
-  }
+  read <- parse_times(text, format)
   read$values <- read$values[numbered$codes]
   read
 }

@@ -1,20 +1,31 @@
 # Times that come as text.
 
 #' @section Times as text:
-#' Without `format`, text may hold numbers, months (`2024-03`), quarters
-#' (`2024Q1`), or dates with a four-digit year, an optional time of day, and the
-#' month as a number or an English name. Dates that end in the year are read
-#' only if just one of day-first and month-first fits them all, and the choice
-#' is announced. Otherwise they need `format`, which must match the whole text.
-#' Text is read as UTC, to which any stated offset is converted. The levels of
-#' an ordered factor are periods 1, 2 and so on.
+#' Without `format`, text may hold numbers, ISO weeks (`2024-W05`), months
+#' (`2024-03`), quarters (`2024Q1`), or dates with a four-digit year, an
+#' optional time of day, and the month as a number or an English name. Dates
+#' that end in the year are read only if just one of day-first and month-first
+#' fits them all, and the choice is announced. Text is read as UTC, to which any
+#' stated offset is converted. The levels of an ordered factor are periods 1, 2
+#' and so on.
+#'
+#' Other text needs a `format`, in the codes of [strptime()], and so do years
+#' with two digits and months such as `2020.9` and `2020.10`. It must match the
+#' whole text and fix each time: one without a year, such as `%d/%m`, or with
+#' `%p` and `%H`, is refused. A time of day alone may span at most 12 hours.
+#' A year with `%V`, `%W` or `%U` is a week, and the step is then a week. With
+#' `%V`, the year is that of the ISO week. `%y` runs from 1969 to 2068.
 #' @name trajectories
 NULL
 
 # `text` (distinct strings) as `values`, with `notes`, any implied `step`, and
-# the `order` of day and month where the dates settled it.
-parse_times <- function(text) {
+# the `order` of day and month where the dates settled it. `format` (string or
+# NULL) is the user's.
+parse_times <- function(text, format = NULL) {
   if (!all(validUTF8(text))) abort_bad_time(text[!validUTF8(text)][1L])
+  if (!is.null(format)) {
+    return(parse_formatted(text, format))
+  }
   plain <- grepl("^[-+]?([0-9]+[.,]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$", text)
   if (all(plain)) {
     return(list(values = parse_time_numbers(text)))
@@ -22,12 +33,19 @@ parse_times <- function(text) {
   if (mean(plain) >= 0.5) abort_bad_time(text[!plain][1L])
   if (all(grepl("^[0-9]{4}[- ]?[Qq][1-4]$", text))) {
     month <- 3L * as.integer(substring(text, nchar(text))) - 2L
-    values <- parse_dates_as(paste(substr(text, 1L, 4L), month), "%Y %m")
-    return(list(values = values, step = "quarter"))
+    read <- parse_formatted(paste(substr(text, 1L, 4L), month), "%Y %m")
+    return(list(values = read$values, step = "quarter"))
   }
   if (all(grepl("^[0-9]{4}[-/M](0[1-9]|1[0-2])$", text))) {
-    values <- parse_dates_as(chartr("/M", "--", text), "%Y-%m")
-    return(list(values = values, step = "month"))
+    read <- parse_formatted(chartr("/M", "--", text), "%Y-%m")
+    return(list(values = read$values, step = "month"))
+  }
+  week <- "^([0-9]{4})[- ]?[Ww]([0-9]{1,2})$"
+  if (all(grepl(week, text))) {
+    return(parse_formatted(sub(week, "\\1-W\\2", text), "%G-W%V"))
+  }
+  if (all(grepl("^[0-9]{4}-W[0-9]{2}-[1-7]$", text))) {
+    return(parse_formatted(text, "%G-W%V-%u"))
   }
   parse_dates(text)
 }
@@ -42,7 +60,29 @@ parse_time_numbers <- function(text) {
       i = "Write the times without thousands marks, and with a decimal point."
     ), "ambiguous")
   }
+  check_not_year_month(text)
   as.double(chartr(",", ".", text))
+}
+
+# As numbers, "2020.10" would come before "2020.9". Refuses `text` (character)
+# that could all be a year and a month or week, with one digit and with two.
+check_not_year_month <- function(text) {
+  if (!all(grepl("^[12][0-9]{3}[.,][1-9][0-9]?$", text))) {
+    return(invisible())
+  }
+  part <- as.integer(substring(text, 6L))
+  # No program prints a decimal with a closing zero beside a shorter one.
+  weeks <- max(part) <= 53L && any(part %% 10L == 0L)
+  if (min(part) < 10L && max(part) >= 10L && (max(part) <= 12L || weeks)) {
+    abort(c(
+      "The times could be decimals, or years with a month or a week.",
+      x = "As numbers, {quoted(text[which.max(part >= 10L)])} and
+           {quoted(text[which.max(part < 10L)])} may be in the wrong order.",
+      i = "For months, give {.code format = \"%Y{substr(text[1L], 5L, 5L)}%m\"}
+           and {.code step = \"month\"}. For ISO weeks, {.val %V} replaces
+           {.val %m} and needs no step. Decimals must come as numbers."
+    ), "ambiguous")
+  }
 }
 
 # The same for dates, each of which may end in a time of day.
@@ -99,7 +139,7 @@ date_readings <- function(days) {
 clock_seconds <- function(hours) {
   pattern <- paste0(
     "^([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-6][0-9](?:[.][0-9]+)?))? ?",
-    "([AP]M)? ?(?:Z|UTC|([-+])([0-9]{2}):?([0-9]{2})?)?$"
+    "([AP]M)? ?(?:Z|UTC|([-+])([01][0-9]):?([0-5][0-9])?)?$"
   )
   distinct <- unique(hours)
   upper <- toupper(distinct)
@@ -107,37 +147,13 @@ clock_seconds <- function(hours) {
   part <- function(k) sub(pattern, paste0("\\", k), upper, perl = TRUE)
   number <- function(k) as.double(sub("^$", "0", part(k)))
   hour <- number(1L)
+  # "13:30 PM" is clumsy, but "13:30 AM" and "0:30 PM" contradict themselves.
+  hour[which(hour > 12 & part(4L) == "AM" | hour == 0 & part(4L) == "PM")] <- NA
   hour <- ifelse(part(4L) == "", hour, hour %% 12 + 12 * (part(4L) == "PM"))
   offset <- ifelse(part(5L) == "-", -1, 1) * (60 * number(6L) + number(7L))
   (3600 * hour + 60 * (number(2L) - offset) + number(3L))[
     match(hours, distinct)
   ]
-}
-
-# `text` (character) by `format` (string): Dates, or POSIXct if it has hours.
-parse_dates_as <- function(text, format) {
-  # strptime() ignores what follows the format, and needs a month and a day.
-  lacking <- c(
-    if (!grepl("%[mbBhjFDxcsUW]", format)) "%m",
-    if (!grepl("%[dejFDxcsuwaA]", format)) "%d"
-  )
-  values <- as.POSIXct(strptime(
-    paste0(
-      substr(iconv(text, "UTF-8", "UTF-8", sub = "?"), 1L, 99L),
-      strrep("|1", length(lacking)), "|"
-    ),
-    paste(c(format, lacking, ""), collapse = "|"), "UTC"
-  ))
-  # "%Y" would take the year "24" at its word.
-  bad <- is.na(values) | values < ISOdate(1000L, 1L, 1L, tz = "UTC")
-  if (any(bad)) {
-    abort(c(
-      "The time {quoted(text[bad][1L])} does not fit {.arg format},
-       {quoted(format)}.",
-      i = "See {.fn strptime} for the codes."
-    ), "time")
-  }
-  if (grepl("%[HIklRTXcrs]", format)) values else as.Date(values)
 }
 
 abort_bad_time <- function(value) {

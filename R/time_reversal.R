@@ -28,12 +28,14 @@ time_reversal <- function(chain) {
   rows <- core(cpp_time_reversal(chain$matrix, new_solver("Time reversal")))
   check_converged(rows$report, "the stationary distribution")
   from <- rep.int(seq_along(chain$states), diff(rows$offsets))
-  new_chain(
+  reversed <- new_chain(
     cells_matrix(
       from, rows$to, rows$value, chain$states, is_sparse(chain$matrix)
     ),
     chain$start, chain$notes
   )
+  reversed$estimated <- estimated_field(chain)
+  reversed
 }
 
 #' @rdname time_reversal

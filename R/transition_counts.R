@@ -23,6 +23,10 @@
 #'   test takes them. [fit_chain()] does, and estimates the chain over `lag`
 #'   steps; its intervals, which take the pairs as independent, can be too
 #'   narrow.
+#' @param from,to,n Names or positions of the columns of a data frame that has
+#'   one move to a row, or `n` of them. See "One move to a row".
+#' @inheritParams markov_chain
+#' @inheritSection read_counts One move to a row
 #' @param sparse Logical. Give a sparse `dgCMatrix` instead of a base matrix.
 #' @param e1,e2 Counts of independent samples, to be pooled. Their states are
 #'   matched by label.
@@ -58,14 +62,25 @@ transition_counts <- function(x, ...) {
 #' @rdname transition_counts
 #' @export
 transition_counts.default <- function(x, ..., design = NULL, states = NULL,
-                                      lag = 1) {
+                                      lag = 1, from = NULL, to = NULL, n = NULL,
+                                      totals = NULL) {
   lag <- check_lag(lag)
-  if (...length() == 0L && is_count_table(x)) {
-    check_unused(list(lag = if (lag > 1) lag), "paths")
-    return(table_counts(x, "x", design, states))
+  paths_only <- list(lag = if (lag > 1) lag)
+  moves <- list(from = from, to = to, n = n)
+  given <- rlang::names2(list(...))
+  if (any(lengths(moves) > 0L, is_move_frame(x) & all(given == "na"))) {
+    check_passed_on(given, "na")
+    check_unused(paths_only, "paths")
+    return(frame_moves(x, "x", moves, ...,
+      design = design, states = states, totals = totals
+    ))
   }
-  check_unused(list(design = design), "a table of counts")
-  if (...length() == 0L && is.null(states) && !is.data.frame(x) && lag == 1) {
+  if (...length() == 0L && is_count_table(x)) {
+    check_unused(paths_only, "paths")
+    return(table_counts(x, "x", design, states, totals))
+  }
+  check_unused(list(design = design, totals = totals), "a table of counts")
+  if (all(...length() == 0L, is.null(states), !is.data.frame(x), lag == 1)) {
     return(as_counts(x, "x"))
   }
   unknown <- setdiff(...names(), c("", NA, names(formals(trajectories))))

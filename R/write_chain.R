@@ -43,40 +43,66 @@ write_chain <- function(chain, file, layout = NULL) {
       i = "End {.arg file} in {.val .csv} or {.val .tsv}."
     ), "file")
   }
-  lines <- chain_lines(checked, layout, if (extension == "tsv") "\t" else ",")
-  replace_file(file, lines)
+  if (layout == "matrix" && is_sparse(checked$matrix)) {
+    check_dense_size(length(checked$states), "The full matrix",
+      instead = "Use `layout = \"edges\"`."
+    )
+  }
+  sep <- if (extension == "tsv") "\t" else ","
+  replace_file(file, function(put) put_chain(checked, layout, sep, put))
   invisible(chain)
 }
 
-# The lines of `chain` in `layout`, with fields separated by `sep` (strings).
-chain_lines <- function(chain, layout, sep) {
-  states <- enc2utf8(chain$states)
+# About this many entries are turned into text at a time, which takes some 10 MB
+# whatever the size of the chain.
+written_block <- 2^15
+
+# Calls `put` (function) on each block of the lines of `chain` in `layout`, with
+# fields separated by `sep` (strings).
+put_chain <- function(chain, layout, sep, put) {
+  states <- as_utf8(chain$states)
   if (!all(validUTF8(states))) {
     abort("{.arg chain} has a label that is not valid text.", "encoding")
   }
   labels <- paste0("\"", gsub("\"", "\"\"", shield_labels(states)), "\"")
-  lines <- if (layout == "edges") {
-    cells <- matrix_cells(chain$matrix)
-    c(paste("from", "to", "probability", sep = sep), paste(
-      labels[cells$from], labels[cells$to], exact_decimals(cells$value),
-      sep = sep
-    ))
-  } else {
-    check_dense_size(length(states), "Writing a matrix", 4,
-      instead = "Use `layout = \"edges\"`."
-    )
-    matrix <- convert_matrix(chain$matrix, FALSE)
-    rows <- apply(matrix, 1L, \(row) paste(exact_decimals(row), collapse = sep))
-    c(paste(c("\"\"", labels), collapse = sep), paste(labels, rows, sep = sep))
-  }
-  if (anyNA(iconv(states, "UTF-8", "ASCII"))) {
-    lines[1L] <- paste0("\ufeff", lines[1L])
-  }
-  lines
+  edges <- layout == "edges"
+  header <- if (edges) c("from", "to", "probability") else c("\"\"", labels)
+  mark <- if (anyNA(iconv(states, "UTF-8", "ASCII"))) "\ufeff"
+  put(paste0(mark, paste(header, collapse = sep)))
+  each_row_block(chain$matrix, edges, function(rows, cells) {
+    text <- exact_decimals(cells$value)
+    if (edges) {
+      put(paste(labels[rows[cells$from]], labels[cells$to], text, sep = sep))
+    } else {
+      full <- matrix("0", length(states), length(rows))
+      full[cbind(cells$to, cells$from)] <- text
+      put(apply(rbind(labels[rows], full), 2L, paste, collapse = sep))
+    }
+  })
 }
 
-# Puts `lines` (UTF-8 character) in `file` (string), in one step or not at all.
-replace_file <- function(file, lines) {
+# Calls `take` (function) on runs of the rows of `matrix` (matrix or dgCMatrix),
+# and their matrix_cells(). Zeros add to the size of a run unless only `edges`
+# (logical) are written.
+each_row_block <- function(matrix, edges, take) {
+  n <- nrow(matrix)
+  sparse <- is_sparse(matrix)
+  # A sparse matrix is stored by columns, so its rows are taken from a
+  # transpose.
+  if (sparse) matrix <- transpose(matrix)
+  sizes <- if (sparse && edges) diff(matrix@p) else rep(n, n)
+  for (rows in split(seq_len(n), cumsum(as.double(sizes)) %/% written_block)) {
+    take(rows, matrix_cells(if (sparse) {
+      transpose(matrix[, rows, drop = FALSE])
+    } else {
+      matrix[rows, , drop = FALSE]
+    }))
+  }
+}
+
+# Replaces `file` (string), in one step or not at all. `write` (function) calls
+# its argument on each block of the new lines (UTF-8 character).
+replace_file <- function(file, write) {
   refuse <- function(reason) {
     abort(c("Cannot write {quoted(file)}.", x = "{reason}"), "file")
   }
@@ -93,28 +119,36 @@ replace_file <- function(file, lines) {
   on.exit(unlink(draft))
   problem <- tryCatch(
     {
-      write_draft(lines, draft, tolower(tools::file_ext(file)))
+      write_draft(write, draft, tolower(tools::file_ext(file)))
       if (file.exists(path)) {
         Sys.chmod(draft, file.mode(path), use_umask = FALSE)
       }
       if (!file.rename(draft, path)) "It could not be replaced."
     },
+    ergodic_error = identity,
     warning = conditionMessage,
     error = conditionMessage
   )
+  if (inherits(problem, "error")) stop(problem)
   if (!is.null(problem)) refuse(problem)
 }
 
-# Writes `lines` to `draft` (string), compressed as `suffix` (string) says. A
-# full disk may not show until they are read again.
-write_draft <- function(lines, draft, suffix) {
+# Writes the lines of `write` to `draft` (string), compressed as `suffix`
+# (string) says. A full disk may not show until they are read again.
+write_draft <- function(write, draft, suffix) {
   opener <- switch(suffix, gz = gzfile, bz2 = bzfile, xz = xzfile, file)
   out <- opener(draft, "wb")
-  tryCatch(writeLines(lines, out, useBytes = TRUE), finally = close(out))
-  size <- sum(nchar(lines, "bytes") + 1)
+  size <- 0
+  tryCatch(finally = close(out), write(function(lines) {
+    writeLines(lines, out, useBytes = TRUE)
+    size <<- size + sum(nchar(lines, "bytes") + 1)
+  }))
   back <- gzfile(draft, "rb")
   on.exit(close(back))
-  if (length(readBin(back, raw(), size + 1)) != size) {
-    stop("Only a part was stored. The disk may be full.")
+  repeat {
+    read <- length(readBin(back, raw(), 2^20))
+    size <- size - read
+    if (read == 0L) break
   }
+  if (size != 0) stop("Only a part was stored. The disk may be full.")
 }

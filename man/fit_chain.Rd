@@ -10,7 +10,7 @@
 
 \method{logLik}{ergodic_fit}(object, ...)
 
-fit_chain(x, ..., prior = 0, min_moves = 30)
+fit_chain(x, ..., prior = 0, min_moves = 30, absorbing = NULL)
 }
 \arguments{
 \item{object}{A fitted chain.}
@@ -20,7 +20,7 @@ fit_chain(x, ..., prior = 0, min_moves = 30)
 \item{level}{Number between 0 and 1: the confidence level.}
 
 \item{...}{For \code{fit_chain()}, more arguments to \code{\link[=transition_counts]{transition_counts()}}, such
-as \code{states} or the columns of a data frame. Not used by the methods.}
+as \code{states} or the columns of a data frame. The methods refuse any.}
 
 \item{x}{Data: anything that \code{\link[=transition_counts]{transition_counts()}} takes.}
 
@@ -29,18 +29,21 @@ labels are matched to the states. Zero gives maximum likelihood.}
 
 \item{min_moves}{Number: a state with fewer moves out is flagged as seldom
 seen.}
+
+\item{absorbing}{Vector of labels of states that cannot be left. Their rows
+are not estimated, and take no prior. \code{character()} says there are none.}
 }
 \value{
 An \code{ergodic_fit}, which is an \code{ergodic_chain} with three more fields:
 \code{counts}, \code{prior}, and \code{flags}. That is a data frame of each doubtful
 \code{state}, its \code{n} moves out, and its \code{flag}: \code{"never left"} if the data show
 no move to another state, and else \code{"seldom seen"}. The chain starts where
-the data do, if they all start in one state.
+the data do, if they all start in one state. Any \code{absorbing} is kept too.
 
 \code{confint()} gives a data frame: \code{from}, \code{to}, \code{n}, \code{estimate}, \code{lower} and
 \code{upper}. \code{logLik()} gives the moves' log-likelihood, given the starts.
 Its degrees of freedom are one less than the number of states for each row
-with data, so \code{\link[=AIC]{AIC()}} and \code{\link[=BIC]{BIC()}} work.
+that is estimated from data, so \code{\link[=AIC]{AIC()}} and \code{\link[=BIC]{BIC()}} work.
 }
 \description{
 Fits a Markov chain by maximum likelihood: each row is its counts divided by
@@ -50,7 +53,9 @@ their total. The result is a chain like any other, and remembers its counts.
 With a \code{prior}, its pseudo-counts are added first, which gives the posterior
 mean under a Dirichlet prior on each row. A state with no recorded move out,
 and no prior for one, cannot be estimated. It is made absorbing, with a
-message.
+message. A prior gives a way out of every state that it covers, even death or
+default. So it warns of any that the data never leave, unless \code{absorbing} is
+given.
 
 A fitted chain is an estimate. A test that takes it as a known reference
 rejects too often, so \code{\link[=identity_test]{identity_test()}} warns; compare two samples with
@@ -59,10 +64,11 @@ rejects too often, so \code{\link[=identity_test]{identity_test()}} warns; compa
 \section{Intervals}{
 
 \code{confint()} gives Wilson's score interval for each entry, from its count and
-the total of its row. The intervals ignore the prior. They are approximate:
-each has about the stated coverage on its own, not jointly, and less where a
-row has few moves or an entry expects less than one. A row without data gets
-the interval from 0 to 1.
+the total of its row. A prior changes an interval only by widening it to hold
+the estimate. The intervals are approximate: each has about the stated
+coverage on its own, not jointly, and less where a row has few moves or an
+entry expects less than one. A row without data gets the interval from 0 to
+1, and a row in \code{absorbing} is certain.
 }
 
 \examples{

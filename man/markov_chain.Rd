@@ -3,6 +3,7 @@
 \name{markov_chain}
 \alias{markov_chain}
 \alias{as.matrix.ergodic_chain}
+\alias{print.ergodic_chain}
 \title{A finite Markov chain}
 \usage{
 markov_chain(
@@ -12,15 +13,18 @@ markov_chain(
   by = "row",
   normalize = FALSE,
   drop = NULL,
-  absorbing = NULL
+  absorbing = NULL,
+  totals = NULL
 )
 
 \method{as.matrix}{ergodic_chain}(x, sparse = FALSE, ...)
+
+\method{print}{ergodic_chain}(x, ..., digits = 4)
 }
 \arguments{
 \item{x}{A numeric matrix or table, a sparse \code{Matrix}, a markovchain object,
 an igraph graph with weights, or a data frame. A data frame is an edge list
-if it has the columns \code{from}, \code{to} and one more, and otherwise a matrix
+if it has the columns \code{from}, \code{to} and a value, and otherwise a matrix
 whose first column may hold the labels.}
 
 \item{states}{Vector of labels. It names the states of an unnamed matrix, and
@@ -34,20 +38,28 @@ where paths begin by default. Without it they begin in the first state.}
 \item{normalize}{Logical. Divide each row by its sum, whatever that is.}
 
 \item{drop}{Vector of labels of states to remove, such as a withdrawn rating.
-What is left of each row is rescaled.}
+What is left of each row is rescaled. A column beside the probabilities,
+such as the number of units, is dropped before the sums are checked.}
 
 \item{absorbing}{Vector of labels of states that are never left. Their rows
 may be missing from \code{x}.}
 
+\item{totals}{Logical, for a table with margins, as from \code{\link[=addmargins]{addmargins()}}. By
+default a row or column is removed if it is named "Sum" or "Total" and adds
+up the others, and any other that looks like totals is reported. \code{TRUE}
+removes those too, and \code{FALSE} keeps every line as a state.}
+
 \item{sparse}{Logical. Give a sparse \code{dgCMatrix} instead of a base matrix.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
+
+\item{digits}{Whole number of significant digits to print.}
 }
 \value{
 An \code{ergodic_chain}: a list with \code{states}, \code{matrix} (sparse if \code{x}
-was), \code{start}, \code{notes} and the version of its \code{format}. \code{as.matrix()} gives
-the matrix back, and \code{as.data.frame()} its positive entries as \code{from}, \code{to}
-and \code{probability}.
+was), \code{start}, \code{notes}, the version of its \code{format} and, if it is an
+estimate, \code{estimated = TRUE}. \code{as.matrix()} gives the matrix back, and
+\code{as.data.frame()} its positive entries as \code{from}, \code{to} and \code{probability}.
 }
 \description{
 Builds a chain from its transition matrix. Every function that takes a chain
@@ -60,7 +72,11 @@ matched to rows by name. An unnamed matrix has states \code{"1"}, \code{"2"} and
 Rows must sum to 1, or all to 100. A row that misses by no more than its
 rounding can explain is rescaled, with a message. The allowance is half a
 unit of the last printed digit for each column, but never under 0.002 or over
-0.02. Every repair stays listed in \code{notes}.
+0.02. Every repair stays listed in \code{notes}. An entry that arithmetic has left
+below zero, by less than 1e-12 of the largest, is zero.
+
+A chain made from a fit or from \code{\link[=transition_counts]{transition_counts()}} remembers that it is an
+estimate, and tests say so. \code{as.matrix()} of it is taken as known.
 }
 \examples{
 weather <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))

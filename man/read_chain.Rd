@@ -72,6 +72,10 @@ recognised without a header, if its states are words. Both may be delimited
 text or an Excel sheet, which needs the readxl package. A file whose name
 ends in \code{.gz}, \code{.bz2} or \code{.xz} is unpacked first, and refused if it was cut
 short. A quote inside a quoted field must be doubled.
+
+In a \code{.tra} or \code{.mtx} file, entries for the same move add up, as those of
+several actions do. A \code{.tra} file may begin with \code{dtmc} in place of its size.
+One that is headed as a CTMC holds rates, and is refused.
 }
 
 \section{Repairs to tables}{
@@ -82,6 +86,8 @@ short. A quote inside a quoted field must be doubled.
 and may be fractions such as \code{1/3}. A dash is zero.
 \item A row or column is removed as a total if it is named "Total" or "Sum", or
 if it comes last, adds up the others, and has no partner on the other side.
+\item In a workbook, a cell with an error such as \verb{#REF!} cannot be told from an
+empty one. The note on empty cells names them, for you to check.
 \item Columns are matched to rows by label, in any order. Rows that are only
 numbered, as \code{\link[=write.csv]{write.csv()}} leaves them, follow the order of the columns.
 }
@@ -90,7 +96,9 @@ numbered, as \code{\link[=write.csv]{write.csv()}} leaves them, follow the order
 \section{Labels}{
 
 Labels stay text, so \code{01}, \code{1} and \code{1.0} are three states, and \code{NA} is a
-state. Spaces around a field are dropped unless they are inside its quotes.
+state. But if a table has \code{1} only for "from" and \code{1.0} only for "to", they
+are one state, with the shorter label.
+Spaces around a field are dropped unless they are inside its quotes.
 An apostrophe that shields a label from a spreadsheet, as in \verb{'=1+1}, is
 removed. Labels that differ only in letter case or spacing are kept apart and
 reported; \code{rename} merges them. Other arguments refer to the new labels.

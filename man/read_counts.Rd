@@ -17,14 +17,18 @@ read_counts(
   blank_zero = FALSE,
   totals = NULL,
   drop = NULL,
-  absorbing = NULL
+  absorbing = NULL,
+  from = NULL,
+  to = NULL,
+  n = NULL
 )
 }
 \arguments{
 \item{file}{String: the path of a file.}
 
 \item{...}{For a table, \code{design} and \code{states} as in \code{\link[=transition_counts]{transition_counts()}}.
-For histories, further named arguments to \code{\link[=read_trajectories]{read_trajectories()}}.}
+For rows of moves, also \code{na}. For histories, further named arguments to
+\code{\link[=read_trajectories]{read_trajectories()}}.}
 
 \item{header}{Logical: does a line name the columns? By default the cells
 decide.}
@@ -56,6 +60,9 @@ into and out of them.}
 
 \item{absorbing}{Vector of labels of states that are never left, and so need
 no row in a table. Any other missing row is reported.}
+
+\item{from, to, n}{Names or positions of the columns of a table that has one
+move to a row, or \code{n} of them. Positions need \code{header}.}
 }
 \value{
 An \code{ergodic_counts}, as from \code{\link[=transition_counts]{transition_counts()}}.
@@ -70,9 +77,27 @@ if an argument such as \code{state} or \code{columns} is given. The result is th
 of \code{\link[=transition_counts]{transition_counts()}} on \code{\link[=read_trajectories]{read_trajectories()}}.
 
 No row sum can vouch for a table of counts, so it is read more strictly than
-a chain: an empty cell is an error, and totals must add up. An edge list with
-only the columns \code{from} and \code{to} has one move on each line.
+a chain: an empty cell is an error, and totals must add up.
 }
+\section{One move to a row}{
+
+Each row of a table with the columns \code{from} and \code{to} is one move, or as many
+as its column \code{n} says. Repeated moves add up. A move from or to a missing
+state, which is empty or listed in \code{na}, is skipped with a note. Paths are
+not rebuilt from the rows, so the design is unknown unless it is stated.
+
+If you name \code{from} and \code{to}, only a column that you name in \code{n} is a count.
+If you name none, the header decides:
+\itemize{
+\item A column such as \code{n}, \code{count} or \code{freq} holds the counts. So does \code{weight}
+or \code{value}, unless moves repeat and there are further columns.
+\item Otherwise each row is one move, and other columns are skipped with a note.
+\item But a single further column of numbers, not named as an id or a time, could
+be either. It is taken for counts, with a warning, only if it comes last,
+is not in rising order, and no move repeats. Else it is an error.
+}
+}
+
 \section{Layouts of tables}{
 \tabular{lll}{
    \code{layout} \tab Holds \tab Chosen when \cr
@@ -88,6 +113,10 @@ recognised without a header, if its states are words. Both may be delimited
 text or an Excel sheet, which needs the readxl package. A file whose name
 ends in \code{.gz}, \code{.bz2} or \code{.xz} is unpacked first, and refused if it was cut
 short. A quote inside a quoted field must be doubled.
+
+In a \code{.tra} or \code{.mtx} file, entries for the same move add up, as those of
+several actions do. A \code{.tra} file may begin with \code{dtmc} in place of its size.
+One that is headed as a CTMC holds rates, and is refused.
 }
 
 \section{Repairs to tables}{
@@ -98,6 +127,8 @@ short. A quote inside a quoted field must be doubled.
 and may be fractions such as \code{1/3}. A dash is zero.
 \item A row or column is removed as a total if it is named "Total" or "Sum", or
 if it comes last, adds up the others, and has no partner on the other side.
+\item In a workbook, a cell with an error such as \verb{#REF!} cannot be told from an
+empty one. The note on empty cells names them, for you to check.
 \item Columns are matched to rows by label, in any order. Rows that are only
 numbered, as \code{\link[=write.csv]{write.csv()}} leaves them, follow the order of the columns.
 }
@@ -107,6 +138,9 @@ numbered, as \code{\link[=write.csv]{write.csv()}} leaves them, follow the order
 file <- tempfile(fileext = ".csv")
 writeLines(c(";good;bad;Total", "good;90;10;100", "bad;-;45;45"), file)
 read_counts(file, design = "cohort")
+
+writeLines(c("Loan,Was,Is", "101,A,B", "102,A,B", "103,B,A"), file)
+read_counts(file, from = "Was", to = "Is")
 }
 \seealso{
 \code{\link[=read_chain]{read_chain()}} for the rules on labels, and the limits.

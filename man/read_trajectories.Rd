@@ -79,7 +79,9 @@ listed in \code{na}; the usual marks are reported if they are not.
 \section{Labels}{
 
 Labels stay text, so \code{01}, \code{1} and \code{1.0} are three states, and \code{NA} is a
-state. Spaces around a field are dropped unless they are inside its quotes.
+state. But if a table has \code{1} only for "from" and \code{1.0} only for "to", they
+are one state, with the shorter label.
+Spaces around a field are dropped unless they are inside its quotes.
 An apostrophe that shields a label from a spreadsheet, as in \verb{'=1+1}, is
 removed. Labels that differ only in letter case or spacing are kept apart and
 reported; \code{rename} merges them. Other arguments refer to the new labels.

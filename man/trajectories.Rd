@@ -89,13 +89,20 @@ far from complete, remove its events first: it would show too few moves.
 
 \section{Times as text}{
 
-Without \code{format}, text may hold numbers, months (\code{2024-03}), quarters
-(\verb{2024Q1}), or dates with a four-digit year, an optional time of day, and the
-month as a number or an English name. Dates that end in the year are read
-only if just one of day-first and month-first fits them all, and the choice
-is announced. Otherwise they need \code{format}, which must match the whole text.
-Text is read as UTC, to which any stated offset is converted. The levels of
-an ordered factor are periods 1, 2 and so on.
+Without \code{format}, text may hold numbers, ISO weeks (\code{2024-W05}), months
+(\code{2024-03}), quarters (\verb{2024Q1}), or dates with a four-digit year, an
+optional time of day, and the month as a number or an English name. Dates
+that end in the year are read only if just one of day-first and month-first
+fits them all, and the choice is announced. Text is read as UTC, to which any
+stated offset is converted. The levels of an ordered factor are periods 1, 2
+and so on.
+
+Other text needs a \code{format}, in the codes of \code{\link[=strptime]{strptime()}}, and so do years
+with two digits and months such as \code{2020.9} and \code{2020.10}. It must match the
+whole text and fix each time: one without a year, such as \verb{\%d/\%m}, or with
+\verb{\%p} and \verb{\%H}, is refused. A time of day alone may span at most 12 hours.
+A year with \verb{\%V}, \verb{\%W} or \verb{\%U} is a week, and the step is then a week. With
+\verb{\%V}, the year is that of the ISO week. \verb{\%y} runs from 1969 to 2068.
 }
 
 \section{Long data}{

@@ -14,7 +14,17 @@
 
 transition_counts(x, ...)
 
-\method{transition_counts}{default}(x, ..., design = NULL, states = NULL, lag = 1)
+\method{transition_counts}{default}(
+  x,
+  ...,
+  design = NULL,
+  states = NULL,
+  lag = 1,
+  from = NULL,
+  to = NULL,
+  n = NULL,
+  totals = NULL
+)
 }
 \arguments{
 \item{e1, e2}{Counts of independent samples, to be pooled. Their states are
@@ -43,6 +53,14 @@ apart in a path is counted, whatever lies between. The pairs overlap, so no
 test takes them. \code{\link[=fit_chain]{fit_chain()}} does, and estimates the chain over \code{lag}
 steps; its intervals, which take the pairs as independent, can be too
 narrow.}
+
+\item{from, to, n}{Names or positions of the columns of a data frame that has
+one move to a row, or \code{n} of them. See "One move to a row".}
+
+\item{totals}{Logical, for a table with margins, as from \code{\link[=addmargins]{addmargins()}}. By
+default a row or column is removed if it is named "Sum" or "Total" and adds
+up the others, and any other that looks like totals is reported. \code{TRUE}
+removes those too, and \code{FALSE} keeps every line as a state.}
 }
 \value{
 An \code{ergodic_counts}: a list with \code{states}, \code{cells} (a data frame of
@@ -72,6 +90,25 @@ Counts are doubles, exact up to 2^53 moves in all. Only the moves that were
 seen are stored, so the number of states is not limited. Counting a vector
 or a list takes at most one integer for each step.
 }
+\section{One move to a row}{
+
+Each row of a table with the columns \code{from} and \code{to} is one move, or as many
+as its column \code{n} says. Repeated moves add up. A move from or to a missing
+state, which is empty or listed in \code{na}, is skipped with a note. Paths are
+not rebuilt from the rows, so the design is unknown unless it is stated.
+
+If you name \code{from} and \code{to}, only a column that you name in \code{n} is a count.
+If you name none, the header decides:
+\itemize{
+\item A column such as \code{n}, \code{count} or \code{freq} holds the counts. So does \code{weight}
+or \code{value}, unless moves repeat and there are further columns.
+\item Otherwise each row is one move, and other columns are skipped with a note.
+\item But a single further column of numbers, not named as an id or a time, could
+be either. It is taken for counts, with a warning, only if it comes last,
+is not in rising order, and no move repeats. Else it is an error.
+}
+}
+
 \examples{
 counts <- transition_counts(alofi_rain$rain)
 counts

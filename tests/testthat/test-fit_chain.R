@@ -71,3 +71,29 @@ test_that("an edited fit is refused", {
     expect_refusal(method(fit), "damaged")
   }
 })
+
+test_that("a prior does not revive an absorbing state unannounced", {
+  for (stays in c(0, 50)) {
+    counts <- rbind(A = c(A = 90, D = 10), D = c(0, stays))
+    expect_warning(fit_chain(counts, prior = 0.5), "`absorbing`",
+      class = "ergodic_warning_absorbing"
+    )
+    fit <- expect_silent(fit_chain(counts, prior = 0.5, absorbing = "D"))
+    expect_equal(
+      as.matrix(fit), labelled_rows(c("A", "D"), 90.5 / 101, 10.5 / 101, 0, 1)
+    )
+    expect_equal(unlist(confint(fit, "D")[c("lower", "upper")]), c(0, 1, 0, 1),
+      ignore_attr = TRUE
+    )
+    expect_equal(attr(logLik(fit), "df"), 1)
+    expect_silent(fit_chain(counts, prior = 0.5, absorbing = character()))
+  }
+  expect_refusal(fit_chain(counts, absorbing = "A"), "states", "moves out")
+})
+
+test_that("an interval holds its own estimate, whatever the prior", {
+  for (prior in c(0.01, 0.5, 100)) {
+    table <- confint(fit_chain(path, prior = prior))
+    expect_true(with(table, all(lower <= estimate & estimate <= upper)))
+  }
+})

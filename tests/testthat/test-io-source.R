@@ -68,3 +68,15 @@ test_that("an unusable argument gets a classed error", {
   expect_refusal(read_trajectories(file, sheet = 1), "input", "workbook")
   expect_refusal(read_chain(file, absorbng = "D"), "input", "absorbng")
 })
+
+test_that("another program's file is pointed to its reader", {
+  wanted <- c(dta = "haven", SAV = "haven", rds = "readRDS", parquet = "arrow")
+  for (ext in names(wanted)) {
+    file <- tempfile(fileext = paste0(".", ext))
+    writeBin(as.raw(c(0x24, 0x46, 0, 0xff)), file)
+    for (read in c(readers, count_file)) {
+      expect_refusal(read(file), "file", wanted[[ext]])
+    }
+  }
+  expect_length(read_chain(text_file(",a", "a,1", ext = "mat"))$states, 1L)
+})

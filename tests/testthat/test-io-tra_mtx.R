@@ -48,3 +48,26 @@ test_that("entries must fit the declared size", {
   expect_refusal(tra("2 2 2", "0 0 1 1", "1 0 0 1"), "file", "decision process")
   expect_refusal(read_chain(mtx("array complex general", "1 1", 1)), "file")
 })
+
+test_that("entries for one move add up, and dtmc may stand for the size", {
+  expected <- labelled_rows(c("0", "1"), 0, 1, 1, 0)
+  lines <- c("0 1 0.5 a", "0 1 0.5 b", "1 0 1")
+  for (top in list("2 3", "dtmc", c("DTMC", "2 3"))) {
+    expect_equal(as.matrix(tra(top, lines)), expected)
+  }
+  file <- mtx("coordinate integer general", "2 2 3", "1 2 3", "1 2 4", "2 1 1")
+  expect_equal(c(as.matrix(read_counts(file))), c(0, 1, 7, 0))
+  expect_refusal(tra("2 3", "0 1 2", "0 1 -1", "1 0 1"), "entries", "negative")
+  expect_refusal(tra("dtmc", "0 99999999 1"), "limit")
+})
+
+test_that("rates are not taken for probabilities", {
+  for (top in list(c("# Transitions (CTMC)", "2 2"), "ctmc")) {
+    file <- text_file(top, "0 1 1", "1 0 1", ext = "tra")
+    expect_refusal(read_chain(file), "rates", "continuous time")
+    expect_refusal(read_chain(file, normalize = TRUE), "rates")
+  }
+  expect_refusal(tra("2 2", "0 1 3", "1 0 0.5"), "row_sum", "chain of jumps")
+  expect_refusal(tra("mdp", "0 0 1 1"), "file", "decision process")
+  expect_refusal(markov_chain(rbind(c(-2, 2), c(1, -1))), "entries", "rates")
+})

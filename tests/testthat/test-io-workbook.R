@@ -25,3 +25,11 @@ test_that("a sheet's size is checked before its cells are read", {
   withr::local_options(ergodic.max_memory = 1000)
   expect_refusal(read_chain(book, sheet = "chain"), "limit", "5 by 4 cells")
 })
+
+test_that("cells that read as empty are named, since they may hold errors", {
+  # The cell C2 holds #REF!, and B3 holds #N/A.
+  errors <- test_path("error_cells.xlsx")
+  chain <- quiet_chain(errors, normalize = TRUE)
+  expect_match(chain$notes, "2 empty cells as zero: B3, C2.*#REF!")
+  expect_refusal(read_counts(errors), "entries", "B3.*holds an error")
+})

@@ -57,7 +57,7 @@ test_that("bad matrices get an error that names the value and the remedy", {
 
 test_that("a bad entry is found wherever it lies", {
   for (at in 1:9) {
-    for (value in c(-1e-300, NA, Inf)) {
+    for (value in c(-1e-9, NA, Inf)) {
       expect_error(
         markov_chain(replace(diag(3), at, value)),
         class = "ergodic_error_entries"
@@ -69,4 +69,37 @@ test_that("a bad entry is found wherever it lies", {
 test_that("a chain prints its matrix, or a corner of it", {
   expect_snapshot(markov_chain(weather, start = "wet"))
   expect_output(print(markov_chain(lazy_ring(50))), "first 8 states")
+})
+
+test_that("an entry that rounding took below zero is zero", {
+  rows <- rbind(c(1 - 0.9 - 0.1, 0.9, 0.1), c(0, 1, 0), c(0, 0, 1))
+  expect_lt(rows[1L], 0)
+  expect_identical(markov_chain(rows, start = rows[1L, ])$start[[1L]], 0)
+  for (x in list(rows, 100 * rows, Matrix::Matrix(rows, sparse = TRUE))) {
+    chain <- suppressMessages(markov_chain(x))
+    expect_identical(as.matrix(chain)[1L], 0)
+    expect_identical(nrow(as.data.frame(chain)), 4L)
+  }
+})
+
+test_that("a chain made from data remembers that it is an estimate", {
+  fit <- fit_chain(alofi_rain$rain)
+  copies <- list(
+    markov_chain(fit), markov_chain(markov_chain(fit), start = "0"),
+    time_reversal(fit), markov_chain(fit$counts, normalize = TRUE)
+  )
+  for (chain in copies) expect_true(chain$estimated)
+  expect_output(print(copies[[1L]]), "An estimated Markov chain")
+  expect_null(markov_chain(as.matrix(fit))$estimated)
+})
+
+test_that("no method of a chain or a fit swallows an argument", {
+  fit <- fit_chain(alofi_rain$rain)
+  for (method in list(print, as.matrix, as.data.frame, logLik, nobs, confint)) {
+    expect_refusal(method(fit, newdata = c("0", "0")), "input", "newdata")
+  }
+  chain <- markov_chain(rbind(c(1, 2) / 3, 1:0))
+  expect_refusal(print(chain, n = 1), "input")
+  expect_output(print(chain, digits = 2), "0.33 0.67")
+  expect_s3_class(data.frame(chain, stringsAsFactors = TRUE)$to, "factor")
 })

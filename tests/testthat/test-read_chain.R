@@ -111,3 +111,34 @@ test_that("what cannot be read in one way is refused with its cause", {
   refused("states", "no label", ",a,b", "a,1,0,7", "b,0,1")
   refused("empty", "no table", "just,words", "and,more")
 })
+
+test_that("a dropped column of row sizes is left out of the sums", {
+  expected <- labelled_rows(1:3, 0.5, 0.5, 0, 0.1, 0.2, 0.7, 0.25, 0.75, 0)
+  for (n in list(c(40, 10, 20), c(100, 99, 101))) {
+    rows <- paste0(c("1,50,50,0,", "2,10,20,70,", "3,25,75,0,"), n)
+    chain <- quiet_chain(text_file("before,1,2,3,n", rows), drop = "n")
+    expect_equal(as.matrix(chain), expected)
+    expect_equal(unname(chain$kept), rep(1, 3))
+  }
+  mistyped <- text_file("before,1,2,3,n", sub("25", "52", rows))
+  expect_refusal(read_chain(mistyped, drop = "n"), "row_sum", "\"3\".* 127")
+  both <- rbind(A = c(A = 0.4, B = 0.4, NR = 0.2, n = 30), B = c(0, 1, 0, 7))
+  chain <- suppressMessages(markov_chain(both, drop = c("NR", "n")))
+  expect_equal(c(as.matrix(chain)), c(0.5, 0, 0.5, 1))
+  expect_equal(chain$kept, c(0.8, 1))
+})
+
+test_that("a number may be spelled one way across and another way down", {
+  files <- list(
+    c("state,1.0,2.0", "1,5,3", "2,2,6"), c(",2,1", "1.0,3,5", "2.0,6,2"),
+    c("x;1,0;2,0", "1;5;3", "2;2;6"), c("state,01,02", "1,5,3", "2,2,6"),
+    c("from,to,n", "1,1.0,5", "1,2.0,3", "2,1.0,2", "2,2.0,6")
+  )
+  for (lines in files) {
+    expect_equal(
+      as.matrix(quiet_counts(text_file(lines))), labelled_rows(1:2, 5, 3, 2, 6)
+    )
+  }
+  apart <- quiet_counts(text_file(",1,1.0", "1,5,3", "1.0,2,6"))
+  expect_identical(apart$states, c("1", "1.0"))
+})

@@ -44,3 +44,23 @@ test_that("a time that is neither number nor date is named", {
   expect_refusal(dates("1", "2", "n/a"), "time", "n/a")
   expect_refusal(dates("1,250", "2,500"), "ambiguous", "thousands")
 })
+
+test_that("offsets with minutes are converted, on either side of Greenwich", {
+  offsets <- c("-03:30", "-0330", "-00:30", "+05:45")
+  text <- paste0("2024-11-12T10:10:10", offsets)
+  expected <- as.POSIXct("2024-11-12 10:10:10", "UTC") +
+    60 * c(210, 210, 30, -345)
+  expect_equal(dates(text), expected)
+  expect_equal(parse_times(text, "%Y-%m-%dT%H:%M:%S%z")$values, expected)
+  expect_refusal(dates("2024-11-12 13:30 AM"), "time")
+})
+
+test_that("a year and a month are not read as a decimal", {
+  log <- data.frame(time = c("2020.9", "2020.10", "2020.12"), state = 1:3)
+  expect_refusal(trajectories(log), "ambiguous", "format = \"%Y.%m\"")
+  paths <- suppressMessages(trajectories(log, format = "%Y.%m", step = "month"))
+  expect_identical(path_labels(paths)[[1L]], c("1", "2", NA, "3"))
+  expect_refusal(dates("2020.9", "2020.11"), "ambiguous")
+  expect_refusal(dates("2020.9", "2020.30"), "ambiguous")
+  expect_equal(dates("2020.25", "2020.5"), c(2020.25, 2020.5))
+})

@@ -51,3 +51,16 @@ test_that("links and permissions are kept, and a pipe is not replaced", {
   close(fifo(paths[3L], "w+"))
   expect_refusal(write_chain(diag(2), paths[3L]), "file", "ordinary file")
 })
+
+test_that("a chain of several blocks comes back whole", {
+  set.seed(1)
+  weights <- matrix(stats::rbinom(200^2, 9, 0.3), 200)
+  chain <- markov_chain(weights, normalize = TRUE)
+  file <- tempfile(fileext = ".csv")
+  for (sparse in c(FALSE, TRUE)) {
+    for (layout in c("edges", "matrix")) {
+      write_chain(as.matrix(chain, sparse = sparse), file, layout)
+      expect_identical(read_chain(file)$matrix, chain$matrix)
+    }
+  }
+})
