@@ -217,6 +217,14 @@ cpp_resample_order <- function(paths, order, plan, method, observed, key, range,
     .Call(`_ergodic_cpp_resample_order`, paths, order, plan, method, observed, key, range, execution)
 }
 
+cpp_endings <- function(list, groups, n_groups, first, with_exits, risk) {
+    .Call(`_ergodic_cpp_endings`, list, groups, n_groups, first, with_exits, risk)
+}
+
+cpp_has_copies <- function(paths, order, risk) {
+    .Call(`_ergodic_cpp_has_copies`, paths, order, risk)
+}
+
 cpp_pool_test <- function(replicates, observed, weights) {
     .Call(`_ergodic_cpp_pool_test`, replicates, observed, weights)
 }

@@ -2,6 +2,7 @@
 
 #' @export
 as.data.frame.ergodic_monitor <- function(x, ...) {
+  check_frame_dots(...)
   check_monitor(x, "x")
   memory <- x$memory
   n <- c(0, seq_along(memory$trace) * x$stride, x$alarm_time, memory$moves)
@@ -18,6 +19,7 @@ as.data.frame.ergodic_monitor <- function(x, ...) {
 
 #' @export
 tidy.ergodic_monitor <- function(x, ...) {
+  check_no_dots(...)
   check_monitor(x, "x")
   size <- length(x$states)
   cells <- matrix_cells(x$reference$matrix)
@@ -36,15 +38,18 @@ tidy.ergodic_monitor <- function(x, ...) {
 
 #' @export
 glance.ergodic_monitor <- function(x, ...) {
+  check_no_dots(...)
   check_monitor(x, "x")
-  as.data.frame(unclass(x)[c(
+  fields <- c(
     "n", "e_value", "log_e_value", "threshold", "alarm", "alarm_time",
     "change_time"
-  )])
+  )
+  data.frame(unclass(x)[fields], exact = monitor_verdict(x)$exact)
 }
 
 #' @export
 print.ergodic_monitor <- function(x, ...) {
+  check_no_dots(...)
   check_monitor(x, "x")
   say_monitor(x, if (x$alarm) 5L else 0L)
   invisible(x)
@@ -52,6 +57,7 @@ print.ergodic_monitor <- function(x, ...) {
 
 #' @export
 summary.ergodic_monitor <- function(object, ...) {
+  check_no_dots(...)
   structure(
     list(monitor = check_monitor(object, "object"), states = tidy(object)),
     class = "ergodic_monitor_summary"
@@ -60,6 +66,7 @@ summary.ergodic_monitor <- function(object, ...) {
 
 #' @export
 print.ergodic_monitor_summary <- function(x, ...) {
+  check_no_dots(...)
   say_monitor(x$monitor, 30L)
   invisible(x)
 }
@@ -82,19 +89,26 @@ say_monitor <- function(x, most) {
   )
   cat("\n")
   say(if (x$alarm) alarm_text(x) else "No alarm.")
+  verdict <- monitor_verdict(x)
   say(
     "The evidence ", if (detector && x$alarm) "stopped at " else "is ",
     format_evidence(x$log_e_value), ", against a threshold of ",
-    format(x$threshold, digits = 6L, big.mark = ","), ". Under the reference, ",
-    if (detector) {
+    format(x$threshold, digits = 6L, big.mark = ","), ". ",
+    if (!verdict$exact) {
+      "The rate of false alarms is not guaranteed: see the cautions."
+    } else if (detector) {
       paste(
-        "a false alarm takes at least", format_count(floor(x$run_length)),
-        "moves on average."
+        "Under the reference, a false alarm takes at least",
+        format_count(floor(x$run_length)), "moves on average."
       )
     } else {
-      paste0("the chance of ever raising an alarm is at most ", x$alpha, ".")
+      paste0(
+        "Under the reference, the chance of ever raising an alarm is at most ",
+        x$alpha, "."
+      )
     }
   )
+  if (!x$alarm) say("Only one-step moves are examined, and not longer memory.")
   states <- tidy(x)
   states <- states[states$n > 0, ]
   if (most > 0L && nrow(states) > 0L) {
@@ -108,6 +122,25 @@ say_monitor <- function(x, most) {
       ", worst first (tv: total variation)"
     ), states, most)
   }
+  say_doubts(verdict)
+}
+
+# The verdict of level_verdict() on the monitor `x`, from what it remembers. The
+# moves that the reference forbids are not among that.
+monitor_verdict <- function(x) {
+  cells <- matrix_cells(x$reference$matrix)
+  cells$n <- x$leader$counts
+  counts <- new_counts(x$states, cells, new_design("unknown"))
+  doubts <- c(
+    irregular_reason(list(irregular = "irregular" %in% x$signs)),
+    duplicate_doubts[names(duplicate_doubts) %in% x$signs],
+    if (sum(x$memory$forbidden) == 0) stay_doubts(counts, x$reference)
+  )
+  verdict <- level_verdict(x$reference,
+    approximations = doubts, assumes = stepwise_assumptions
+  )
+  if ("gaps" %in% x$signs) verdict$cautions <- c(verdict$cautions, missing_text)
+  verdict
 }
 
 alarm_text <- function(x) {
@@ -132,6 +165,7 @@ alarm_text <- function(x) {
 
 #' @export
 plot.ergodic_monitor <- function(x, ...) {
+  check_no_dots(...)
   states <- tidy(x)
   states <- utils::head(states[order(-states$log_e_value), ], 20L)
   evidence <- states$log_e_value / log(10)

@@ -20,9 +20,20 @@
 #' moves before that is at least `run_length`. Its evidence is then not an
 #' e-value, and stops at the alarm: start a new detector to watch again.
 #'
-#' Both hold for any reference, and any starts, lengths and gaps of the paths. A
-#' move that the reference forbids raises the alarm at once. The states behind
-#' an alarm, and the time of a change, are pointers without a guarantee.
+#' Both hold for any known reference and any starts, and a path may end for any
+#' reason in its past. But whether a move is recorded, and the order in which
+#' paths are fed, must not depend on where it leads. If one state goes missing
+#' more often than the others, a false alarm is all but certain. So it is if a
+#' batch is fed again and again. The monitor prints these assumptions.
+#'
+#' Nothing is guaranteed, and the monitor says so, if the reference is an
+#' estimate or any visits were irregular. The same goes where the data look as
+#' if paths or rows were copied, only changes were recorded, or an exit was
+#' logged repeatedly.
+#'
+#' Only one-step moves are examined. A move that the reference forbids raises
+#' the alarm at once. The states behind an alarm, and the time of a change, are
+#' pointers without a guarantee.
 #'
 #' @section Method:
 #' Each row is compared with its reference by Bayes factors, whose Dirichlet
@@ -63,7 +74,8 @@
 #' time, thinned to about 500 rows at most: `n`, `e_value` and `log_e_value`.
 #' `tidy()` gives each `state` with its `n` moves, the `tv` of its observed row
 #' from the reference and its own `log_e_value`; a detector counts from where
-#' its evidence is strongest. `glance()` gives one row. `plot()` shows the
+#' its evidence is strongest. `glance()` gives one row, whose `exact` says
+#' whether the rate of false alarms is guaranteed. `plot()` shows the
 #' evidence against the threshold, and by state.
 #'
 #' @references
@@ -96,15 +108,19 @@ chain_monitor <- function(reference, alpha = 0.05, run_length = NULL) {
            level."
     ))
   }
+  estimated <- is_estimate(reference)
   reference <- new_chain(reference$matrix)
+  if (estimated) reference$estimated <- TRUE
   shape <- monitor_shape(reference, alpha, run_length)
-  check_memory(32 * shape$processes * shape$size, "This monitor")
+  check_memory(
+    28 * shape$processes * shape$size + 40 * shape$cells, "This monitor"
+  )
   feed_monitor(new_stored("ergodic_monitor",
     states = reference$states, reference = reference, alpha = alpha,
     run_length = run_length, threshold = shape$threshold, n = 0, alarm = FALSE,
     alarm_time = NA_real_, alarm_states = character(), change_time = NA_real_,
     impossible = data.frame(from = character(), to = character()),
-    alarm_log_e_value = NA_real_, last = NA_integer_
+    alarm_log_e_value = NA_real_, last = NA_integer_, signs = character()
   ), integer(), numeric())
 }
 
@@ -121,10 +137,23 @@ update.ergodic_monitor <- function(object, x, new_path = FALSE, ...) {
   }
   if (!is_path(x)) object$last <- NA_integer_
   paths <- drop_unseen_states(as_paths(x, "x"))
+  check_memory(
+    10 * length(paths$codes) + 30 * length(paths$lengths), "This update",
+    "Feed the data in parts."
+  )
   map <- if (length(paths$states) > 0L) {
     match_states(paths$states, object$states, "x", "the reference")
   }
+  object$signs <- intersect(monitor_signs(), c(
+    object$signs, if (anyNA(paths$codes)) "gaps",
+    if (is_irregular(paths)) "irregular", find_duplicates(paths)
+  ))
   feed_monitor(object, as.integer(map)[paths$codes], paths$lengths)
+}
+
+# What a monitor may remember, as `signs`, of how its data were recorded.
+monitor_signs <- function() {
+  c("gaps", "irregular", names(duplicate_doubts))
 }
 
 # What the core makes of a monitor of `reference` (chain) with an `alpha` or a
@@ -199,7 +228,8 @@ check_monitor <- function(x, arg) {
       is_number(x$n), x$n >= memory$moves,
       is.na(x$last) || all_whole(x$last, 1, n_states),
       identical(x$log_e_value, x$leader$log_evidence),
-      identical(x$e_value, exp(x$log_e_value)), is_sound_alarm(x)
+      identical(x$e_value, exp(x$log_e_value)), is_sound_alarm(x),
+      x$signs %in% monitor_signs()
     )
   })
 }

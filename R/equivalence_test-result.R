@@ -2,36 +2,42 @@
 
 #' @export
 as.data.frame.ergodic_equivalence_test <- function(x, ...) {
+  check_frame_dots(...)
   x$states
 }
 
 #' @export
 tidy.ergodic_equivalence_test <- function(x, ...) {
+  check_no_dots(...)
   x$states
 }
 
 #' @export
 glance.ergodic_equivalence_test <- function(x, ...) {
+  check_no_dots(...)
   data.frame(
     decision = x$decision, estimate = x$estimate, conf.low = x$conf.int[1L],
     conf.high = x$conf.int[2L], tolerance = x$tolerance, alpha = x$alpha,
-    method = x$method
+    method = x$method, exact = !isFALSE(x$exact)
   )
 }
 
 #' @export
 print.ergodic_equivalence_test <- function(x, ...) {
+  check_no_dots(...)
   say_result(x, x$design, say_equivalence(x, 5L))
   invisible(x)
 }
 
 #' @export
 summary.ergodic_equivalence_test <- function(object, ...) {
+  check_no_dots(...)
   structure(unclass(object), class = "ergodic_equivalence_summary")
 }
 
 #' @export
 print.ergodic_equivalence_summary <- function(x, ...) {
+  check_no_dots(...)
   say_result(x, x$design, say_equivalence(x, 30L))
   invisible(x)
 }
@@ -56,8 +62,14 @@ say_equivalence <- function(x, most) {
     if (!is.na(x$estimate)) {
       paste0(" (observed ", format_number(x$estimate), ")")
     },
-    ". The ", format_number(100 * (1 - x$alpha), 10L), "% level is guaranteed",
-    if (x$anytime) ", however often you look." else " for one look at a cohort."
+    ". The ", format_number(100 * (1 - x$alpha), 10L), "% level is ",
+    if (isFALSE(x$exact)) {
+      "not guaranteed: see the cautions."
+    } else if (x$anytime) {
+      "guaranteed, however often you look."
+    } else {
+      "guaranteed for one look at a cohort."
+    }
   )
   named <- states[states$decision == x$decision, ]
   if (x$decision == "beyond") {
@@ -65,6 +77,11 @@ say_equivalence <- function(x, most) {
   } else if (x$decision == "inconclusive") {
     say(
       "Short of data: ", list_labels(named$state), ". ", shortfall_text(named)
+    )
+  } else {
+    say(
+      "Only one-step moves were examined, with all times and paths together. ",
+      "order_test() looks for memory, and homogeneity_test() for change."
     )
   }
   for (column in c("tv", "lower", "upper")) {
@@ -96,6 +113,7 @@ shortfall_text <- function(states) {
 
 #' @export
 plot.ergodic_equivalence_test <- function(x, ...) {
+  check_no_dots(...)
   states <- utils::head(worst_intervals(x$states), 25L)
   labels <- short_labels(states$state)
   at <- seq_along(labels)

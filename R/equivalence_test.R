@@ -9,11 +9,21 @@
 #' @section What is guaranteed:
 #' If the data come from any one Markov chain, `conf.int` holds its distance
 #' with probability at least `1 - alpha`. So the chance of a wrong `"within"` or
-#' `"beyond"` is at most `alpha`. Nothing is asymptotic, and lengths may depend
-#' on the paths. You may collect more data and test again, as often as you like:
-#' the guarantee covers all the looks together.
+#' `"beyond"` is at most `alpha`. Nothing is asymptotic, and a path may end for
+#' any reason in its past. You may collect more data and test again, as often as
+#' you like: the guarantee covers all the looks together.
 #'
-#' Counts with `design = "cohort"` are the exception. Their row totals were
+#' Whether a move is recorded must not depend on where it leads. States that go
+#' missing more often than others break this, and so does keeping only the paths
+#' that ended well. The result prints these assumptions. Only one-step moves are
+#' examined, with all times and paths together.
+#'
+#' Nothing is guaranteed, and `exact` is `FALSE`, if the reference is an
+#' estimate or the visits were irregular. The same goes where the data look as
+#' if paths or rows were copied, only changes were recorded, or an exit that the
+#' reference leaves was logged repeatedly.
+#'
+#' Counts with `design = "cohort"` are an exception. Their row totals were
 #' fixed, which allows a much shorter interval, for one look only.
 #'
 #' Each state's interval holds its own row's distance with probability at least
@@ -53,7 +63,9 @@
 #'     moves out of it would settle it. That is a forecast, with roughly even
 #'     odds. It takes the truth to be the observed row, shrunk toward the
 #'     reference by as much as noise explains.}
-#'   \item{`cautions`}{Assumptions, and repairs of the data.}
+#'   \item{`exact`}{Is the level guaranteed?}
+#'   \item{`cautions`, `assumptions`}{Reasons to distrust the result, and what
+#'     its level rests on.}
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
 #' `plot()` shows the intervals against the tolerance.
@@ -74,7 +86,7 @@
 equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
                              states = NULL) {
   data_name <- argument_text(substitute(x))
-  reference <- as_reference(reference)
+  reference <- as_chain(reference, "reference")
   tolerance <- check_probability(tolerance)
   alpha <- check_probability(alpha)
   labels <- reference$states
@@ -84,7 +96,22 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
       asked, match_states(states, labels, "states", "the reference")
     )
   }
+  check_given(x)
+  several <- !is_count_table(x) && !is_path(x)
+  if (several) {
+    x <- as_paths(x, "x")
+    check_memory(
+      4 * length(x$codes) + 55 * length(x$lengths), "Testing this many paths",
+      "Give their counts instead."
+    )
+  }
   counts <- restate_counts(as_counts(x, "x"), labels, "x")
+  duplicates <- if (several) {
+    find_duplicates(x)
+  } else if (is_path(x) && has_repeated_steps(x)) {
+    "steps"
+  }
+  warn_estimate(reference, counts)
   moves <- state_totals(counts)
   assumed <- if (is.null(states)) {
     intersect(absorbing_states(reference), which(moves == 0))
@@ -103,7 +130,10 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
   )
   new_result("ergodic_equivalence_test", fields,
     method = "Equivalence test of a Markov chain",
-    verdict = level_verdict(reference),
+    verdict = level_verdict(reference, counts,
+      c(duplicate_doubts[duplicates], stay_doubts(counts, reference)),
+      assumes = stepwise_assumptions
+    ),
     cautions = c(
       if (length(assumed) > 0L) {
         paste0(
@@ -123,6 +153,10 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
 # `fixed` (logical) says that the row totals of `counts` were set beforehand.
 row_intervals <- function(counts, reference, judged, tolerance, alpha, fixed) {
   n_states <- length(reference$states)
+  check_memory(
+    90 * (sum(entry_values(reference$matrix) > 0) + nrow(counts$cells)),
+    "Bounding every row of this reference"
+  )
   cells <- compare_cells(counts, reference)
   allowed <- cells$p > 0
   forbidden <- sum_by(cells$n[!allowed], cells$from[!allowed], n_states)

@@ -4,34 +4,65 @@
 # is `compared` (a noun) and `notes`. The distinct moves are `from` and
 # `to`, and `counts` has each one's count in each group. Counts add their
 # `samples`. Paths add the `paths` from core_paths(), the group of each move in
-# `labels`, and the numbers of paths and of unbroken runs that have a move.
+# `labels`, and the numbers of paths and of unbroken runs that have a move, and
+# any `doubts` from screen_paths().
 
-# `rebuild` (logical) asks for samples as paths, where they can be had.
-compared_groups <- function(x, y, group, periods, rebuild) {
+# `columns` (list) has the user's `id`, `time` and `state`. `rebuild` (logical)
+# asks for samples as paths, where they can be had. The result also has the
+# `pooled` counts of all the data, as they were given.
+compared_groups <- function(x, y, group, periods, columns, rebuild) {
   given <- c("y", "group", "periods")[
     !vapply(list(y, group, periods), is.null, NA)
   ]
   if (length(given) > 1L) {
     abort("Give only one of {.arg {given}}.", "groups")
   }
-  if (identical(given, "group")) {
-    paths <- as_paths(x, "x")
+  if (is.null(group) && is.null(periods)) {
+    return(compared_samples(x, y, columns, rebuild))
+  }
+  paths <- as_paths(with_columns(x, columns, "x"), "x")
+  check_path_memory(length(paths$codes))
+  data <- if (is.null(group)) {
+    timed_paths(paths, periods)
+  } else {
     if (is.data.frame(x) && rlang::is_string(group)) {
-      group <- column_groups(x, group)
+      group <- column_groups(x, group, columns$id)
     }
-    return(grouped_paths(paths, path_groups(group, paths), "group"))
+    grouped_paths(paths, path_groups(group, paths), "group")
   }
-  if (identical(given, "periods")) {
-    return(timed_paths(as_paths(x, "x"), periods))
-  }
+  c(data, list(pooled = as_counts(paths, "x")))
+}
+
+compared_samples <- function(x, y, columns, rebuild) {
   samples <- if (is.null(y)) listed_samples(x) else list(x = x, y = y)
   args <- if (is.null(y)) sprintf("x[[%d]]", seq_along(x)) else c("x", "y")
-  samples <- Map(as_sample, samples, args)
-  if (rebuild && can_rebuild(samples)) {
+  samples <- Map(function(sample, arg) {
+    as_sample(with_columns(sample, columns, arg), arg)
+  }, samples, args)
+  counts <- Map(as_counts, samples, args)
+  pooled <- pool_counts(unname(counts))
+  data <- if (rebuild && can_rebuild(samples)) {
     joined_samples(samples)
   } else {
-    grouped_counts(lapply(samples, as_counts, "x"), "sample")
+    grouped_counts(counts, pooled, "sample")
   }
+  c(data, list(pooled = pooled))
+}
+
+# `x` (data, the argument `arg`) as trajectories, if the user named any of its
+# `columns`, and otherwise as it is.
+with_columns <- function(x, columns, arg) {
+  named <- names(Filter(Negate(is.null), columns))
+  if (length(named) == 0L) {
+    return(x)
+  }
+  if (!is.data.frame(x)) {
+    abort(c(
+      "{.arg {named}} can only name columns of a data frame.",
+      x = "{.arg {arg}} is {describe(x)}."
+    ), "column")
+  }
+  trajectories(x, id = columns$id, time = columns$time, state = columns$state)
 }
 
 # `x` (any value) as a named list of samples.
@@ -53,7 +84,7 @@ listed_samples <- function(x) {
   stats::setNames(x, make.unique(labels))
 }
 
-# `x` (data, the argument `arg`) as trajectories or counts with a move in them.
+# `x` (data, the argument `arg`) as trajectories or counts.
 as_sample <- function(x, arg) {
   if (inherits(x, "ergodic_fit")) {
     return(as_counts(x$counts, arg))
@@ -64,12 +95,7 @@ as_sample <- function(x, arg) {
       i = "To compare data with a known chain, use {.fn identity_test}."
     ))
   }
-  if (is_count_table(x)) {
-    return(as_counts(x, arg))
-  }
-  paths <- as_paths(x, arg)
-  as_counts(paths, arg)
-  paths
+  if (is_count_table(x)) as_counts(x, arg) else as_paths(x, arg)
 }
 
 # Is each of `samples` (list) either paths, or the counts of one unbroken path
@@ -101,6 +127,9 @@ rebuild_path <- function(counts) {
 # `samples` (named list) are trajectories, or counts for rebuild_path().
 joined_samples <- function(samples) {
   guessed <- any(vapply(samples, function(x) anyNA(x$design$paths$start), NA))
+  check_path_memory(sum(vapply(samples, function(x) {
+    if (is_paths(x)) length(x$codes) else sum(x$cells$n)
+  }, 0)))
   samples <- lapply(samples, function(x) {
     if (is_paths(x)) x else rebuild_path(x)
   })
@@ -109,7 +138,7 @@ joined_samples <- function(samples) {
   codes <- lapply(samples, function(x) match(x$states, states)[x$codes])
   paths <- new_trajectories(
     states, unlist(codes, use.names = FALSE), field("lengths"),
-    notes = unique(field("notes"))
+    first = field("first"), notes = unique(field("notes"))
   )
   sizes <- lengths(lapply(samples, `[[`, "lengths"))
   group <- factor(rep.int(names(samples), sizes), names(samples))
@@ -139,11 +168,17 @@ as_groups <- function(labels, arg) {
   factor(text, known)[at]
 }
 
-# The group of each unit of the long `frame`, from its `column` (string).
-column_groups <- function(frame, column) {
+# The group of each unit of the long `frame`, from its `column` (string). `id`
+# is the user's argument.
+column_groups <- function(frame, column, id) {
   labels <- as_groups(frame[[find_column(frame, column, "group")]], "group")
-  if (is.null(frame[["id"]])) abort_one_group("group")
-  ids <- as_label(frame[["id"]])
+  if (is.null(id) && is.null(frame[["id"]])) {
+    abort(c(
+      "To compare groups of units, say which column names the units.",
+      i = "Give {.arg id}. The columns are {list_labels(names(frame), 12L)}."
+    ), "groups")
+  }
+  ids <- as_label(frame[[find_column(frame, id %||% "id", "id")]])
   moved <- which(labels != labels[match(ids, ids)])
   if (length(moved) > 0L) {
     abort(c(
@@ -183,13 +218,19 @@ path_groups <- function(group, paths) {
 
 # `paths` (trajectories), each in its `group` (factor).
 grouped_paths <- function(paths, group, compared) {
-  moves <- path_moves(paths)
+  screened <- screen_paths(paths, group = group)
+  moves <- path_moves(screened$paths)
   labels <- rep.int(as.integer(group)[moves$paths], moves$sizes)
-  labelled_moves(paths, moves, labels, levels(group), compared)
+  c(
+    labelled_moves(screened$paths, moves, labels, levels(group), compared),
+    list(doubts = screened$doubts)
+  )
 }
 
 # `paths` (trajectories), divided by the user's `periods`.
 timed_paths <- function(paths, periods) {
+  screened <- screen_paths(paths)
+  paths <- screened$paths
   moves <- path_moves(paths)
   origin <- min(paths$first)
   n_times <- max(paths$first + paths$lengths) - origin
@@ -230,7 +271,11 @@ timed_paths <- function(paths, periods) {
       "Left out:", count_of(sum(crossing), "move"), "between two periods."
     ))
   }
-  labelled_moves(paths, moves, replace(labels, crossing, NA), names, "period")
+  labels[crossing] <- NA
+  c(
+    labelled_moves(paths, moves, labels, names, "period"),
+    list(doubts = screened$doubts)
+  )
 }
 
 # The moves of `paths` (trajectories): the distinct ones as `from` and `to`, and
@@ -248,7 +293,7 @@ labelled_moves <- function(paths, moves, labels, groups, compared) {
   used <- tabulate(labels, length(groups)) > 0L
   if (sum(used) < 2L) abort_one_group(compared)
   labels <- cumsum(used)[labels]
-  size <- check_group_cells(sum(used), length(moves$from))
+  size <- check_group_cells(sum(used), length(moves$from), length(labels))
   list(
     states = paths$states, groups = groups[used], compared = compared,
     from = moves$from, to = moves$to,
@@ -261,9 +306,8 @@ labelled_moves <- function(paths, moves, labels, groups, compared) {
   )
 }
 
-# `samples` (named list of counts).
-grouped_counts <- function(samples, compared) {
-  pooled <- pool_counts(unname(samples))
+# `samples` (named list of counts), which add up to the counts `pooled`.
+grouped_counts <- function(samples, pooled, compared) {
   samples <- lapply(samples, restate_counts, pooled$states, "x")
   n_states <- as.double(length(pooled$states))
   key <- function(cells) cells$from * n_states + cells$to
@@ -280,10 +324,11 @@ grouped_counts <- function(samples, compared) {
   )
 }
 
-# The cells of `n_groups` by `n_moves` (numbers), unless they are too many.
-check_group_cells <- function(n_groups, n_moves) {
+# The cells of `n_groups` by `n_moves`, unless they are too many beside `steps`
+# of paths (all numbers).
+check_group_cells <- function(n_groups, n_moves, steps = 0) {
   size <- as.double(n_groups) * n_moves
-  check_table_size(size, "Use fewer groups, or merge states.")
+  check_table_size(size, steps, "Use fewer groups, or merge states.")
   size
 }
 

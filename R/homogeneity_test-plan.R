@@ -21,7 +21,7 @@ paths_plan <- function(data, pool) {
       list(grouped, rearrangement, plan$blocks)
     }),
     moves = if (on_paths) length(data$labels) else 0,
-    calibration = calibration_text(plan),
+    calibration = calibration_text(plan), whole = kind == "whole_paths",
     approximations = c(
       if (!plan$exact && kind == "moves") {
         "The paths are too many and too short to exchange their parts exactly."

@@ -12,9 +12,11 @@
 #' @section What is guaranteed:
 #' Where `exact` is `TRUE`, the chance that `p.value <= alpha` under a common
 #' chain is at most `alpha`, for any amount of data: the replicates are
-#' rearrangements of the data with the same likelihood under every chain. Paths
-#' must be independent, and their lengths and gaps must not depend on their
-#' states. The result names the calibration that suited the design:
+#' rearrangements of the data with the same likelihood under every chain. The
+#' result prints what that assumes: the paths are independent, the groups were
+#' not defined by the moves in them, and lengths and gaps do not depend on the
+#' states, apart from stopping at an exit. It names the calibration that suited
+#' the design:
 #'
 #' * **Groups of many paths.** Whole paths are permuted among the groups, within
 #'   blocks of one start. This is exact if each block has one length and one
@@ -37,10 +39,13 @@
 #'   often, so the second is left out only past 500 changes of state, or 500
 #'   paths, for each state.
 #'
+#' Only one-step moves are compared. Unless whole paths are permuted, each must
+#' be a first-order chain, and memory can look like a difference.
+#'
 #' The p-values by state are Westfall and Young's step-down values, or Holm's if
 #' asymptotic. They control the chance of naming any state when the chains are
 #' the same. Tables of over 2e7 cells, groups times distinct moves, are refused.
-#' Paths take about 150 bytes for each step, within the option
+#' Paths take about 50 bytes for each step, within the option
 #' `ergodic.max_memory`: give longer samples as counts.
 #'
 #' @param x,y Two samples, each in any form of data: a vector or factor of
@@ -50,8 +55,7 @@
 #'   counts, trajectories or a list of paths.
 #' @param group Vector with one label for each path of `x`. If both have names,
 #'   they are matched by name. `seq_along(x)` compares the paths of a list. For
-#'   a data frame with the columns `id`, `time` and `state`, it may name a
-#'   column.
+#'   a long data frame, it may name a column.
 #' @param periods A whole number of equal periods, or a vector of labels, from
 #'   the first time in the data to the last. With one label for each *time*, a
 #'   move from one period into another is left out. With one fewer, a label for
@@ -63,7 +67,10 @@
 #'   With `FALSE` each unit may have a chain of its own: groups permute whole
 #'   paths, and periods shuffle within each path. By default, groups keep their
 #'   paths whole if they have enough permutations, and periods pool.
+#' @param id,time,state Strings or numbers: the columns of a long data frame, as
+#'   in [trajectories()]. They apply to every sample.
 #' @inheritParams order_test
+#' @inheritSection order_test How the data were recorded
 #'
 #' @return An `ergodic_homogeneity_test`, which is also an `htest`. Its fields:
 #' \describe{
@@ -82,7 +89,8 @@
 #'     `NA` without a degree of freedom.}
 #'   \item{`cells`}{The 20 cells that differ most: `group`, `from`, `to`,
 #'     `observed`, `expected` and the deviance `residual`.}
-#'   \item{`cautions`}{Assumptions, and reasons to distrust the result.}
+#'   \item{`cautions`, `assumptions`}{Reasons to distrust the result, and what
+#'     its level rests on.}
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
 #' `plot()` shows the worst states, and the statistic against its null
@@ -102,7 +110,8 @@
 homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
                              method = c("pearson", "g"), asymptotic = FALSE,
                              replicates = 1999, alpha = 0.05, pool = NULL,
-                             threads = getOption("ergodic.threads", 2L)) {
+                             threads = getOption("ergodic.threads", 2L),
+                             id = NULL, time = NULL, state = NULL) {
   check_given(x)
   data_name <- paste(collapse = " and ", c(
     argument_text(substitute(x)), if (!is.null(y)) argument_text(substitute(y))
@@ -110,9 +119,11 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
   settings <- table_settings(
     method, c("pearson", "g"), asymptotic, replicates, alpha, pool, threads
   )
-  data <- compared_groups(x, y, group, periods, rebuild = !asymptotic)
+  columns <- list(id = id, time = time, state = state)
+  data <- compared_groups(x, y, group, periods, columns, rebuild = !asymptotic)
   tables <- group_tables(data)
-  test <- test_tables(tables, homogeneity_plan(data, settings$pool), settings)
+  plan <- if (!asymptotic) homogeneity_plan(data, settings$pool)
+  test <- test_tables(tables, plan, settings)
 
   n_groups <- length(data$groups)
   n_states <- length(data$states)
@@ -145,9 +156,30 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
       " statistic)"
     ),
     verdict = level_verdict(
-      approximations = test$approximations, asymptotic = asymptotic
+      counts = data$pooled, asymptotic = asymptotic,
+      approximations = c(test$approximations, data$doubts),
+      assumes = homogeneity_assumptions(data, isTRUE(plan$whole))
     ),
     cautions = cautions
+  )
+}
+
+# What the test of `data` rests on, for level_verdict(). `whole` (logical)
+# says that whole paths changed groups, for which they need not be Markov
+# chains.
+homogeneity_assumptions <- function(data, whole) {
+  c(
+    paste0(
+      "The paths are independent",
+      if (!whole) {
+        ", and each is a first-order chain: memory can look like a difference"
+      }, "."
+    ),
+    "selection",
+    paste0(
+      "The ", data$compared, "s were defined without regard to the moves in ",
+      "them."
+    )
   )
 }
 

@@ -2,17 +2,20 @@
 
 #' @export
 print.ergodic_order_test <- function(x, ...) {
+  check_no_dots(...)
   say_order(x, 5L, x$p.value <= x$alpha)
   invisible(x)
 }
 
 #' @export
 summary.ergodic_order_test <- function(object, ...) {
+  check_no_dots(...)
   structure(unclass(object), class = "ergodic_order_summary")
 }
 
 #' @export
 print.ergodic_order_summary <- function(x, ...) {
+  check_no_dots(...)
   say_order(x, 20L, TRUE)
   invisible(x)
 }
@@ -32,12 +35,21 @@ say_order <- function(x, most, cells) {
       "a chain of order", x$order
     )
   }
+  scope <- if (x$p.value <= x$alpha) {
+    paste(
+      "Change over time, such as seasons, looks like memory, and so can units",
+      "that differ. homogeneity_test() looks for both."
+    )
+  } else {
+    "Only one more state of memory was examined, and not change over time."
+  }
   say_result(x, x$design, {
-    say_table_test(x, verdicts[1L], verdicts[2L], "Histories", most, cells)
+    say_table_test(x, verdicts, scope, "Histories", most, cells)
   })
 }
 
 #' @export
 plot.ergodic_order_test <- function(x, ...) {
+  check_no_dots(...)
   plot_table_test(x, "Where does the state before matter?")
 }

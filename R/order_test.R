@@ -14,8 +14,10 @@
 #' Under the null hypothesis, all paths with the same start and the same counts
 #' of words of `order + 1` states are equally likely. The replicates are uniform
 #' draws among them, so the chance that `p.value <= alpha` is at most `alpha`,
-#' for any amount of data. Paths must be independent, and their gaps must not
-#' depend on their states. Recording may stop at absorption.
+#' for any amount of data. The result prints what that assumes: the paths are
+#' independent, and their lengths and gaps do not depend on their states, apart
+#' from stopping at an exit. Each must also keep one chain throughout: *change
+#' over time*, such as seasons, looks like memory.
 #'
 #' A short path has few such rearrangements. So where paths are short, those in
 #' the same history with as many steps to go also trade their futures. That is
@@ -26,6 +28,24 @@
 #' if asymptotic. They control the chance of naming any history when the order
 #' is right.
 #'
+#' @section How the data were recorded:
+#' An *exit* is a state that no path leaves. Paths may stop on arriving there,
+#' log it twice or stay to the end, in any mixture. Unless all were followed
+#' equally long or to the same period, the stays in an exit are left out, with a
+#' note. They add nothing to the statistic, except at order 0.
+#'
+#' The level is called approximate, with the reason, if
+#' * the visits were irregular;
+#' * paths end or break off in one state far more often than in others, as with
+#'   drop-out that depends on the state, or stopping at the third visit to one;
+#' * some paths are copies of others, or every row is repeated, beyond what
+#'   chance allows.
+#'
+#' The last two are each seen in at most 1 in 200 sound data sets. They can go
+#' unseen among few paths, and so can a few copies of short ones. No data reveal
+#' that paths were kept for what happened in them, such as only those that
+#' reached the exit. That can look like change over time.
+#'
 #' @section Cost and limits:
 #' Long paths and large panels are shuffled on their counts, at a cost that does
 #' not grow with the data. This is still exact: it leaves each word's last
@@ -34,8 +54,8 @@
 #' With \eqn{d} states, an order whose full table of \eqn{d^{order + 2}} cells
 #' passes 1e9 is refused, and so are 2e7 cells in the tables of the histories
 #' that occur. So is an order whose histories occur less than twice on average.
-#' The data take about 150 bytes for each step, within the option
-#' `ergodic.max_memory`.
+#' The data take about 50 bytes for each step and 150 for each cell, within the
+#' option `ergodic.max_memory`.
 #'
 #' @param x Paths: a vector or factor of states, a list of them, or
 #'   [trajectories()]. Counts are not enough.
@@ -64,7 +84,8 @@
 #'     `p_adjusted`, which is `NA` without a degree of freedom.}
 #'   \item{`cells`}{The 20 words that differ most: `before`, `history`, `to`,
 #'     `observed`, `expected` and the deviance `residual`.}
-#'   \item{`cautions`}{Assumptions, and reasons to distrust the result.}
+#'   \item{`cautions`, `assumptions`}{Reasons to distrust the result, and what
+#'     its level rests on.}
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
 #' `plot()` shows the worst histories, and the statistic against its null
@@ -93,7 +114,10 @@ order_test <- function(x, order = 1, method = c("g", "pearson"),
   )
   paths <- drop_unseen_states(as_paths(x, "x"))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
+  check_path_memory(length(paths$codes))
   counts <- as_counts(paths, "x")
+  screened <- screen_paths(paths, order)
+  paths <- screened$paths
   check_order(order, paths)
   coded <- core_paths(paths)
   tables <- history_tables(coded, order)
@@ -121,7 +145,14 @@ order_test <- function(x, order = 1, method = c("g", "pearson"),
       names(test$statistic), " statistic)"
     ),
     verdict = level_verdict(
-      approximations = test$approximations, asymptotic = asymptotic
+      counts = counts, approximations = screened$doubts,
+      asymptotic = asymptotic, assumes = c(
+        paste(
+          "The paths are independent, and each keeps one chain throughout:",
+          "change over time looks like memory."
+        ),
+        "selection"
+      )
     ),
     cautions = c(test$cautions, if (test$parameter == 0) {
       "No history varies both in the state before it and in the state after it."
@@ -173,7 +204,7 @@ history_tables <- function(coded, order) {
     ), "order")
   }
   size <- sum(as.double(tables$rows) * tables$columns)
-  check_table_size(size, "Use a lower `order`, or merge states.")
+  check_table_size(size, n_words, "Use a lower `order`, or merge states.")
   tables$counts <- as.double(tabulate(tables$cells, size))
   tables$cells <- NULL
   tables

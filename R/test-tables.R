@@ -10,6 +10,12 @@
 
 most_table_cells <- 2e7
 
+# The bytes that a test takes at its peak, as measured, for each step of its
+# paths and each cell of its tables. Both allow for two threads. Each further
+# thread takes `thread_bytes` more.
+table_bytes <- c(step = 48, cell = 155)
+thread_bytes <- c(step = 12, cell = 8)
+
 # The arguments that both tests take, checked, as a list. `methods` (character)
 # are the choices, with the default first.
 table_settings <- function(method, methods, asymptotic, replicates, alpha, pool,
@@ -24,24 +30,23 @@ table_settings <- function(method, methods, asymptotic, replicates, alpha, pool,
   )
 }
 
-# Refuses tables of `cells` (number) in all. `remedy` (string) offers a way out.
-check_table_size <- function(cells, remedy) {
+# Refuses tables of `cells` in all, made from `steps` of paths (both numbers).
+# `remedy` (string) offers a way out.
+check_table_size <- function(cells, steps, remedy) {
   if (cells > most_table_cells) {
     abort(c(
       "The tables of this test would hold {format_count(cells)} cells.",
       x = "The limit is {format_count(most_table_cells)}.", i = "{remedy}"
     ), "limit")
   }
-  check_memory(120 * cells, "A test with tables this large", remedy)
+  check_memory(
+    sum(table_bytes * c(steps, cells)), "A test with tables this large", remedy
+  )
 }
 
-# `paths` (trajectories) as the core takes them for rearranging.
-core_paths <- function(paths) {
-  check_memory(150 * length(paths$codes), "Rearranging paths this long")
-  list(
-    n_states = length(paths$states), codes = paths$codes,
-    lengths = paths$lengths
-  )
+# Refuses paths of too many `steps` (number) to rearrange.
+check_path_memory <- function(steps) {
+  check_memory(table_bytes[["step"]] * steps, "Rearranging paths this long")
 }
 
 # A data frame of every cell of `tables`: its `table`, its `row` and `column`
@@ -60,7 +65,7 @@ table_cells <- function(tables) {
   ))
 }
 
-# The fields of the test of `tables`. `plan` is evaluated only if it is needed.
+# The fields of the test of `tables`. An asymptotic test needs no `plan`.
 # `by_table` and `cells` are for the caller to label.
 test_tables <- function(tables, plan, settings) {
   tables$method <- settings$method
@@ -106,8 +111,9 @@ test_tables <- function(tables, plan, settings) {
 rank_tables <- function(tables, scores, plan, settings) {
   n <- settings$replicates
   cells <- length(tables$counts)
+  bytes <- table_bytes + thread_bytes * (min(settings$threads, n) - 2)
   check_memory(
-    min(settings$threads, n) * (12 * plan$moves + 8 * cells),
+    sum(bytes * c(plan$moves, cells)),
     "Rearranging the data", "Use fewer `threads`."
   )
   test <- least_significant(lapply(plan$arguments, function(arguments) {

@@ -1,16 +1,18 @@
 # The text and picture that the homogeneity and order tests share.
 
-# Prints the test `x`, whose verdict is `rejected` or `kept` (strings), with
-# `most` (number) rows of each table. `unit` (string) names what a table belongs
-# to. The worst cells appear only with `cells` (logical).
-say_table_test <- function(x, rejected, kept, unit, most, cells) {
-  say_verdict(x, rejected, kept)
+# Prints the findings of the test `x`, with `most` (number) rows of each table.
+# `verdicts` (character) are what it says if it rejects and if not, and `scope`
+# (string or NULL) what that leaves open. `unit` (string) names what a table
+# belongs to. The worst cells appear only with `cells` (logical).
+say_table_test <- function(x, verdicts, scope, unit, most, cells) {
+  say_verdict(x, verdicts[1L], verdicts[2L])
   if (!is.null(x[["replicates"]])) {
     say(
       names(x$statistic), " = ", format_number(x$statistic, 5L), " on ",
       format_count(x$parameter), " df, calibrated by ", x$calibration, "."
     )
   }
+  if (!is.null(scope)) say(scope)
   states <- worst_tables(x$states)
   if (nrow(states) > 0L) {
     shown <- seq_len(min(nrow(states), most))

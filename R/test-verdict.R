@@ -96,10 +96,10 @@ irregular_reason <- function(design) {
 }
 
 missing_caution <- function(design) {
-  if (any(nzchar(design$paths$gaps))) {
-    paste(
-      "The test assumes that whether a state is missing does not depend on",
-      "the path."
-    )
-  }
+  if (any(nzchar(design$paths$gaps))) missing_text
 }
+
+missing_text <- paste(
+  "The test assumes that whether a state is missing does not depend on the",
+  "path."
+)

@@ -48,7 +48,8 @@ Its other fields are internal. \code{as.data.frame()} gives the evidence over
 time, thinned to about 500 rows at most: \code{n}, \code{e_value} and \code{log_e_value}.
 \code{tidy()} gives each \code{state} with its \code{n} moves, the \code{tv} of its observed row
 from the reference and its own \code{log_e_value}; a detector counts from where
-its evidence is strongest. \code{glance()} gives one row. \code{plot()} shows the
+its evidence is strongest. \code{glance()} gives one row, whose \code{exact} says
+whether the rate of false alarms is guaranteed. \code{plot()} shows the
 evidence against the threshold, and by state.
 }
 \description{
@@ -74,9 +75,20 @@ raise a false alarm in the end, but under the reference the mean number of
 moves before that is at least \code{run_length}. Its evidence is then not an
 e-value, and stops at the alarm: start a new detector to watch again.
 
-Both hold for any reference, and any starts, lengths and gaps of the paths. A
-move that the reference forbids raises the alarm at once. The states behind
-an alarm, and the time of a change, are pointers without a guarantee.
+Both hold for any known reference and any starts, and a path may end for any
+reason in its past. But whether a move is recorded, and the order in which
+paths are fed, must not depend on where it leads. If one state goes missing
+more often than the others, a false alarm is all but certain. So it is if a
+batch is fed again and again. The monitor prints these assumptions.
+
+Nothing is guaranteed, and the monitor says so, if the reference is an
+estimate or any visits were irregular. The same goes where the data look as
+if paths or rows were copied, only changes were recorded, or an exit was
+logged repeatedly.
+
+Only one-step moves are examined. A move that the reference forbids raises
+the alarm at once. The states behind an alarm, and the time of a change, are
+pointers without a guarantee.
 }
 
 \section{Method}{

@@ -32,7 +32,9 @@ the interval for the true worst row.}
 moves out of it would settle it. That is a forecast, with roughly even
 odds. It takes the truth to be the observed row, shrunk toward the
 reference by as much as noise explains.}
-\item{\code{cautions}}{Assumptions, and repairs of the data.}
+\item{\code{exact}}{Is the level guaranteed?}
+\item{\code{cautions}, \code{assumptions}}{Reasons to distrust the result, and what
+its level rests on.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
 \code{plot()} shows the intervals against the tolerance.
@@ -48,11 +50,21 @@ above, and \code{"inconclusive"} otherwise.
 
 If the data come from any one Markov chain, \code{conf.int} holds its distance
 with probability at least \code{1 - alpha}. So the chance of a wrong \code{"within"} or
-\code{"beyond"} is at most \code{alpha}. Nothing is asymptotic, and lengths may depend
-on the paths. You may collect more data and test again, as often as you like:
-the guarantee covers all the looks together.
+\code{"beyond"} is at most \code{alpha}. Nothing is asymptotic, and a path may end for
+any reason in its past. You may collect more data and test again, as often as
+you like: the guarantee covers all the looks together.
 
-Counts with \code{design = "cohort"} are the exception. Their row totals were
+Whether a move is recorded must not depend on where it leads. States that go
+missing more often than others break this, and so does keeping only the paths
+that ended well. The result prints these assumptions. Only one-step moves are
+examined, with all times and paths together.
+
+Nothing is guaranteed, and \code{exact} is \code{FALSE}, if the reference is an
+estimate or the visits were irregular. The same goes where the data look as
+if paths or rows were copied, only changes were recorded, or an exit that the
+reference leaves was logged repeatedly.
+
+Counts with \code{design = "cohort"} are an exception. Their row totals were
 fixed, which allows a much shorter interval, for one look only.
 
 Each state's interval holds its own row's distance with probability at least

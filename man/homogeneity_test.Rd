@@ -14,7 +14,10 @@ homogeneity_test(
   replicates = 1999,
   alpha = 0.05,
   pool = NULL,
-  threads = getOption("ergodic.threads", 2L)
+  threads = getOption("ergodic.threads", 2L),
+  id = NULL,
+  time = NULL,
+  state = NULL
 )
 }
 \arguments{
@@ -26,8 +29,7 @@ counts, trajectories or a list of paths.}
 
 \item{group}{Vector with one label for each path of \code{x}. If both have names,
 they are matched by name. \code{seq_along(x)} compares the paths of a list. For
-a data frame with the columns \code{id}, \code{time} and \code{state}, it may name a
-column.}
+a long data frame, it may name a column.}
 
 \item{periods}{A whole number of equal periods, or a vector of labels, from
 the first time in the data to the last. With one label for each \emph{time}, a
@@ -53,6 +55,9 @@ paths whole if they have enough permutations, and periods pool.}
 
 \item{threads}{Whole number: the most threads to use. The default is the
 option \code{ergodic.threads}, else 2.}
+
+\item{id, time, state}{Strings or numbers: the columns of a long data frame, as
+in \code{\link[=trajectories]{trajectories()}}. They apply to every sample.}
 }
 \value{
 An \code{ergodic_homogeneity_test}, which is also an \code{htest}. Its fields:
@@ -72,7 +77,8 @@ row and the pooled one, weighted by moves) and \code{p_adjusted}, which is
 \code{NA} without a degree of freedom.}
 \item{\code{cells}}{The 20 cells that differ most: \code{group}, \code{from}, \code{to},
 \code{observed}, \code{expected} and the deviance \code{residual}.}
-\item{\code{cautions}}{Assumptions, and reasons to distrust the result.}
+\item{\code{cautions}, \code{assumptions}}{Reasons to distrust the result, and what
+its level rests on.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
 \code{plot()} shows the worst states, and the statistic against its null
@@ -93,9 +99,11 @@ freedom. A move that no group makes therefore adds none.
 
 Where \code{exact} is \code{TRUE}, the chance that \code{p.value <= alpha} under a common
 chain is at most \code{alpha}, for any amount of data: the replicates are
-rearrangements of the data with the same likelihood under every chain. Paths
-must be independent, and their lengths and gaps must not depend on their
-states. The result names the calibration that suited the design:
+rearrangements of the data with the same likelihood under every chain. The
+result prints what that assumes: the paths are independent, the groups were
+not defined by the moves in them, and lengths and gaps do not depend on the
+states, apart from stopping at an exit. It names the calibration that suited
+the design:
 \itemize{
 \item \strong{Groups of many paths.} Whole paths are permuted among the groups, within
 blocks of one start. This is exact if each block has one length and one
@@ -119,11 +127,36 @@ often, so the second is left out only past 500 changes of state, or 500
 paths, for each state.
 }
 
+Only one-step moves are compared. Unless whole paths are permuted, each must
+be a first-order chain, and memory can look like a difference.
+
 The p-values by state are Westfall and Young's step-down values, or Holm's if
 asymptotic. They control the chance of naming any state when the chains are
 the same. Tables of over 2e7 cells, groups times distinct moves, are refused.
-Paths take about 150 bytes for each step, within the option
+Paths take about 50 bytes for each step, within the option
 \code{ergodic.max_memory}: give longer samples as counts.
+}
+
+\section{How the data were recorded}{
+
+An \emph{exit} is a state that no path leaves. Paths may stop on arriving there,
+log it twice or stay to the end, in any mixture. Unless all were followed
+equally long or to the same period, the stays in an exit are left out, with a
+note. They add nothing to the statistic, except at order 0.
+
+The level is called approximate, with the reason, if
+\itemize{
+\item the visits were irregular;
+\item paths end or break off in one state far more often than in others, as with
+drop-out that depends on the state, or stopping at the third visit to one;
+\item some paths are copies of others, or every row is repeated, beyond what
+chance allows.
+}
+
+The last two are each seen in at most 1 in 200 sound data sets. They can go
+unseen among few paths, and so can a few copies of short ones. No data reveal
+that paths were kept for what happened in them, such as only those that
+reached the exit. That can look like change over time.
 }
 
 \examples{

@@ -53,7 +53,8 @@ total variation by which knowing the state before changes the next) and
 \code{p_adjusted}, which is \code{NA} without a degree of freedom.}
 \item{\code{cells}}{The 20 words that differ most: \code{before}, \code{history}, \code{to},
 \code{observed}, \code{expected} and the deviance \code{residual}.}
-\item{\code{cautions}}{Assumptions, and reasons to distrust the result.}
+\item{\code{cautions}, \code{assumptions}}{Reasons to distrust the result, and what
+its level rests on.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
 \code{plot()} shows the worst histories, and the statistic against its null
@@ -76,8 +77,10 @@ or from one path to the next.
 Under the null hypothesis, all paths with the same start and the same counts
 of words of \code{order + 1} states are equally likely. The replicates are uniform
 draws among them, so the chance that \code{p.value <= alpha} is at most \code{alpha},
-for any amount of data. Paths must be independent, and their gaps must not
-depend on their states. Recording may stop at absorption.
+for any amount of data. The result prints what that assumes: the paths are
+independent, and their lengths and gaps do not depend on their states, apart
+from stopping at an exit. Each must also keep one chain throughout: \emph{change
+over time}, such as seasons, looks like memory.
 
 A short path has few such rearrangements. So where paths are short, those in
 the same history with as many steps to go also trade their futures. That is
@@ -89,6 +92,28 @@ if asymptotic. They control the chance of naming any history when the order
 is right.
 }
 
+\section{How the data were recorded}{
+
+An \emph{exit} is a state that no path leaves. Paths may stop on arriving there,
+log it twice or stay to the end, in any mixture. Unless all were followed
+equally long or to the same period, the stays in an exit are left out, with a
+note. They add nothing to the statistic, except at order 0.
+
+The level is called approximate, with the reason, if
+\itemize{
+\item the visits were irregular;
+\item paths end or break off in one state far more often than in others, as with
+drop-out that depends on the state, or stopping at the third visit to one;
+\item some paths are copies of others, or every row is repeated, beyond what
+chance allows.
+}
+
+The last two are each seen in at most 1 in 200 sound data sets. They can go
+unseen among few paths, and so can a few copies of short ones. No data reveal
+that paths were kept for what happened in them, such as only those that
+reached the exit. That can look like change over time.
+}
+
 \section{Cost and limits}{
 
 Long paths and large panels are shuffled on their counts, at a cost that does
@@ -98,8 +123,8 @@ successor in place. Otherwise a replicate is one pass over the data.
 With \eqn{d} states, an order whose full table of \eqn{d^{order + 2}} cells
 passes 1e9 is refused, and so are 2e7 cells in the tables of the histories
 that occur. So is an order whose histories occur less than twice on average.
-The data take about 150 bytes for each step, within the option
-\code{ergodic.max_memory}.
+The data take about 50 bytes for each step and 150 for each cell, within the
+option \code{ergodic.max_memory}.
 }
 
 \examples{

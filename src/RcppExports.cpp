@@ -679,6 +679,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_endings
+Rcpp::List cpp_endings(const Rcpp::List& list, const Rcpp::IntegerVector& groups, int n_groups, const std::vector<double>& first, bool with_exits, double risk);
+RcppExport SEXP _ergodic_cpp_endings(SEXP listSEXP, SEXP groupsSEXP, SEXP n_groupsSEXP, SEXP firstSEXP, SEXP with_exitsSEXP, SEXP riskSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_groups(n_groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_exits(with_exitsSEXP);
+    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_endings(list, groups, n_groups, first, with_exits, risk));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_has_copies
+bool cpp_has_copies(const Rcpp::List& paths, int order, double risk);
+RcppExport SEXP _ergodic_cpp_has_copies(SEXP pathsSEXP, SEXP orderSEXP, SEXP riskSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type paths(pathsSEXP);
+    Rcpp::traits::input_parameter< int >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_has_copies(paths, order, risk));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_pool_test
 Rcpp::List cpp_pool_test(const Rcpp::NumericVector& replicates, const Rcpp::NumericVector& observed, const std::vector<double>& weights);
 RcppExport SEXP _ergodic_cpp_pool_test(SEXP replicatesSEXP, SEXP observedSEXP, SEXP weightsSEXP) {
@@ -1067,6 +1094,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_history_tables", (DL_FUNC) &_ergodic_cpp_history_tables, 2},
     {"_ergodic_cpp_plan_order", (DL_FUNC) &_ergodic_cpp_plan_order, 3},
     {"_ergodic_cpp_resample_order", (DL_FUNC) &_ergodic_cpp_resample_order, 8},
+    {"_ergodic_cpp_endings", (DL_FUNC) &_ergodic_cpp_endings, 6},
+    {"_ergodic_cpp_has_copies", (DL_FUNC) &_ergodic_cpp_has_copies, 3},
     {"_ergodic_cpp_pool_test", (DL_FUNC) &_ergodic_cpp_pool_test, 3},
     {"_ergodic_cpp_shortcut_stationary", (DL_FUNC) &_ergodic_cpp_shortcut_stationary, 2},
     {"_ergodic_cpp_shortcut_times", (DL_FUNC) &_ergodic_cpp_shortcut_times, 3},

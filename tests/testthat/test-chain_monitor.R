@@ -133,9 +133,10 @@ test_that("junk arguments and edited monitors are refused", {
     edited$memory[[field]][1L] <- NaN
     expect_silent(refused(print(edited)))
   }
-  refused(update(replace(monitor, "format", 2L), "a"))
+  refused(update(replace(monitor, "format", 99L), "a"))
   withr::local_options(ergodic.max_memory = 1e3)
   refused(chain_monitor(abc_chain))
+  refused(update(monitor, rep("a", 500)))
 })
 
 test_that("a monitor prints, converts and plots", {

@@ -120,6 +120,15 @@ test_that("every argument refuses junk, or its absence", {
   expect_identical(tiny$states$more, rep(Inf, 3))
 })
 
+test_that("a reference or paths past the memory limit are refused", {
+  x <- rep(c("a", "b", "c", "c"), 500)
+  withr::local_options(ergodic.max_memory = 5e3)
+  expect_identical(equivalence_test(x, abc_chain, 0.1)$decision, "beyond")
+  refused <- function(call) expect_error(call, class = "ergodic_error_limit")
+  refused(equivalence_test(list(x, x), abc_chain, 0.1))
+  refused(equivalence_test(1:9, matrix(1 / 9, 9, 9), 0.1))
+})
+
 test_that("the result prints, converts and plots", {
   test <- equivalence_test(scaled_counts(abc_changed, 200), abc_chain, 0.35)
   expect_snapshot({
