@@ -24,7 +24,8 @@ study_paths <- function(reference, n_paths, start, design) {
              {.arg covariates}."
       ), "covariate")
     }
-    longest <- if (is.null(reference$fun)) listed_length(reference) else longest_computed
+    longest <- longest_computed
+    if (is.null(reference$fun)) longest <- listed_length(reference)
     reference <- planned_regimes(reference, blank_path(reference, 2))$model
   }
   states <- reference$states
@@ -32,7 +33,8 @@ study_paths <- function(reference, n_paths, start, design) {
   starts <- if (is.null(listed)) {
     unname(diff(c(0, round(n_paths * cumsum(start_law(reference, start))))))
   } else {
-    tabulate(listed, length(states)^model_order(reference)) * n_paths / length(listed)
+    each <- n_paths / length(listed)
+    each * tabulate(listed, length(states)^model_order(reference))
   }
   list(reference = reference, starts = starts, longest = longest)
 }

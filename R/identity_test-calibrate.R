@@ -32,7 +32,8 @@ method_weights <- function(method, table) {
       )
     )))
   }
-  if (method == "combined") weights else (names(weights) == method) + 0 * weights
+  if (method != "combined") weights[] <- names(weights) == method
+  weights
 }
 
 # `scores` (from cpp_score_counts()) ranked among replicates of the designs of

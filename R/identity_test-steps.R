@@ -50,7 +50,8 @@ identity_data <- function(x, reference, settings, arg) {
   }
   data <- model_data(x, reference, settings, arg)
   lags <- unique(stats::na.omit(data$keys[["lag"]]))
-  if (!is.null(settings$correlation) && (settings$across_gaps || length(lags) > 1L)) {
+  uneven <- settings$across_gaps || length(lags) > 1L
+  if (!is.null(settings$correlation) && uneven) {
     abort("{.arg correlation} needs moves that span one period each.", "model")
   }
   data

@@ -74,8 +74,8 @@ draw_strata <- function(x) {
     move[match(shown, ids)], paste0(star, strata$level)
   ))
   kept <- ids %in% shown
-  residuals[cbind(match(ids, shown), match(cells$level, strata$level))[kept, , drop = FALSE]] <-
-    cells$residual[kept]
+  at <- cbind(match(ids, shown), match(cells$level, strata$level))
+  residuals[at[kept, , drop = FALSE]] <- cells$residual[kept]
   draw_residuals(residuals,
     main = paste0("By ", key, " (*: differs at level ", x$alpha, ")"),
     xlab = key, ylab = "Move"

@@ -113,7 +113,7 @@ rate_table <- function(x, arg) {
 msm_rates <- function(x, arg) {
   if (x$qcmodel$ncovs > 0L || isTRUE(x$hmodel$hidden)) {
     abort(c(
-      "{.arg {arg}} has covariates or hidden states, so no one matrix of rates.",
+      "{.arg {arg}} has covariates or hidden states, so its rates vary.",
       i = "For covariates, give {.fn varying_chain} a function that calls
            {.fn continuous_chain} on
            {.code msm::qmatrix.msm(fit, covariates, ci = \"none\")}."
@@ -132,11 +132,11 @@ rate_rounding <- 0.002
 
 # `rates` (square labelled matrix, the argument `arg`), checked, as a model.
 rates_chain <- function(rates, arg) {
-  states <- rownames(rates)
+  states <- rownames(rates) # nolint: object_usage_linter.
   stated <- diag(rates)
   diag(rates) <- 0
   if (any(rates < 0)) {
-    at <- which(rates < 0, arr.ind = TRUE)[1L, ]
+    at <- which(rates < 0, arr.ind = TRUE)[1L, ] # nolint: object_usage_linter.
     abort(c(
       "Only the diagonal of {.arg {arg}} may be negative.",
       x = "The rate from {quoted(states[at[1L]])} to {quoted(states[at[2L]])}

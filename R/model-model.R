@@ -7,9 +7,10 @@ as_model <- function(x, arg = deparse(substitute(x))) {
   if (is_varying(x)) {
     return(check_varying_chain(x, arg))
   }
-  if (is.function(x) || length(dim(x)) > 2L || "markovchainList" %in% class(x)) {
+  if (any(class(x) %in% c("function", "markovchainList")) ||
+    length(dim(x)) > 2L) {
     abort(c(
-      "{.arg {arg}} holds several matrices, and does not say when each applies.",
+      "{.arg {arg}} holds several matrices, but not when each applies.",
       i = "Wrap it in {.fn varying_chain}, with {.arg by}, or in
            {.fn higher_order_chain}."
     ), "model")

@@ -113,7 +113,7 @@ check_keys_known <- function(keys, rows, paths) {
   for (key in names(keys)) {
     row <- rows[is.na(keys[[key]][rows])][1L]
     if (!is.na(row)) {
-      path <- path_numbers(paths)[row]
+      path <- path_numbers(paths)[row] # nolint: object_usage_linter.
       abort(c(
         "The covariate {.val {key}} is missing where a move begins.",
         x = "See row {sequence(paths$lengths)[row]} of path

@@ -7,13 +7,12 @@ planned_paths <- function(model, n_paths, lengths, times, covariates) {
   check_memory(40 * n_paths, "Simulating so many paths")
   if (!is.null(times)) {
     times <- planned_times(times, n_paths)
-    if (!is.null(lengths) && any(path_lengths(lengths, n_paths) != lengths(times))) {
+    lengths <- lengths %||% lengths(times)
+    if (any(path_lengths(lengths, n_paths) != lengths(times))) {
       abort("{.arg length} must be the number of {.arg times}, or be left out.")
     }
   }
-  lengths <- path_lengths(
-    if (is.null(times)) lengths else lengths(times), n_paths
-  )
+  lengths <- path_lengths(lengths, n_paths)
   keyed <- !is_plain(model) || !is.null(c(times[1L], covariates))
   check_memory(
     (if (keyed) 60 else 4) * sum(lengths), "Simulating paths this long"

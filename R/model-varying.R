@@ -114,22 +114,24 @@ tabulate_chains <- function(model, keys, needed = TRUE) {
 # `first` are as in member_chain(), and `needed` as in tabulate_chains().
 call_for_chain <- function(fun, key, name, first, needed) {
   key <- lapply(key, \(value) if (is.factor(value)) as_label(value) else value)
-  tryCatch(member_chain(do.call(fun, key), name, first), error = function(error) {
+  failed <- function(error) {
     if (!needed) {
       return(NULL)
     }
     if (inherits(error, "ergodic_error")) stop(error)
     abort(c("{.code {name}} failed.", x = "{conditionMessage(error)}"), "model")
-  })
+  }
+  tryCatch(member_chain(do.call(fun, key), name, first), error = failed)
 }
 
 # For each row of `keys` (data frame), its chain in `model` (varying chain).
 find_chains <- function(model, keys) {
   found <- match_keys(keys, model)
   if (anyNA(found)) {
-    lacking <- unique(key_text(keys[is.na(found), model$by, drop = FALSE]))
+    keys <- take_rows(keys[model$by], is.na(found))
     abort(c(
-      "The model has no matrix for {list_some(lacking, 3L, quoted)}.",
+      "The model has no matrix for
+       {list_some(unique(key_text(keys)), 3L, quoted)}.",
       i = "It has one for {list_some(key_text(model$keys), 6L, quoted)}.",
       i = "Keys are matched by label. A move has those of the row where it
            begins."

@@ -57,8 +57,9 @@ path_units <- function(paths, history) {
   end <- known[last]
   entered <- pmax(known[match(run[last], run)], begin + 1L)
   units <- list2DF(list(
-    start = paths$codes[begin], end = paths$codes[end], length = end - begin + 1,
-    gaps = character(length(begin)), n = rep(1, length(begin)),
+    start = paths$codes[begin], end = paths$codes[end],
+    length = end - begin + 1, gaps = character(length(begin)),
+    n = rep(1, length(begin)),
     first = paths$first[path[begin]] + sequence(paths$lengths)[begin] - 1,
     stays = pmax(end - entered, 0), history = history[begin], begin = begin
   ))

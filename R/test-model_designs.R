@@ -52,7 +52,8 @@ planned_rows <- function(data, planned) {
     seen = is.na(source) | data$seen[source]
   ))
   rows$keys <- keys$keys
-  structure(rows, guesses = c(keys$guesses, if (anyNA(source) && !all(rows$known)) {
+  gapped <- anyNA(source) && !all(rows$known)
+  structure(rows, guesses = c(keys$guesses, if (gapped) {
     "The gaps that paths would have had after their exit are unknown."
   }))
 }
@@ -83,7 +84,7 @@ span_gaps <- function(table, rows) {
   check_memory(
     context_bytes * length(distinct) * size^2, "The moves across these gaps"
   )
-  block <- function(regime) table$matrix[block_rows(regime, size), , drop = FALSE]
+  block <- \(regime) table$matrix[block_rows(regime, size), , drop = FALSE]
   products <- lapply(
     distinct, \(span) Reduce(chain_product, lapply(span, block))
   )
@@ -125,7 +126,8 @@ scheduled_design <- function(plan, rows, table) {
   units <- plan$paths
   n_moves <- tabulate(rows$unit, nrow(units))
   paths <- list(
-    start = units$history, length = n_moves + 1, n = units$n, first = units$first
+    start = units$history, length = n_moves + 1, n = units$n,
+    first = units$first
   )
   if (nrow(table$regimes) == 1L && all(rows$seen)) {
     return(core_design(paths, plan$stop))

@@ -49,7 +49,9 @@ varying_text <- function(x) {
   paste0(
     "A Markov chain", if (is_continuous(x)) " in continuous time",
     if (model_order(x) > 1L) paste(" of order", model_order(x)),
-    if (length(x$states) > 0L) paste(" on", count_of(length(x$states), "state")),
+    if (length(x$states) > 0L) {
+      paste(" on", count_of(length(x$states), "state"))
+    },
     " that varies by ", paste(x$by, collapse = " and "), ". ",
     if (is.null(x$fun)) {
       paste0(

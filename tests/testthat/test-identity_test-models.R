@@ -179,5 +179,6 @@ test_that("power against a model is that of the test itself", {
     expect_lte(hardest$length, 12)
   }
   slower <- continuous_chain(illness$rates / 2)
-  expect_gt(identity_power(illness, slower, length = 5, paths = 80, runs = 50)$power, 0.8)
+  plan <- identity_power(illness, slower, length = 5, paths = 80, runs = 50)
+  expect_gt(plan$power, 0.8)
 })

@@ -17,7 +17,7 @@ level <- function(design, draw, reference, ...) {
   set.seed(1)
   rates <- rowMeans(vapply(seq_len(runs), function(run) {
     test <- suppressWarnings(suppressMessages(identity_test(
-      draw(), if (is.function(reference)) reference() else reference,
+      draw(), reference,
       replicates = 99, ...
     )))
     c(test$p.value <= 0.05, test$exact)
@@ -82,7 +82,9 @@ level("By year, from counts with strata", function() {
   transition_counts(loans(), by = "time")
 }, by_year)
 
-level("Order 2, one path of 200", \() simulate(second_order, length = 200), second_order)
+level("Order 2, one path of 200", function() {
+  simulate(second_order, length = 200)
+}, second_order)
 third_order <- higher_order_chain(
   prop.table(array(stats::rgamma(256, 0.5), rep(4, 4)), 1:3)
 )
@@ -101,11 +103,11 @@ level("Continuous, stopped at death", \() until_death(visits(100)()), illness)
 
 # The `times` of the jumps of one path of `illness` up to `end`, and its
 # `codes`.
-jumps <- function(end) {
+jumps <- function(end, generator = illness_rates) {
   times <- 0
   codes <- 1L
   repeat {
-    rates <- illness_rates[codes[length(codes)], ]
+    rates <- generator[codes[length(codes)], ]
     time <- times[length(times)] + stats::rexp(1L) / max(-min(rates), 0)
     if (time > end) {
       return(list(times = times, codes = codes))
@@ -116,13 +118,13 @@ jumps <- function(end) {
 }
 # A table of people with the planned `visits`. Their jumps into `dated` states
 # are dated exactly.
-dated_rows <- function(visits, dated) {
+dated_rows <- function(visits, dated, states = illness$states) {
   rows <- lapply(visits, function(planned) {
     path <- jumps(max(planned))
     times <- sort(union(planned, path$times[path$codes %in% dated]))
     codes <- path$codes[findInterval(times, path$times)]
     kept <- seq_len(match(3L, codes, length(codes)))
-    list(time = times[kept], state = illness$states[codes[kept]])
+    list(time = times[kept], state = states[codes[kept]])
   })
   data.table::setDF(data.table::rbindlist(rows, idcol = "id"))
 }
