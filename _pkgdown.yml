@@ -28,6 +28,10 @@ reference:
   - title: Chains and data
     contents:
       - markov_chain
+      - varying_chain
+      - higher_order_chain
+      - continuous_chain
+      - chain_power
       - trajectories
       - transition_counts
       - state_names

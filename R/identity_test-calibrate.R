@@ -56,12 +56,21 @@ simulated_identity <- function(scores, plan, settings, key, p_zeros = NULL) {
       rounded_p(test_at(correlation)$p.value, p_zeros) > settings$alpha
     }, settings$correlation, rounded_p(test$p.value, p_zeros) > settings$alpha)
   }
-  test$parts <- list2DF(list(
-    part = names(weights), value = scores$parts, weight = unname(weights),
-    p.value = test$p_parts
-  ))
+  test$parts <- parts_table(test, scores, weights)
   test$approximations <- plan$approximations
   test
+}
+
+# The bytes that a test takes for each possible move of the reference, and that
+# each thread adds.
+identity_bytes <- c(cell = 330, thread = 24)
+
+check_identity_memory <- function(table, settings) {
+  n_cells <- sum(entry_values(table$matrix) > 0)
+  check_memory(
+    n_cells * sum(identity_bytes * c(1, settings$threads)),
+    paste("A test against", count_of(n_cells, "possible move"))
+  )
 }
 
 # A simulation of more draws than this would run for a day or so.

@@ -10,6 +10,7 @@ identity_result <- function(test, cells, forbidden, plan, reference, settings) {
     from = context_states(cells$from[forbidden], table),
     to = cells$to[forbidden], n = cells$n[forbidden]
   ))
+  test$p_families[[1L]][impossible$from] <- 0
   if (length(table$strata) > 0L) {
     test$strata_cells <- strata_cells(cells, table)
     p <- if (!settings$asymptotic) test$p_families[[2L]]
@@ -52,7 +53,7 @@ identity_result <- function(test, cells, forbidden, plan, reference, settings) {
     method = sprintf("Identity test of a Markov chain (%s statistic)", name),
     verdict = level_verdict(
       reference, counts, test$approximations, settings$asymptotic,
-      assumes = c(
+      assumes = plan$assumes %||% c(
         if (is.null(settings$correlation)) "independence" else "shock",
         "selection", "reference"
       )

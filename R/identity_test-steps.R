@@ -3,7 +3,7 @@
 # The arguments of identity_test() that do not hold data, checked, as a list.
 identity_settings <- function(method, asymptotic, replicates, alpha, digits,
                               correlation, horizon, threads, stop,
-                              across_gaps, timed) {
+                              across_gaps, timed, paths_differ) {
   methods <- c("combined", "g", "pearson")
   if (check_flag(asymptotic) && identical(method, methods)) method <- "g"
   method <- check_choice(method, methods)
@@ -26,6 +26,7 @@ identity_settings <- function(method, asymptotic, replicates, alpha, digits,
     threads = check_whole(threads, 1, 1024),
     stop = if (length(stop) > 0L) check_labels(stop, "stop") else stop,
     across_gaps = check_flag(across_gaps),
+    paths_differ = check_flag(paths_differ),
     timed = if (is.logical(timed)) {
       if (check_flag(timed)) TRUE
     } else if (!is.null(timed)) {
@@ -38,6 +39,9 @@ identity_settings <- function(method, asymptotic, replicates, alpha, digits,
 # model): a list of the `model` and the `counts` on its states. Unless those are
 # all that the test needs, it is the whole list of model_data().
 identity_data <- function(x, reference, settings, arg) {
+  if (tests_units(x, settings)) {
+    return(unit_data(x, reference, settings, arg))
+  }
   if (is_plain(reference) && !settings$across_gaps && is.null(settings$timed)) {
     counts <- restate_counts(as_counts(x, arg), reference$states, arg)
     return(list(model = reference, counts = counts))
@@ -70,6 +74,9 @@ identity_plan <- function(data, settings) {
 # The test of `data` (from identity_data()), with `settings` from
 # identity_settings() and randomness from `key`.
 test_identity <- function(data, settings, key = draw_key()) {
+  if (!is.null(data$moves)) {
+    return(test_units(data, settings, key))
+  }
   plan <- identity_plan(data, settings)
   check_identity_memory(plan$table, settings)
   compare <- function(table) compare_cells(list(cells = plan$moves), table)
@@ -88,20 +95,7 @@ test_identity <- function(data, settings, key = draw_key()) {
     simulated_identity(scores, plan, settings, key, rounding$p_zeros)
   }
   if (!is.null(rounding)) test <- with_rounding(test, rounding)
-  test$p_families[[1L]][context_states(cells$from[forbidden], plan$table)] <- 0
   identity_result(test, cells, forbidden, plan, data$model, settings)
-}
-
-# The bytes that a test takes for each possible move of the reference, and that
-# each thread adds.
-identity_bytes <- c(cell = 330, thread = 24)
-
-check_identity_memory <- function(table, settings) {
-  n_cells <- sum(entry_values(table$matrix) > 0)
-  check_memory(
-    n_cells * sum(identity_bytes * c(1, settings$threads)),
-    paste("A test against", count_of(n_cells, "possible move"))
-  )
 }
 
 # The chi-square test of `scores`, from cpp_score_counts(). `cells` is from

@@ -78,6 +78,16 @@
 #' `before` the latest. A numeric key with over 60 values is cut into 6 ranges.
 #' Their p-values are step-down values over the strata of all keys.
 #'
+#' @section Units that differ:
+#' If some people never move, say, no one chain made the paths, and the test
+#' rejects even their average matrix. With `paths_differ`, the hypothesis is
+#' that the reference is the matrix of the whole population's moves. Each path's
+#' weighted residuals then have mean zero, and a replicate flips their sign at
+#' random (a wild cluster bootstrap). The statistics are `diagonal`, `drift` and
+#' `pearson`, overall and by each key. Five moves are added to each expected
+#' count in Pearson's divisor, since flips cannot mimic a rare move. The level
+#' is approximate, and it takes a few dozen paths.
+#'
 #' @section The combined statistic:
 #' No one statistic sees every departure, so the default ranks the data among
 #' the replicates on each of these parts, and sums weight over rank:
@@ -155,6 +165,8 @@
 #' @param timed For a continuous chain, a vector of labels: the absorbing states
 #'   whose entry is dated exactly, as deaths are. `TRUE` says that all moves
 #'   are.
+#' @param paths_differ Logical. Test the population's matrix, when units differ
+#'   from one another. Survey weights in [trajectories()] imply it.
 #' @inheritParams simulate.ergodic_chain
 #'
 #' @return An `ergodic_identity_test`, which is also an `htest`. Its fields:
@@ -205,12 +217,13 @@ identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
                           asymptotic = FALSE, replicates = 1999, alpha = 0.05,
                           digits = NULL, correlation = NULL, horizon = NULL,
                           threads = getOption("ergodic.threads", 2L),
-                          stop = NULL, across_gaps = FALSE, timed = NULL) {
+                          stop = NULL, across_gaps = FALSE, timed = NULL,
+                          paths_differ = FALSE) {
   data_name <- argument_text(substitute(x))
   reference <- as_model(reference, "reference")
   settings <- identity_settings(
     method, asymptotic, replicates, alpha, digits, correlation, horizon,
-    threads, stop, across_gaps, timed
+    threads, stop, across_gaps, timed, paths_differ
   )
   data <- identity_data(x, reference, settings, "x")
   warn_estimate(reference, data$counts)

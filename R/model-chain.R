@@ -11,6 +11,7 @@ as_chain <- function(x, arg = deparse(substitute(x))) {
 build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
                         normalize = FALSE, drop = NULL, absorbing = NULL,
                         totals = NULL) {
+  if (!isS4(x) && inherits(x, "ergodic_model")) abort_not_plain(x, arg)
   by <- check_choice(by, c("row", "column"))
   check_flag(normalize)
   drop <- if (!is.null(drop)) check_labels(drop, "drop")
@@ -31,6 +32,20 @@ build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
   start <- start %||% old$start
   if (!is.null(start)) chain$start <- check_start(start, chain$states)
   chain
+}
+
+# `model` (the argument `arg`) was given where one fixed matrix is needed.
+abort_not_plain <- function(model, arg) {
+  abort(c(
+    "{.arg {arg}} must be one fixed matrix, and it is {describe(model)}.",
+    i = if (inherits(model, "ergodic_continuous_chain")) {
+      "Take the chain over a time {.code t}, with {.code {arg}^t}."
+    } else if (inherits(model, "ergodic_varying_chain")) {
+      "Take one with {.code as.matrix({arg}, at = list({model$by[1L]} = ...))}."
+    } else {
+      "A chain of higher order has none. {.fn as.matrix} gives its rows."
+    }
+  ), "model")
 }
 
 # The field `estimated` of a chain that is derived from `x` (any value): TRUE if

@@ -46,7 +46,12 @@ model_order <- function(model) {
 # The positions of the states that `model` never leaves.
 absorbing_states <- function(model) {
   if (is_varying(model)) {
-    return(Reduce(intersect, lapply(model$chains, absorbing_states)))
+    states <- absorbing_states(model$chains[[1L]])
+    for (chain in model$chains) {
+      if (length(states) == 0L) break
+      states <- states[states %in% absorbing_states(chain)]
+    }
+    return(states)
   }
   if (is_continuous(model)) {
     return(unname(which(diag(model$rates) == 0)))

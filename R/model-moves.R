@@ -68,8 +68,8 @@ find_regimes <- function(model, keys) {
   )
 }
 
-# The `table` of `model` for `paths` (trajectories, the argument `arg`), and
-# their moves: the `context`, the state it goes `to`, and the number of its
+# The `model` and its `table` for `paths` (trajectories, the argument `arg`),
+# and their moves: the `context`, the state it goes `to`, and the number of its
 # `path`. An absorbed path's stays are left out where they have no keys.
 model_moves <- function(paths, model, arg = "x") {
   matched <- match_paths(paths, model, arg)
@@ -80,7 +80,8 @@ model_moves <- function(paths, model, arg = "x") {
     matched$history[at]
   at <- at[!is.na(context)]
   list(
-    table = regimes$table, context = context[!is.na(context)],
+    model = matched$model, table = regimes$table,
+    context = context[!is.na(context)],
     to = matched$paths$codes[at + 1L], path = path_numbers(matched$paths)[at]
   )
 }

@@ -68,3 +68,12 @@ least_significant <- function(tests) {
   test$p_families <- do.call(Map, c(list(pmax), families))
   test
 }
+
+# Each part of `scores`, with its `weights` (named numeric) and its own p-value
+# in `test`, from rank_among().
+parts_table <- function(test, scores, weights) {
+  list2DF(list(
+    part = names(weights), value = scores$parts, weight = unname(weights),
+    p.value = test$p_parts
+  ))
+}

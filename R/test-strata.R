@@ -31,9 +31,10 @@ key_strata <- function(key) {
     )
   }
   range <- ceiling(seq_along(values) / length(values) * n_ranges)
-  show <- function(x) as_label(if (is.numeric(x)) signif(x, 4L) else x)
-  factor(range[match(key, values)], ordered = TRUE, labels = make.unique(paste(
-    show(values[!duplicated(range)]), "to",
+  show <- function(x) as_label(if (is.numeric(x)) signif(x, 3L) else x)
+  factor(range[match(key, values)], ordered = TRUE, labels = make.unique(paste0(
+    show(values[!duplicated(range)]),
+    if (is.numeric(key) && values[1L] >= 0) "-" else " to ",
     show(values[!duplicated(range, fromLast = TRUE)])
   )))
 }

@@ -22,29 +22,37 @@ as_visits <- function(data, timed) {
 }
 
 # Each entry to `timed` (positions) is put off to the next visit. The time to
-# that visit is taken from the other intervals that are long enough.
+# that visit is taken from the other intervals that begin in the same state,
+# since the state may go with how often a unit is seen.
 at_next_visit <- function(data, timed) {
-  to <- next_codes(data$paths)
-  living <- data$seen & !data$paths$codes %in% timed
-  exits <- which(living & to %in% timed)
-  lags <- data$keys$lag
-  pool <- sort(lags[living & !to %in% timed])
-  # A long interval is less often survived, so it stands for more.
-  hazard <- length(exits) / sum(lags[living])
-  weights <- c(0, cumsum(exp(hazard * (pool - max(pool, 0)))))
-  shorter <- weights[findInterval(lags[exits], pool, left.open = TRUE) + 1L]
-  drawn <- shorter + even_spread(length(exits)) * (max(weights) - shorter)
-  data$keys$lag[exits] <- pmax(
-    lags[exits], pool[findInterval(drawn, weights)],
-    na.rm = TRUE
+  from <- data$paths$codes
+  living <- which(data$seen & !from %in% timed)
+  exits <- next_codes(data$paths)[living] %in% timed
+  split(data$keys$lag[living], from[living]) <- Map(completed_lags,
+    split(data$keys$lag[living], from[living]), split(exits, from[living])
   )
-  data$approximations <- if (length(exits) > 0L) {
+  data$approximations <- if (any(exits)) {
     paste(
       "Each exactly timed exit was put off to the visit that would have come",
       "next, whose time was taken from the other intervals."
     )
   }
   data
+}
+
+# `lags` (numeric), where each that is cut short by one of the `exits` (logical)
+# is replaced by one of the others that is at least as long.
+completed_lags <- function(lags, exits) {
+  pool <- sort(lags[!exits])
+  # A long interval is less often survived, so it stands for more.
+  hazard <- sum(exits) / sum(lags)
+  weights <- c(0, cumsum(exp(hazard * (pool - max(pool, 0)))))
+  shorter <- weights[findInterval(lags[exits], pool, left.open = TRUE) + 1L]
+  drawn <- shorter + even_spread(sum(exits)) * (max(weights) - shorter)
+  lags[exits] <- pmax(
+    lags[exits], pool[findInterval(drawn, weights)], na.rm = TRUE
+  )
+  lags
 }
 
 # A grid's step is this share of the shortest mean stay, or of the median path.

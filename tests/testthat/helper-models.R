@@ -60,3 +60,17 @@ ageing_panel <- function(model, n, length = 8) {
 random_visits <- function(n, visits = 6) {
   lapply(seq_len(n), \(i) cumsum(c(0, stats::runif(visits - 1, 0.3, 2))))
 }
+
+# `n` paths of 5 states. A share `stayers` never move, and the rest follow
+# `movers`. All start evenly, so if `movers` keeps that, the population's matrix
+# is the mixture.
+with_stayers <- function(n, movers, stayers = 0.4, weights = NULL) {
+  size <- length(movers$states)
+  paths <- simulate(movers, n, length = 5, start = rep(1 / size, size))
+  stay <- rep(stats::runif(n) < stayers, each = 5)
+  paths$codes[stay] <- rep(
+    paths$codes[sequence(paths$lengths) == 1], each = 5
+  )[stay]
+  paths$weights <- weights
+  paths
+}

@@ -101,6 +101,20 @@ level("Continuous, 100 people at irregular visits", visits(100), illness)
 level("Continuous, thin: 10 people", visits(10), illness)
 level("Continuous, stopped at death", \() until_death(visits(100)()), illness)
 
+movers <- markov_chain(prop.table(0.3^abs(outer(1:5, 1:5, \(i, j) {
+  pmin((i - j) %% 5, (j - i) %% 5)
+})), 1L))
+population <- 0.6 * as.matrix(movers) + diag(0.4, 5)
+for (n in c(50, 600)) {
+  level(paste("40% stayers,", n, "people"), \() with_stayers(n, movers),
+    population,
+    paths_differ = TRUE
+  )
+}
+level("40% stayers, 600 people with survey weights", function() {
+  with_stayers(600, movers, weights = stats::rlnorm(600, sdlog = 0.7))
+}, population)
+
 # The `times` of the jumps of one path of `illness` up to `end`, and its
 # `codes`.
 jumps <- function(end, generator = illness_rates) {
