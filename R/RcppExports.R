@@ -241,6 +241,14 @@ cpp_shortcut_entry <- function(matrix, target, solver) {
     .Call(`_ergodic_cpp_shortcut_entry`, matrix, target, solver)
 }
 
+cpp_score_units <- function(inputs) {
+    .Call(`_ergodic_cpp_score_units`, inputs)
+}
+
+cpp_flip_signs <- function(inputs, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_flip_signs`, inputs, observed, key, range, execution)
+}
+
 cpp_simulate <- function(table, starts, lengths, regimes, key, execution) {
     .Call(`_ergodic_cpp_simulate`, table, starts, lengths, regimes, key, execution)
 }

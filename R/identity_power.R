@@ -67,11 +67,9 @@ identity_power <- function(reference, alternative = NULL, eps = NULL,
   reference <- as_model(reference, "reference")
   check_one_of(alternative = alternative, eps = eps)
   check_one_of(length = length, power = power)
-  if (!is.null(design)) {
-    check_unused(
-      list(paths = if (!missing(paths)) paths, start = start),
-      "a study without `design`"
-    )
+  if (!is.null(design) && (!missing(paths) || !is.null(start))) {
+    abort("{.arg design} has its own paths: leave out {.arg paths} and
+           {.arg start}.")
   }
   alpha <- check_number(alpha, 1e-4, 1, open = c(FALSE, TRUE))
   if (!is.null(power)) check_number(power, alpha, 1, open = TRUE)

@@ -17,7 +17,8 @@ identity_test(
   threads = getOption("ergodic.threads", 2L),
   stop = NULL,
   across_gaps = FALSE,
-  timed = NULL
+  timed = NULL,
+  paths_differ = FALSE
 )
 }
 \arguments{
@@ -58,6 +59,9 @@ reference would go on. \code{character()} says that there are none.}
 \item{timed}{For a continuous chain, a vector of labels: the absorbing states
 whose entry is dated exactly, as deaths are. \code{TRUE} says that all moves
 are.}
+
+\item{paths_differ}{Logical. Test the population's matrix, when units differ
+from one another. Survey weights in \code{\link[=trajectories]{trajectories()}} imply it.}
 }
 \value{
 An \code{ergodic_identity_test}, which is also an \code{htest}. Its fields:
@@ -174,6 +178,18 @@ grid, at a fifth of the shortest mean stay or finer. Both are approximate.
 The \emph{strata} are the values of each key, of the lag, and of the states
 \code{before} the latest. A numeric key with over 60 values is cut into 6 ranges.
 Their p-values are step-down values over the strata of all keys.
+}
+
+\section{Units that differ}{
+
+If some people never move, say, no one chain made the paths, and the test
+rejects even their average matrix. With \code{paths_differ}, the hypothesis is
+that the reference is the matrix of the whole population's moves. Each path's
+weighted residuals then have mean zero, and a replicate flips their sign at
+random (a wild cluster bootstrap). The statistics are \code{diagonal}, \code{drift} and
+\code{pearson}, overall and by each key. Five moves are added to each expected
+count in Pearson's divisor, since flips cannot mimic a rare move. The level
+is approximate, and it takes a few dozen paths.
 }
 
 \section{The combined statistic}{

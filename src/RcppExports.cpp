@@ -753,6 +753,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_score_units
+Rcpp::List cpp_score_units(const Rcpp::List& inputs);
+RcppExport SEXP _ergodic_cpp_score_units(SEXP inputsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_units(inputs));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_flip_signs
+Rcpp::List cpp_flip_signs(const Rcpp::List& inputs, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_flip_signs(SEXP inputsSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_flip_signs(inputs, observed, key, range, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_simulate
 Rcpp::IntegerVector cpp_simulate(const Rcpp::List& table, const Rcpp::IntegerVector& starts, const Rcpp::NumericVector& lengths, const Rcpp::IntegerVector& regimes, const Rcpp::NumericVector& key, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_simulate(SEXP tableSEXP, SEXP startsSEXP, SEXP lengthsSEXP, SEXP regimesSEXP, SEXP keySEXP, SEXP executionSEXP) {
@@ -1100,6 +1124,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_shortcut_stationary", (DL_FUNC) &_ergodic_cpp_shortcut_stationary, 2},
     {"_ergodic_cpp_shortcut_times", (DL_FUNC) &_ergodic_cpp_shortcut_times, 3},
     {"_ergodic_cpp_shortcut_entry", (DL_FUNC) &_ergodic_cpp_shortcut_entry, 3},
+    {"_ergodic_cpp_score_units", (DL_FUNC) &_ergodic_cpp_score_units, 1},
+    {"_ergodic_cpp_flip_signs", (DL_FUNC) &_ergodic_cpp_flip_signs, 5},
     {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 6},
     {"_ergodic_cpp_is_reversible", (DL_FUNC) &_ergodic_cpp_is_reversible, 2},
     {"_ergodic_cpp_time_reversal", (DL_FUNC) &_ergodic_cpp_time_reversal, 2},

@@ -30,7 +30,8 @@ test_that("a model's strata are named when paths differ too", {
   set.seed(1)
   chains <- rep(list(two_states(0.3, 0.4)), 4)
   truth <- varying_chain(replace(chains, 2, list(two_states(0.6, 0.4))))
-  result <- identity_test(simulate(truth, 400, length = 5), varying_chain(chains),
+  paths <- simulate(truth, 400, length = 5)
+  result <- identity_test(paths, varying_chain(chains),
     replicates = 199, paths_differ = TRUE
   )
   expect_identical(which(result$strata$p_adjusted < 0.05), 2L)

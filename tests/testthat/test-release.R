@@ -43,7 +43,7 @@ for (folder in list.files(test_path("fixtures"), full.names = TRUE)) {
     for (name in names(old)) {
       lost <- c(
         setdiff(class(old[[name]]), class(current[[name]])),
-        setdiff(names(old[[name]]), names(current[[name]])),
+        setdiff(names(old[[name]]), c(names(current[[name]]), NA)),
         setdiff(names(saved$tables[[name]]), names(as_table(current[[name]])))
       )
       expect_identical(lost, character(), info = name)

@@ -1,11 +1,11 @@
-# False rejections at 5% by the default test with 199 replicates, and by the
+# False rejections at 5% by the default test with 99 replicates, and by the
 # chi-square test on the same data.
 #
 #   Rscript tools/bench/identity_level.R [runs] [pattern of designs]
 
 library(ergodic)
 options(ergodic.threads = 1L)
-runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 3000L)[1L])
+runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 2000L)[1L])
 chosen <- c(commandArgs(trailingOnly = TRUE)[-1L], "")[1L]
 set.seed(1)
 
@@ -55,7 +55,7 @@ level <- function(design, draw, reference, ...) {
   set.seed(2)
   rejects <- function(run) {
     x <- draw()
-    ours <- identity_test(x, reference, replicates = 199, ...)
+    ours <- identity_test(x, reference, replicates = 99, ...)
     classical <- suppressWarnings(identity_test(x, reference, "pearson", TRUE))
     c(c(ours$p.value, classical$p.value) <= 0.05, ours$exact)
   }
@@ -126,7 +126,6 @@ level("Paths end at their third visit", function() {
   lapply(paths_of(restarts, 20, 200), \(x) x[seq_len(which(x == 100)[3L])])
 }, restarts)
 
-runs <- runs %/% 2L
-level("Common shock of 0.05, half the runs", function() cohort(0.05), rating,
+level("A common shock of 0.05", function() cohort(0.05), rating,
   correlation = 0.05
 )
