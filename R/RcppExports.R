@@ -37,6 +37,10 @@ cpp_classes <- function(matrix) {
     .Call(`_ergodic_cpp_classes`, matrix)
 }
 
+cpp_count_positive <- function(matrix) {
+    .Call(`_ergodic_cpp_count_positive`, matrix)
+}
+
 cpp_transition_matrices <- function(rates, times, execution) {
     .Call(`_ergodic_cpp_transition_matrices`, rates, times, execution)
 }
@@ -265,6 +269,18 @@ cpp_reversible_gap <- function(matrix, dense, solver) {
     .Call(`_ergodic_cpp_reversible_gap`, matrix, dense, solver)
 }
 
+cpp_normal_gap <- function(matrix, solver) {
+    .Call(`_ergodic_cpp_normal_gap`, matrix, solver)
+}
+
+cpp_lump_equal_rows <- function(matrix, solver) {
+    .Call(`_ergodic_cpp_lump_equal_rows`, matrix, solver)
+}
+
+cpp_search_gap <- function(matrix, solver) {
+    .Call(`_ergodic_cpp_search_gap`, matrix, solver)
+}
+
 cpp_transient_gap <- function(matrix, solver) {
     .Call(`_ergodic_cpp_transient_gap`, matrix, solver)
 }
@@ -279,14 +295,6 @@ cpp_centred_square <- function(matrix, level, solver) {
 
 cpp_log_radius <- function(matrix, bound, solver) {
     .Call(`_ergodic_cpp_log_radius`, matrix, bound, solver)
-}
-
-cpp_shifted_inverse <- function(matrix, shift, solver) {
-    .Call(`_ergodic_cpp_shifted_inverse`, matrix, shift, solver)
-}
-
-cpp_apply_inverse <- function(pointer, x, transposed) {
-    .Call(`_ergodic_cpp_apply_inverse`, pointer, x, transposed)
 }
 
 cpp_pseudo_gap <- function(matrix, tolerance, solver) {

@@ -9,6 +9,7 @@
 #' @return A matrix with a row for each transient state, so none if the chain is
 #'   irreducible, and a column for each closed class. A class of one state has
 #'   that state's name, and a larger one lists its first states in braces.
+#' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples
 #' shop <- markov_chain(
@@ -22,6 +23,9 @@
 #' @export
 absorption_probabilities <- function(chain) {
   chain <- as_chain(chain)
+  if (is_estimate(chain)) {
+    return(analyse_estimate(chain, absorption_probabilities))
+  }
   solver <- new_solver("Absorption")
   chances <- shortcut_absorption(chain, solver)
   if (!is.null(chances)) {
@@ -37,6 +41,7 @@ absorption_probabilities <- function(chain) {
       "`stationary_distribution()` with `start` gives the chances from there."
     )
   }
+  check_system_memory(chain, "Finding the absorption probabilities")
   result <- core(cpp_absorption(chain$matrix, check_size, solver))
   chances <- result$chances
   dimnames(chances) <- list(

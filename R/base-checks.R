@@ -106,6 +106,15 @@ finish_frame <- function(frame, ...) {
   frame
 }
 
+# Refuses the dots of a print() method, except those that R itself passes when
+# it prints a list or a data frame. They are ignored.
+check_print_dots <- function(...) {
+  check_passed_on(rlang::names2(list(...)), c(
+    "digits", "quote", "right", "max", "na.print", "print.gap", "width",
+    "useSource"
+  ))
+}
+
 # Refuses a name that is repeated in `arguments` (list, from a function's dots).
 check_given_once <- function(arguments) {
   twice <- anyDuplicated(names(arguments))

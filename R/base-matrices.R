@@ -96,3 +96,33 @@ sum_by <- function(values, group, n) {
   sums[unique(group)] <- rowsum(values, group, reorder = FALSE)
   sums
 }
+
+# The same matrix as cells_matrix() from `rows` (list, from a binding): the
+# `offsets` at which each row begins in `to` and `value`.
+rows_matrix <- function(rows, states, sparse) {
+  from <- rep.int(seq_along(states), diff(rows$offsets))
+  cells_matrix(from, rows$to, rows$value, states, sparse)
+}
+
+# The number of entries of `x` (matrix or dgCMatrix) that the core would store.
+count_entries <- function(x) {
+  if (is_sparse(x)) as.double(length(x@x)) else core(cpp_count_positive(x))
+}
+
+# A copy of the input under this many bytes is never refused, so that a tiny
+# limit can still choose an iteration over an elimination.
+small_copy <- 1e7
+
+# Refuses `task` (string) on the matrix `x` if it needs too much memory: `bytes`
+# for each entry, `per_state` for each state, and `dense` dense matrices of that
+# size (all numbers). `instead` is as for check_memory().
+check_matrix_memory <- function(x, task, bytes, per_state = 0, dense = 0,
+                                instead = NULL) {
+  n <- as.double(nrow(x))
+  needed <- bytes * count_entries(x) + per_state * n + 8 * dense * n^2
+  if (dense > 0 || needed > small_copy) {
+    check_memory(
+      needed, paste0(task, ", on ", format_count(n), " states,"), instead
+    )
+  }
+}

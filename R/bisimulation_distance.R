@@ -28,7 +28,7 @@
 #' `4e-14 / (1 - gamma)` of it if that is more. It warns if they stay further
 #' apart than 1e-6 of it. A cost with one huge entry therefore blurs the rest.
 #'
-#' Dense chains of \eqn{n} and \eqn{m} states take about \eqn{56 n m (n + m)}
+#' Dense chains of \eqn{n} and \eqn{m} states take about \eqn{32 n m (n + m)}
 #' bytes, and sparse ones less. Work past `options(ergodic.max_memory)`, by
 #' default 4e9 bytes, is refused.
 #'
@@ -163,12 +163,20 @@ new_bisimulation <- function(solved, comparison) {
     solved$coupling, solved$coupling, solved$coupling,
     lower = ends[1L], upper = ends[2L], by_start = by_start,
     sweeps = solved$sweeps,
-    notes = if (solved$loose) {
-      caution(c(
-        "The solver could only place the distance between
-         {format_number(ends[1L], 8L)} and {format_number(ends[2L], 8L)}.",
-        i = "Precision falls as {.arg gamma} nears 1."
-      ), "convergence")
-    }
+    notes = c(
+      if (solved$loose) {
+        caution(c(
+          "The solver could only place the distance between
+           {format_number(ends[1L], 8L)} and {format_number(ends[2L], 8L)}.",
+          i = "Precision falls as {.arg gamma} nears 1."
+        ), "convergence")
+      } else if (solved$coupling_error > solver_tolerance) {
+        caution(c(
+          "The iteration for the coupling did not converge.",
+          i = "The distance holds, but the coupling's shares may be off by
+               {format_number(solved$coupling_error, 2L)} in all."
+        ), "convergence")
+      }
+    )
   )
 }

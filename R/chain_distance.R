@@ -66,12 +66,15 @@ aligned_matrices <- function(chains) {
       ), "states")
     }
     order <- match(states, chain$states)
-    chain$matrix[order, order, drop = FALSE]
+    if (is.unsorted(order)) chain$matrix[order, order] else chain$matrix
   }, chains, names(chains))
 }
 
 # The distance `method` (string) between `p` and `q` (aligned matrices).
 row_distance <- function(p, q, method) {
+  check_matrix_memory(if (count_entries(p) > count_entries(q)) p else q,
+    "This distance", c(tv = 24, hellinger = 100, kazakos = 70)[[method]]
+  )
   if (method == "kazakos") {
     return(kazakos_distance(p, q))
   }

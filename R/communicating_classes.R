@@ -11,6 +11,7 @@
 #'   (classes are numbered in the order of their first states), whether that is
 #'   `closed`, and its `period`, which is `NA` for a state that can never be
 #'   visited twice.
+#' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples
 #' communicating_classes(rbind(
@@ -19,6 +20,9 @@
 #' @export
 communicating_classes <- function(chain) {
   chain <- as_chain(chain)
+  if (is_estimate(chain)) {
+    return(analyse_estimate(chain, communicating_classes))
+  }
   classes <- chain_classes(chain)
   own <- classes$of_state
   period <- replace(classes$period, classes$period == 0L, NA)

@@ -30,10 +30,18 @@ bootstrap_distance <- function(comparison, replicates, threads,
   parts <- spread_ranges(replicates, bootstrap_range,
     comparison = comparison, key = key, distance_only = distance_only,
     threads = threads,
-    large = replicates * solver_bytes(comparison$x, comparison$y) > 2e7
+    large = replicates * solver_bytes(comparison$x, comparison$y) > 1e7
   )
   values <- do.call(rbind, parts)
-  colnames(values) <- c("distance", "drift", "noise")
+  colnames(values) <- c("distance", "drift", "noise", "bracket")
+  widest <- max(values[, "bracket"])
+  if (widest > solver_tolerance) {
+    warn(c(
+      "The solver did not converge on some bootstrap replicates.",
+      i = "Their distances may be off by
+           {format_number(as_cost_gap(widest, comparison), 2L)}."
+    ), "convergence")
+  }
   values
 }
 

@@ -4,7 +4,8 @@
 # `x` (a chain, data or occupancy samples, the argument `arg`) as a list of
 # `source` (string), `states`, `table` (a matrix, or cells of counts), `start`
 # (position) and `size` (the number of samples, NA for a chain). Occupancy
-# samples also keep their `draws`. `start` is one label, or NULL.
+# samples also keep their `draws`, and a chain says if it is `estimated`.
+# `start` is one label, or NULL.
 as_chain_input <- function(x, arg, start = NULL) {
   check_given(x, arg)
   if (inherits(x, "ergodic_occupancy")) {
@@ -27,7 +28,7 @@ as_chain_input <- function(x, arg, start = NULL) {
       } else {
         start_state(chain)
       },
-      size = NA_real_
+      size = NA_real_, estimated = is_estimate(chain)
     )
   }
 }
@@ -140,8 +141,27 @@ input_text <- function(input) {
 # that `input` (list) gives or estimates.
 input_shares <- function(input, gamma) {
   execution <- new_execution(label = "Solving")
-  core(cpp_state_occupancy(input, gamma, execution))
+  solved <- core(cpp_state_occupancy(input, gamma, execution))
+  if (!solved$fitted) {
+    warn(c(
+      "The fit to the occupancy samples did not converge.",
+      i = "The distance may be off. More samples, or a lower {.arg gamma}, would
+           help."
+    ), "convergence")
+  }
+  if (solved$error > solver_tolerance) {
+    warn(c(
+      "The iteration for the discounted occupancy did not converge.",
+      x = "Its shares may be off by {format_number(solved$error, 2L)} in all.",
+      i = "Precision falls as {.arg gamma} nears 1."
+    ), "convergence")
+  }
+  solved$shares
 }
+
+# An error over this, in a share of time or in a distance on the unit scale, is
+# not passed over in silence.
+solver_tolerance <- 1e-6
 
 # The discounted time that the chain fitted to `input` (list) spends, at
 # `gamma` (number), in states that the data left never, and under ten times.

@@ -22,3 +22,9 @@ occupancy_cells <- function(samples) {
     from = samples$from, to = samples$to, n = rep.int(1, length(samples$from))
   ))
 }
+
+# Are the discounts `a` and `b` (numbers) the same, up to rounding? What matters
+# is their distance from 1.
+same_gamma <- function(a, b) {
+  abs(a - b) <= 1e-9 * (1 - b)
+}

@@ -1,6 +1,7 @@
 #' @rdname distance_methods
 #' @export
 plot.ergodic_distance <- function(x, which = NULL, ...) {
+  check_no_dots(...)
   check_distance(x)
   panels <- c(
     if (inherits(x, "ergodic_somcot")) "convergence" else "by_start",

@@ -2,6 +2,7 @@
 
 #' @export
 print.ergodic_bisimulation <- function(x, ...) {
+  check_print_dots(...)
   sampled <- !is.null(check_distance(x)$unvisited)
   say_comparison(x, if (sampled) {
     "Estimated bisimulation distance"
@@ -28,6 +29,7 @@ print.ergodic_bisimulation <- function(x, ...) {
 
 #' @export
 print.ergodic_somcot <- function(x, ...) {
+  check_print_dots(...)
   check_distance(x)
   say_comparison(x, "SOMCOT estimate of the bisimulation distance")
   say(
@@ -54,6 +56,7 @@ print.ergodic_somcot <- function(x, ...) {
 
 #' @export
 print.ergodic_distance_summary <- function(x, ...) {
+  check_print_dots(...)
   print(x$result)
   say_table("Pairs that add most to the distance",
     x$pairs[x$pairs$coupling >= least_share, ], 10L

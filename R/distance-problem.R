@@ -52,7 +52,7 @@ settle_gamma <- function(gamma, inputs) {
     if (!inherits(inputs[[arg]], "ergodic_occupancy")) next
     drawn <- check_occupancy(inputs[[arg]], arg)$gamma
     gamma <- gamma %||% drawn
-    if (abs(drawn - gamma) > 1e-9 * (1 - gamma)) {
+    if (!same_gamma(drawn, gamma)) {
       abort(c(
         "The samples in {.arg {arg}} were drawn at another discount.",
         x = "Their {.arg gamma} is {drawn}, and this comparison's is {gamma}.",
@@ -73,7 +73,16 @@ solver_bytes <- function(x, y, solver = "exact") {
   } else {
     c(input_moves(x), input_moves(y))
   }
-  56 * sum(moves * rev(sizes)) + 400 * prod(sizes)
+  bytes <- switch(solver,
+    exact = c(32, 170),
+    auto = c(48, 400),
+    theory = c(24, 250)
+  )
+  # SOMCOT solves the plug-in problem too.
+  max(
+    sum(bytes * c(sum(moves * rev(sizes)), prod(sizes))),
+    if (solver != "exact") solver_bytes(x, y)
+  )
 }
 
 check_solver_memory <- function(x, y, solver = "exact") {
@@ -92,6 +101,6 @@ check_solver_memory <- function(x, y, solver = "exact") {
 solve_exactly <- function(comparison, threads, with_coupling = FALSE) {
   execution <- new_execution(threads, "Solving")
   solved <- core(cpp_exact_distance(comparison, with_coupling, execution))
-  solved$loose <- solved$below + solved$above > 1e-6
+  solved$loose <- solved$below + solved$above > solver_tolerance
   solved
 }

@@ -17,10 +17,20 @@ new_distance <- function(class, comparison, distance, coupling, x_given_y,
     cost = comparison$cost, gamma = comparison$gamma,
     start = c(x = x$states[x$start], y = y$states[y$start]),
     inputs = c(x = input_text(x), y = input_text(y)),
-    notes = as.character(notes)
+    notes = as.character(c(notes, estimate_note(x, "x"), estimate_note(y, "y")))
   )
   class(result) <- c(class, "ergodic_distance")
   result
+}
+
+# What to say if `input` (list), the argument `arg` (string), is a fitted chain.
+estimate_note <- function(input, arg) {
+  if (isTRUE(input$estimated)) {
+    paste(
+      arg, "is an estimate, and is taken as known: no error shown includes its",
+      "own. Give its data instead, for an interval."
+    )
+  }
 }
 
 # `result` (ergodic_distance), unless its fields were edited out of shape.

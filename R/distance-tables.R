@@ -6,7 +6,8 @@
 #' @param which Character: the panels to draw, from `"coupling"`, `"encoder"`,
 #'   `"decoder"`, and `"by_start"` for [bisimulation_distance()] or
 #'   `"convergence"` for [somcot()]. By default all four.
-#' @param ... Not used.
+#' @param ... `as.data.frame()` takes `row.names` and `stringsAsFactors`. Any
+#'   other argument is an error.
 #' @return `as.data.frame()` has a row for each pair of states: `x`, `y`,
 #'   `cost`, `coupling`, `encoder` (the chance of `x` given `y`), `decoder` (of
 #'   `y` given `x`) and, from the exact solver, the `distance` from that pair.
@@ -36,12 +37,13 @@ as.data.frame.ergodic_distance <- function(x, ...) {
     decoder = c(x$decoder)
   )
   pairs$distance <- c(x$by_start)
-  pairs
+  finish_frame(pairs, ...)
 }
 
 #' @rdname distance_methods
 #' @export
 summary.ergodic_distance <- function(object, ...) {
+  check_no_dots(...)
   pairs <- as.data.frame(object)[c("x", "y", "cost", "coupling")]
   pairs$contribution <- pairs$cost * pairs$coupling
   pairs <- pairs[order(-abs(pairs$contribution), -pairs$coupling), ]
@@ -55,6 +57,7 @@ summary.ergodic_distance <- function(object, ...) {
 #' @rdname distance_methods
 #' @export
 tidy.ergodic_bisimulation <- function(x, ...) {
+  check_no_dots(...)
   interval <- check_distance(x)$conf.int %||% c(NA_real_, NA_real_)
   data.frame(
     estimate = x$distance, lower = x$lower, upper = x$upper,
@@ -66,6 +69,7 @@ tidy.ergodic_bisimulation <- function(x, ...) {
 #' @rdname distance_methods
 #' @export
 tidy.ergodic_somcot <- function(x, ...) {
+  check_no_dots(...)
   check_distance(x)
   data.frame(
     estimate = x$distance, x[c("plug_in", "sampling_error", "error_bound")]
@@ -75,6 +79,7 @@ tidy.ergodic_somcot <- function(x, ...) {
 #' @rdname distance_methods
 #' @export
 glance.ergodic_distance <- function(x, ...) {
+  check_no_dots(...)
   data.frame(tidy(x),
     gamma = x$gamma, start_x = x$start[["x"]], start_y = x$start[["y"]],
     n_states_x = nrow(x$cost), n_states_y = ncol(x$cost),

@@ -163,7 +163,7 @@ compare_pair <- function(job, i, j, threads) {
   comparison <- new_comparison(x, y, cost, job$gamma)
   if (job$method == "somcot") {
     solved <- run_somcot(comparison, job$rule, threads)
-    c(as_cost(solved$distance, comparison), solved$disagree)
+    c(as_cost(solved$distance, comparison), solved$disagree || solved$loose)
   } else {
     solved <- solve_exactly(comparison, threads)
     c(as_cost(solved$distance, comparison), solved$loose)

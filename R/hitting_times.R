@@ -15,6 +15,7 @@
 #'   do.
 #' @return A numeric vector named by the start: 0 inside the target, and `Inf`
 #'   wherever there is a chance of never reaching it.
+#' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples
 #' weather <- markov_chain(
@@ -28,11 +29,16 @@ hitting_times <- function(chain, target) {
   chain <- as_chain(chain)
   check_given(target)
   target <- match_states(target, chain$states, "target")
+  if (is_estimate(chain)) {
+    labels <- chain$states[target]
+    return(analyse_estimate(chain, hitting_times, labels, unused = labels))
+  }
   solver <- new_solver("Hitting times")
   times <- shortcut_times(chain, target, solver)
   if (!is.null(times)) {
     return(times)
   }
+  check_system_memory(chain, "Finding the hitting times")
   result <- core(cpp_hitting_times(chain$matrix, target, solver))
   if (result$overflowed) {
     warn(c(

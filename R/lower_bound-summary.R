@@ -98,14 +98,15 @@ as.data.frame.ergodic_family <- function(x, ...) {
   check_family(x, arg = "x")
   cells <- matrix_cells(x$alternative$matrix - x$reference$matrix)
   at <- cbind(cells$from, cells$to)
-  data.frame(
+  finish_frame(data.frame(
     from = x$states[cells$from], to = x$states[cells$to],
     reference = x$reference$matrix[at], alternative = x$alternative$matrix[at]
-  )
+  ), ...)
 }
 
 #' @export
 print.ergodic_family <- function(x, ...) {
+  check_print_dots(...)
   say(family_text(check_family(x, arg = "x")))
   say(floor_text(first_possible_length(x, 0.05), 0.05))
   invisible(x)
@@ -140,6 +141,7 @@ floor_text <- function(shortest, delta) {
 
 #' @export
 print.ergodic_family_summary <- function(x, ...) {
+  check_print_dots(...)
   say(
     family_text(x$family), " The reference has mixing time ",
     format_length(x$mixing_time), " and smallest mass ",
@@ -166,5 +168,5 @@ print.ergodic_family_summary <- function(x, ...) {
 
 #' @export
 as.data.frame.ergodic_family_summary <- function(x, ...) {
-  x$risks
+  finish_frame(x$risks, ...)
 }

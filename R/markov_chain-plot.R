@@ -31,12 +31,12 @@
 plot.ergodic_chain <- function(x, which = NULL, ...,
                                threads = getOption("ergodic.threads", 2L)) {
   check_no_dots(...)
-  check_chain(x, "x")
+  chain <- as_known(as_chain(x, "x"))
   solver <- new_solver("Distance to stationarity", threads)
   classes <- chain_classes(x)
   which <- chain_panels(which, length(x$states), classes)
   # All that can fail comes before anything is drawn.
-  curve <- if ("mixing" %in% which) mixing_curve(x, classes, solver)
+  curve <- if ("mixing" %in% which) mixing_curve(chain, classes, solver)
   draw <- function() {
     for (panel in which) {
       switch(panel,

@@ -2,9 +2,10 @@
 
 #' @export
 print.ergodic_chain_summary <- function(x, ...) {
+  check_print_dots(...)
   print(x$chain)
   cat("\n")
-  say(structure_text(x$states, x$reversible))
+  say(structure_text(x$states, x$reversible, is_estimate(x$chain)))
   states <- x$states
   states$state <- short_labels(states$state, 30L)
   states$stationary <- format_number(states$stationary, 4L)
@@ -25,21 +26,28 @@ print.ergodic_chain_summary <- function(x, ...) {
 }
 
 # In words, the classes of `states` (data frame of a summary), and whether the
-# chain is `reversible` (logical).
-structure_text <- function(states, reversible) {
+# chain is `reversible`, and `estimated` (logicals).
+structure_text <- function(states, reversible, estimated) {
+  subject <- if (estimated) "The estimate is " else "It is "
   classes <- states[!duplicated(states$class), ]
   periods <- unique(classes$period[classes$closed])
   if (nrow(classes) > 1L) {
     return(paste0(
-      "It is reducible, with ", format_count(sum(classes$closed)),
+      subject, "reducible, with ", format_count(sum(classes$closed)),
       " closed of ", format_count(nrow(classes)), " classes, and ",
       count_of(sum(!states$closed), "transient state"), "."
     ))
   }
   paste0(
-    "It is irreducible, ",
+    subject, "irreducible, ",
     if (periods == 1L) "aperiodic" else paste("of period", periods),
-    " and ", if (!reversible) "not ", "reversible."
+    if (reversible) {
+      " and reversible."
+    } else if (estimated) {
+      paste(" and not exactly reversible.", seldom_reversible)
+    } else {
+      " and not reversible."
+    }
   )
 }
 
@@ -50,6 +58,10 @@ speed_lines <- function(x) {
       return("not available")
     }
     side <- attr(value, "bound") %||% "none"
+    ends <- attr(value, "bracket")
+    if (side == "none" && isTRUE(ends[2L] > 1.1 * ends[1L])) {
+      return(paste("between", format(ends[1L]), "and", format(ends[2L])))
+    }
     paste0(
       switch(side,
         lower = "at least ",

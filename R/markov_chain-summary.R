@@ -14,6 +14,20 @@
 #' Where a gap is known only to lie in a bracket, each bound uses the end that
 #' keeps it true.
 #'
+#' @section Estimated chains:
+#' For a chain from [fit_chain()], a result is exact for the estimated matrix,
+#' and leaves out its sampling error. Three things need more care:
+#'
+#' * A state with no recorded move out has an invented row. One with under 30
+#'   stays and no way out is estimated as absorbing. Either can take all the
+#'   stationary mass, or make a gap 0. A result that uses such a row brings a
+#'   warning, and a number becomes an [ergodic_estimate] that prints it. States
+#'   named in `absorbing` are known, and bring none.
+#' * A row that rests on few moves brings a message.
+#' * An estimate is seldom exactly reversible, even if the true chain is.
+#'
+#' `summary()` prints all of these.
+#'
 #' @param object A chain from [markov_chain()] or [fit_chain()].
 #' @param start One label, or a numeric distribution over the states. It matters
 #'   only if several classes are closed. By default the chain's own start, else
@@ -34,7 +48,7 @@
 #'     One that is undefined, or too large to compute, is `NA`.}
 #'   \item{`bounds`}{A data frame: `equation`, and its `lower` and `upper` bound
 #'     on the mixing time. It has a row for each equation that applies.}
-#'   \item{`cautions`}{What is approximate or left out, and why.}
+#'   \item{`cautions`}{What is approximate, estimated or left out, and why.}
 #' }
 #' @inherit rare_state_family references
 #' @seealso [plot.ergodic_chain()]
@@ -46,7 +60,7 @@
 summary.ergodic_chain <- function(object, start = NULL, ...,
                                   threads = getOption("ergodic.threads", 2L)) {
   check_no_dots(...)
-  chain <- check_chain(object, "object")
+  chain <- as_known(as_chain(object, "object"))
   check_whole(threads, 1, 1024)
   start <- check_start(
     start %||% chain$start %||% chain$states[1L], chain$states
@@ -62,7 +76,7 @@ summary.ergodic_chain <- function(object, start = NULL, ...,
   speeds <- mixing_speeds(chain, reversible, threads)
   result <- c(
     list(
-      chain = chain, notes = chain$notes, states = states,
+      chain = object, notes = chain$notes, states = states,
       start = if (several) start, least_mass = exp(min(logs)),
       log_least_mass = min(logs), least_state = chain$states[order(logs)[1L]],
       reversible = reversible
@@ -70,8 +84,9 @@ summary.ergodic_chain <- function(object, start = NULL, ...,
     lapply(speeds, `[[`, "value")
   )
   result$bounds <- mixing_bounds(result)
-  result$cautions <- as.character(unlist(
-    lapply(c(list(stationary), speeds), `[[`, "cautions")
+  result$cautions <- as.character(c(
+    estimate_cautions(object),
+    unlist(lapply(c(list(stationary), speeds), `[[`, "cautions"))
   ))
   structure(result, class = "ergodic_chain_summary")
 }
@@ -99,7 +114,6 @@ summary_part <- function(what, code) {
 is_approximate <- function(value) {
   ends <- attr(value, "bracket")
   identical(attr(value, "method"), "iteration") ||
-    identical(attr(value, "method"), "Arnoldi iteration") ||
     !is.null(attr(value, "bound")) || isTRUE(ends[2L] > 1.002 * ends[1L])
 }
 
@@ -110,8 +124,10 @@ mixing_speeds <- function(chain, reversible, threads) {
   list(
     spectral_gap = gap,
     pseudo_spectral_gap = summary_part("Pseudo-spectral gap", {
-      if (reversible && !is.na(gap$value)) {
-        reversible_pseudo_gap(gap$value)
+      normal <- reversible ||
+        identical(attr(gap$value, "method"), "singular values")
+      if (normal && !is.na(gap$value)) {
+        pseudo_gap_from(gap$value)
       } else if (is_large_sparse(chain) && !identical(gap$value, 0)) {
         abort("Left out, as it needs dense powers of a large chain.", "limit")
       } else {
@@ -143,7 +159,7 @@ mixing_bounds <- function(fields) {
 
 #' @export
 as.data.frame.ergodic_chain_summary <- function(x, ...) {
-  x$states
+  finish_frame(x$states, ...)
 }
 
 #' @export

@@ -3,12 +3,23 @@
 # The row testers, in the order of the core's RowMethod.
 row_tests <- c("l1", "collision", "instance")
 
+# What the error bounds rest on, for level_verdict().
+minimax_assumptions <- c(
+  paste(
+    "The path is one unbroken run of one Markov chain, with every step",
+    "recorded. Only one-step moves are examined, and mostly the earlier ones."
+  ),
+  "Its length was fixed beforehand, and it is tested once.",
+  "The reference is exact, and was chosen without these data."
+)
+
 # sample_size() without the rates, for `reference` (chain).
 minimax_plan <- function(reference, eps, delta, row_test) {
   eps <- check_number(eps, 1e-12, 1)
   delta <- check_number(delta, 1e-100, 1, open = c(FALSE, TRUE))
   row_test <- check_choice(row_test, c("auto", row_tests))
-  classes <- core(cpp_classes(reference$matrix))$of_state
+  reference <- as_known(reference)
+  classes <- chain_classes(reference)$of_state
   if (any(classes > 1L)) {
     abort(c(
       "{.arg reference} must be irreducible: a path has to visit every state.",

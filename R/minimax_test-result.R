@@ -6,11 +6,17 @@ minimax_title <- function(row_test) {
 
 #' @export
 print.ergodic_minimax_test <- function(x, ...) {
+  check_print_dots(...)
   # Results saved by release 0.1.0 have no title.
   titled <- replace(x, "method", minimax_title(x$row_test))
   data <- paste0(
-    "one path of ", format_count(x$length), " states. Guaranteeing both ",
-    "errors takes ", format_length(x$required)
+    "one path of ", format_count(x$length), " states. ",
+    if (isFALSE(x$exact)) {
+      "The algorithm asks for "
+    } else {
+      "Guaranteeing both errors takes "
+    },
+    format_length(x$required)
   )
   say_result(titled, data, say_minimax_findings(x))
   invisible(x)
@@ -33,6 +39,12 @@ say_minimax_findings <- function(x) {
 
 # The decision of `x` (ergodic_minimax_test) and its error bound, in words.
 minimax_verdict <- function(x) {
+  if (isFALSE(x$exact)) {
+    return(paste0(
+      "The algorithm ", if (x$rejected) "rejects" else "accepts",
+      ", but no error bound holds here: see the cautions."
+    ))
+  }
   bound <- paste0(" with probability at most ", x$delta, " (guaranteed).")
   switch(x$decision,
     reject = paste0("Reject. The reference itself is rejected", bound),
@@ -51,11 +63,13 @@ minimax_verdict <- function(x) {
 
 #' @export
 summary.ergodic_minimax_test <- function(object, ...) {
+  check_no_dots(...)
   structure(list(test = object), class = "ergodic_minimax_summary")
 }
 
 #' @export
 print.ergodic_minimax_summary <- function(x, ...) {
+  check_print_dots(...)
   print(x$test)
   states <- x$test$states
   worst <- order(states$passed_gate, -states$statistic / states$threshold)
@@ -65,16 +79,18 @@ print.ergodic_minimax_summary <- function(x, ...) {
 
 #' @export
 as.data.frame.ergodic_minimax_test <- function(x, ...) {
-  x$states
+  finish_frame(x$states, ...)
 }
 
 #' @export
 tidy.ergodic_minimax_test <- function(x, ...) {
+  check_no_dots(...)
   x$states
 }
 
 #' @export
 glance.ergodic_minimax_test <- function(x, ...) {
+  check_no_dots(...)
   list2DF(unclass(x)[c(
     "decision", "rejected", "length", "required", "gate", "row_test", "eps",
     "delta"
@@ -83,6 +99,7 @@ glance.ergodic_minimax_test <- function(x, ...) {
 
 #' @export
 plot.ergodic_minimax_test <- function(x, ...) {
+  check_no_dots(...)
   states <- x$states
   with_par(mfrow = c(1L, 2L), {
     draw_by_state(states$n / states$expected, states$state,

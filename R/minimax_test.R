@@ -13,6 +13,21 @@
 #' passes all successors, but its proof covers a fixed number, which is followed
 #' here. The paper's distance is the l1 one, twice `eps`.
 #'
+#' @section What the guarantee needs:
+#' The result prints these assumptions, which the data cannot confirm.
+#'
+#' * The path is one unbroken run of one Markov chain, with every step recorded.
+#'   Sessions joined end to end, or a log of changes only, are not. Only
+#'   one-step moves are examined, and only about the first half of those from
+#'   each state, so memory and a late change can both be accepted: see
+#'   [order_test()] and [homogeneity_test()].
+#' * Its length was fixed beforehand, and it is tested once. To look again as
+#'   data arrive, use [chain_monitor()].
+#' * The reference is exact, not rounded, and was chosen without these data.
+#'
+#' Nothing is guaranteed if the reference is an estimate, or if the visits were
+#' irregular, and the result says so.
+#'
 #' @section Row testers:
 #' Each has level `delta / (2 d)` on `d` states, and misses a far row with
 #' probability at most `delta`.
@@ -43,6 +58,8 @@
 #'     otherwise `"inconclusive"`, since no error bound then applies.}
 #'   \item{`length`, `required`, `gate`}{The length of the path, and the two
 #'     from [sample_size()].}
+#'   \item{`exact`, `cautions`, `assumptions`}{Whether the decision's error
+#'     bound is guaranteed, any reasons to doubt it, and what it rests on.}
 #'   \item{`row_test`}{The row tester used.}
 #'   \item{`states`}{A data frame: `state`, `n` and `expected` moves out of it,
 #'     whether that passes the check of visits (`passed_gate`), and its row's
@@ -63,7 +80,8 @@ minimax_test <- function(x, reference, eps, delta = 0.05,
   reference <- as_reference(reference)
   path <- one_path(x, reference$states)
   plan <- minimax_plan(reference, eps, delta, row_test)
-  result <- run_minimax(path, reference, plan)
+  outcome <- run_minimax(path, reference, plan)
+  result <- new_minimax(outcome, path, reference, plan)
   if (result$length < plan$gate) {
     warn(c(
       "The path has {format_count(result$length)} states, and the check of
@@ -76,8 +94,18 @@ minimax_test <- function(x, reference, eps, delta = 0.05,
 }
 
 # `x` (the user's data) as a list of its `codes`, and of the position among the
-# reference's `states` (character) that each code stands for.
+# reference's `states` (character) that each code stands for. It also says
+# whether the times were `irregular`.
 one_path <- function(x, states) {
+  # The row testers keep half the successors, and a vector is coded first.
+  bytes <- if (inherits(x, "ergodic_trajectories")) {
+    2 * length(x$codes)
+  } else {
+    6 * max(length(x), if (is.list(x)) lengths(x))
+  }
+  check_memory(bytes, "Testing so long a path",
+    "`identity_test()` needs only its counts."
+  )
   paths <- as_trajectories(x, "x")
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   if (length(paths$lengths) > 1L || anyNA(paths$codes)) {
@@ -91,7 +119,8 @@ one_path <- function(x, states) {
   paths <- drop_unseen_states(paths)
   list(
     codes = paths$codes,
-    states = match_states(paths$states, states, "x", "the reference")
+    states = match_states(paths$states, states, "x", "the reference"),
+    irregular = is_irregular(paths)
   )
 }
 
@@ -99,10 +128,14 @@ one_path <- function(x, states) {
 # `plan` from minimax_plan().
 run_minimax <- function(path, reference, plan) {
   problem <- c(reference["matrix"], plan$states, plan[c("eps", "delta")])
-  outcome <- core(cpp_minimax_test(
+  core(cpp_minimax_test(
     problem, match(plan$row_test, row_tests), plan$gate, plan$length,
     path$codes, path$states
   ))
+}
+
+# The result for the `outcome` (list) of run_minimax() on the other arguments.
+new_minimax <- function(outcome, path, reference, plan) {
   fields <- c(
     outcome[c("rejected", "decision")],
     list(
@@ -111,7 +144,25 @@ run_minimax <- function(path, reference, plan) {
     ),
     plan[c("gate", "row_test", "eps", "delta")]
   )
-  new_result("ergodic_minimax_test", fields, minimax_title(plan$row_test),
-    verdict = level_verdict(reference)
+  verdict <- level_verdict(reference,
+    approximations = irregular_reason(path), assumes = minimax_assumptions
   )
+  new_result("ergodic_minimax_test", fields, minimax_title(plan$row_test),
+    verdict,
+    cautions = changes_only_caution(outcome, reference)
+  )
+}
+
+# A log that records only changes of state is rejected whatever its source. It
+# is suspected where the `outcome` (list) has no stay, and the `reference`
+# (chain) expects so many that none has a chance under 1e-4.
+changes_only_caution <- function(outcome, reference) {
+  expected <- sum(outcome$states$n * diagonal(reference$matrix))
+  if (outcome$stays == 0 && expected > -log(1e-4)) {
+    paste0(
+      "The path never stays in a state, and the reference expects about ",
+      format_count(expected), " stays. If only changes of state were ",
+      "recorded, no guarantee holds."
+    )
+  }
 }

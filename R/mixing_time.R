@@ -34,6 +34,7 @@
 #'   [ergodic_estimate].
 #' @references Levin, D. A., Peres, Y. and Wilmer, E. L. (2009). *Markov Chains
 #'   and Mixing Times*. American Mathematical Society.
+#' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples
 #' sticky <- rbind(c(0.99, 0.01), c(0.01, 0.99))
@@ -44,6 +45,9 @@
 mixing_time <- function(chain, eps = 1 / 4, start = NULL,
                         threads = getOption("ergodic.threads", 2L)) {
   chain <- as_chain(chain)
+  if (is_estimate(chain)) {
+    return(analyse_estimate(chain, mixing_time, eps, start, threads))
+  }
   eps <- check_number(eps, 1e-12, 1, open = c(FALSE, TRUE))
   if (!is.null(start)) start <- match_states(start, chain$states, "start")
   solver <- new_solver("Mixing time", threads)
@@ -64,7 +68,7 @@ mixing_problem <- function(chain, starts = NULL) {
   large <- is_large_sparse(chain)
   if (!large) {
     check_dense_size(length(chain$states), "Following the chain as it mixes",
-      copies = 8, instead = paste(
+      copies = 4.5, instead = paste(
         "A sparse matrix is followed from a few starts instead, and",
         "`stationary_distribution()` and `hitting_times()` need less."
       )
@@ -129,10 +133,11 @@ bracket_mixing <- function(time, chain, eps) {
 
 # Bounds on the mixing time at `eps` (number) of a reversible chain, from its
 # absolute `gap` (number or ergodic_estimate) and the logarithm of its `least`
-# stationary mass (number). A gap that is overstated gives no upper bound.
+# stationary mass (number). Each uses the end of the gap that keeps it true.
 reversible_bounds <- function(gap, least, eps = 1 / 4) {
+  ends <- true_range(gap)
   c(
-    (1 / gap - 1) * max(log(1 / (2 * eps)), 0),
-    if (is.null(attr(gap, "bound"))) (-log(eps) - least) / gap else Inf
+    (1 / ends[2L] - 1) * max(log(1 / (2 * eps)), 0),
+    (-log(eps) - least) / ends[1L]
   )
 }

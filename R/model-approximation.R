@@ -11,14 +11,22 @@
 #'   function that gave the result.
 #' * `bracket`: two numbers between which the true value lies, up to rounding.
 #' * `bound`: `"lower"` or `"upper"`, if the value is only a bound.
+#' * `cautions`: sentences on the invented rows of an estimate that it rests on.
 #'
 #' Only `method` is always present.
 #'
 #' @section Limits on size:
-#' A step that needs more bytes than `options(ergodic.max_memory)`, 4e9 by
-#' default, is refused or replaced by an iteration. An iteration on a sparse
-#' chain stops after about `options(ergodic.max_work)` multiplications, 1e10 by
-#' default.
+#' Work that needs more bytes than `options(ergodic.max_memory)`, 4e9 by
+#' default, is refused before it starts. An elimination that would pass that
+#' limit is replaced by an iteration. An iteration on a sparse chain stops after
+#' about `options(ergodic.max_work)` multiplications, 1e10 by default, and then
+#' warns.
+#'
+#' @section Other arguments of methods:
+#' The results of the analytics, bounds and distances print in a fixed form.
+#' Their `print()` methods ignore `digits`, `quote` and the other arguments of
+#' [print.default()]. Any other argument that a method does not name is an
+#' error.
 #'
 #' @param x An `ergodic_estimate`.
 #' @param ... Passed to the method for plain numbers.
@@ -75,6 +83,7 @@ approximation_text <- function(x) {
 print.ergodic_estimate <- function(x, ...) {
   print(plain(x), ...)
   say(approximation_text(x))
+  say_list("Cautions", attr(x, "cautions"))
   invisible(x)
 }
 
@@ -110,4 +119,11 @@ all.equal.ergodic_estimate <- function(target, current, ...) {
 as.data.frame.ergodic_estimate <- function(x, ...,
                                            nm = deparse1(substitute(x))) {
   as.data.frame(plain(x), ..., nm = nm)
+}
+
+# The two ends between which `x` (number or ergodic_estimate) lies, if it is a
+# gap. A value that has converged is taken as it stands.
+true_range <- function(x) {
+  attr(x, "bracket") %||%
+    c(if (identical(attr(x, "bound"), "upper")) 0 else plain(x), plain(x))
 }

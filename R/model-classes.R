@@ -3,6 +3,7 @@
 # The classes of `chain` (ergodic_chain): the class `of_state`, and for each
 # class whether it is `closed` and its `period`.
 chain_classes <- function(chain) {
+  check_matrix_memory(chain$matrix, "Finding the classes", 12, per_state = 60)
   core(cpp_classes(chain$matrix))
 }
 

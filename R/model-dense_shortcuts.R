@@ -2,8 +2,18 @@
 # Each takes `chain` (ergodic_chain) and `solver` (from new_solver()), and gives
 # NULL where the general route is needed.
 
+# Is `chain` dense? Its one copy is refused if it does not fit, as the general
+# route would need more.
+suits_shortcut <- function(chain) {
+  dense <- is.matrix(chain$matrix)
+  if (dense && 8 * length(chain$matrix) > small_copy && !is_thin(chain)) {
+    check_dense_size(length(chain$states), "An elimination")
+  }
+  dense
+}
+
 shortcut_stationary <- function(chain, solver) {
-  stationary <- if (is.matrix(chain$matrix)) {
+  stationary <- if (suits_shortcut(chain)) {
     core(cpp_shortcut_stationary(chain$matrix, solver))
   }
   if (!is.null(stationary)) stats::setNames(stationary, chain$states)
@@ -11,7 +21,7 @@ shortcut_stationary <- function(chain, solver) {
 
 # `target` (integer) holds positions.
 shortcut_times <- function(chain, target, solver) {
-  times <- if (is.matrix(chain$matrix)) {
+  times <- if (suits_shortcut(chain)) {
     core(cpp_shortcut_times(chain$matrix, target, solver))
   }
   if (!is.null(times)) stats::setNames(times, chain$states)
@@ -20,7 +30,7 @@ shortcut_times <- function(chain, target, solver) {
 # It applies where each closed class is one state, and there are several.
 shortcut_absorption <- function(chain, solver) {
   x <- chain$matrix
-  if (!is.matrix(x)) {
+  if (!suits_shortcut(chain)) {
     return(NULL)
   }
   ends <- which(diag(x, names = FALSE) == 1)

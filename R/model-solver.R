@@ -41,7 +41,32 @@ with_report <- function(value, report, what) {
   new_approximation(value, "iteration", residual = report$spread)
 }
 
+# A dense product of this many states takes about half a second.
+most_spectrum_states <- 2000L
+
 # Whether `chain` (ergodic_chain) is too large for dense powers and spectra.
 is_large_sparse <- function(chain) {
-  is_sparse(chain$matrix) && length(chain$states) > 2000L
+  is_sparse(chain$matrix) && length(chain$states) > most_spectrum_states
+}
+
+# Are under a sixteenth of the entries of `chain` (ergodic_chain) positive? The
+# core's sparse methods are then the quicker ones.
+is_thin <- function(chain) {
+  16 * count_entries(chain$matrix) < length(chain$states)^2
+}
+
+# `chain` in sparse form, if it is thin and too large for dense spectra.
+sparse_if_thin <- function(chain) {
+  if (length(chain$states) > most_spectrum_states && is_thin(chain)) {
+    chain$matrix <- convert_matrix(chain$matrix, TRUE)
+  }
+  chain
+}
+
+# Refuses `task` (string), one linear problem on `chain` (ergodic_chain), if the
+# core's copies of the moves would not fit. The factors are not counted, as the
+# core iterates where they would not.
+check_system_memory <- function(chain, task) {
+  bytes <- if (is_sparse(chain$matrix)) 50 else 20
+  check_matrix_memory(chain$matrix, task, bytes, per_state = 130)
 }

@@ -7,13 +7,15 @@
 #'
 #' @section Method and accuracy:
 #' A reversible chain with absolute gap \eqn{\gamma} has the value
-#' \eqn{\gamma (2 - \gamma)}, at \eqn{k = 1}. For others, the numerator is
-#' \eqn{1 - s_k^2}, where \eqn{s_k} is the norm of \eqn{P^k} on functions of
-#' mean zero. Since \eqn{s_{i + j} \le s_i s_j}, the values at a few \eqn{k}
-#' bound those at all others. Powers of two are tried first. The range of
-#' \eqn{k} with the highest bound is then halved until none can beat the best
-#' value by more than `tolerance`, or 1,000 values have been tried. The bracket
-#' is certain up to rounding. The search needs dense matrices.
+#' \eqn{\gamma (2 - \gamma)}, at \eqn{k = 1}. So has any chain that commutes
+#' with its reversal, such as a circulant, which is recognised above 400 states.
+#' For others, the numerator is \eqn{1 - s_k^2}, where \eqn{s_k} is the norm of
+#' \eqn{P^k} on functions of mean zero. Since \eqn{s_{i + j} \le s_i s_j}, the
+#' values at a few \eqn{k} bound those at all others. Powers of two are tried
+#' first. The range of \eqn{k} with the highest bound is then halved until none
+#' can beat the best value by more than `tolerance`, or 1,000 values have been
+#' tried. The bracket is certain up to rounding. The search needs dense
+#' matrices.
 #'
 #' The result is 0 if the chain is periodic or has several closed classes.
 #' Otherwise a chain with transient states has no reversal, and is refused.
@@ -26,6 +28,7 @@
 #' @references Paulin, D. (2015). Concentration inequalities for Markov chains
 #'   by Marton couplings and spectral methods. *Electronic Journal of
 #'   Probability*, 20(79), 1-32.
+#' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples
 #' # A clock of 12 hours that sometimes sticks at one of them
@@ -36,6 +39,9 @@
 pseudo_spectral_gap <- function(chain, tolerance = 1e-3,
                                 threads = getOption("ergodic.threads", 2L)) {
   chain <- as_chain(chain)
+  if (is_estimate(chain)) {
+    return(analyse_estimate(chain, pseudo_spectral_gap, tolerance, threads))
+  }
   tolerance <- check_number(tolerance, 0, 1)
   solver <- new_solver("Pseudo-spectral gap", threads)
   classes <- chain_classes(chain)
@@ -43,14 +49,29 @@ pseudo_spectral_gap <- function(chain, tolerance = 1e-3,
     return(new_approximation(0, "the chain never mixes", bracket = c(0, 0)))
   }
   require_irreducible(chain, "The pseudo-spectral gap", classes)
-  if (is_reversible(chain)) {
-    return(reversible_pseudo_gap(irreducible_gap(chain, solver)))
+  gap <- if (is_reversible(chain)) {
+    irreducible_gap(chain, solver)
+  } else {
+    check_gap_memory(sparse_if_thin(chain), FALSE)
+    normal_gap(chain, solver)
+  }
+  if (!is.null(gap)) {
+    return(pseudo_gap_from(gap))
   }
   check_dense_size(length(chain$states), "The pseudo-spectral gap",
-    copies = 16,
+    copies = 11,
     instead = "`spectral_gap()` and `mixing_time()` take large sparse chains."
   )
   gap <- core(cpp_pseudo_gap(chain$matrix, tolerance, solver))
+  if (!gap$converged) {
+    warn(c(
+      "An iteration for the pseudo-spectral gap did not converge.",
+      i = "It may be overstated. Raise {.code options(ergodic.max_work)}."
+    ), "convergence")
+    return(new_approximation(gap$value, "search over k", k = gap$k,
+      bracket = c(0, 1)
+    ))
+  }
   if (gap$upper > gap$value * (1 + tolerance + 1e-12)) {
     warn(c(
       "The search stopped after {gap$evaluations} values of k.",
@@ -62,14 +83,13 @@ pseudo_spectral_gap <- function(chain, tolerance = 1e-3,
   )
 }
 
-# The pseudo-spectral gap of a reversible chain whose absolute gap is `gap`
-# (number or ergodic_estimate).
-reversible_pseudo_gap <- function(gap) {
-  about <- attributes(gap)
-  value <- gap * (2 - gap)
-  lower <- if (is.null(about$bound)) value * (1 - about$residual %||% 0) else 0
-  new_approximation(value, "from the gap of a reversible chain",
-    k = 1, bracket = c(lower, value), residual = about$residual,
-    bound = about$bound
+# The pseudo-spectral gap of a chain that commutes with its reversal, and whose
+# absolute gap is `gap` (number or ergodic_estimate).
+pseudo_gap_from <- function(gap) {
+  ends <- true_range(gap)
+  ends[1L] <- ends[1L] * (1 - min(attr(gap, "residual") %||% 0, 1))
+  new_approximation(gap * (2 - gap), "from the absolute gap",
+    k = 1, bracket = ends * (2 - ends), residual = attr(gap, "residual"),
+    bound = attr(gap, "bound")
   )
 }

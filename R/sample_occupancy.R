@@ -73,6 +73,8 @@ check_sample_count <- function(n) {
 # `n` (number) samples at `gamma` (number) from the chain that `input` (from
 # as_chain_input()) gives or estimates.
 draw_occupancy <- function(input, n, gamma) {
+  # This warns if the distribution that is drawn from cannot be solved for.
+  input_shares(input, gamma)
   execution <- new_execution(label = "Sampling")
   moves <- core(cpp_draw_occupancy(input, gamma, n, draw_key(), execution))
   new_occupancy(

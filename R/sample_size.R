@@ -29,6 +29,8 @@
 #'   \item{`length`}{States in a path that guarantees both errors.}
 #'   \item{`gate`}{The length that guarantees the first error alone.}
 #'   \item{`limiting_state`}{The state that sets `length`.}
+#'   \item{`exact`, `cautions`, `assumptions`}{As in [minimax_test()]. If the
+#'     reference is an estimate, the lengths guarantee nothing.}
 #'   \item{`row_test`}{The row tester that the length is for.}
 #'   \item{`states`}{A data frame: `state`, `stationary`, `hitting_time`,
 #'     `successors` (those its tester needs) and the `length` that gives them.}
@@ -46,7 +48,11 @@
 sample_size <- function(reference, eps, delta = 0.05, row_test = NULL) {
   reference <- as_chain(reference, "reference")
   plan <- minimax_plan(reference, eps, delta, row_test %||% "auto")
-  plan$rates <- paper_rates(reference, plan$states$stationary, 2 * eps, delta)
+  plan$rates <- paper_rates(
+    as_known(reference), plan$states$stationary, 2 * eps, delta
+  )
+  verdict <- level_verdict(reference, assumes = minimax_assumptions)
+  plan[names(verdict)] <- verdict
   structure(plan, class = "ergodic_sample_size")
 }
 
@@ -68,12 +74,22 @@ paper_rates <- function(reference, stationary, l1, delta) {
 
 #' @export
 print.ergodic_sample_size <- function(x, ...) {
-  say(
-    "A path of ", format_length(x$length), " states guarantees that ",
-    "minimax_test(), with the \"", x$row_test, "\" row tester, tells the ",
-    "reference from every chain at total variation ", x$eps, " or more, with ",
-    "both errors at most ", x$delta, "."
-  )
+  check_print_dots(...)
+  if (isFALSE(x$exact)) {
+    say(
+      "Were the reference known, minimax_test() would need a path of ",
+      format_length(x$length), " states, at total variation ", x$eps,
+      " and errors of ", x$delta, ". As it is an estimate, no length bounds ",
+      "those errors."
+    )
+  } else {
+    say(
+      "A path of ", format_length(x$length), " states guarantees that ",
+      "minimax_test(), with the \"", x$row_test, "\" row tester, tells the ",
+      "reference from every chain at total variation ", x$eps, " or more, ",
+      "with both errors at most ", x$delta, "."
+    )
+  }
   cat("\n")
   say(
     "The limit is state ", quoted(x$limiting_state),
@@ -91,16 +107,19 @@ print.ergodic_sample_size <- function(x, ...) {
     length = format_length(x$rates)
   )
   say_table("The paper's rates (constants set to 1; not guarantees)", rates)
+  say_doubts(x)
   invisible(x)
 }
 
 #' @export
 summary.ergodic_sample_size <- function(object, ...) {
+  check_no_dots(...)
   structure(list(size = object), class = "ergodic_sample_size_summary")
 }
 
 #' @export
 print.ergodic_sample_size_summary <- function(x, ...) {
+  check_print_dots(...)
   print(x$size)
   states <- x$size$states
   say_table("States, neediest first", states[order(-states$length), ], 20L)
@@ -109,11 +128,12 @@ print.ergodic_sample_size_summary <- function(x, ...) {
 
 #' @export
 as.data.frame.ergodic_sample_size <- function(x, ...) {
-  x$states
+  finish_frame(x$states, ...)
 }
 
 #' @export
 plot.ergodic_sample_size <- function(x, ...) {
+  check_no_dots(...)
   if (!is.finite(x$length)) abort("The length is too large to plot.", "limit")
   with_par(draw_by_state(x$states$length, x$states$state,
     marked = x$states$state == x$limiting_state,

@@ -26,6 +26,7 @@ somcot_sides <- function(inputs, starts, gamma, n) {
     } else {
       occupancy_input(draw_occupancy(known, n, gamma), arg)
     }
+    samples$estimated <- known$estimated
     samples$shares <- input_shares(samples, gamma)
     list(
       samples = samples,

@@ -162,7 +162,8 @@ step_rule <- function(steps, max_rounds, gamma) {
 }
 
 # SOMCOT's answer to `comparison` (list) under `rule` (from step_rule()), on the
-# unit scale, with the `plug_in` value and whether the two `disagree`.
+# unit scale, with the `plug_in` value, whether that is `loose`, and whether the
+# two `disagree`.
 run_somcot <- function(comparison, rule, threads) {
   execution <- new_execution(label = "SOMCOT")
   if (rule$steps == "auto") {
@@ -171,7 +172,8 @@ run_somcot <- function(comparison, rule, threads) {
     solved <- core(cpp_somcot_theory(comparison, execution))
     solved$converged <- NA
   }
-  solved$plug_in <- solve_exactly(comparison, threads)$distance
+  exact <- solve_exactly(comparison, threads)
+  solved[c("plug_in", "loose")] <- exact[c("distance", "loose")]
   solved$disagree <- abs(solved$distance - solved$plug_in) > 0.01
   solved
 }
@@ -199,7 +201,15 @@ new_somcot <- function(solved, comparison, steps, delta) {
   # reached.
   result$decoder[comparison$x$shares < least_share, ] <- NA
   result$encoder[comparison$y$shares < least_share, ] <- NA
-  result$notes <- convergence_note(result, solved$disagree)
+  result$notes <- c(
+    result$notes, convergence_note(result, solved$disagree),
+    if (solved$loose) {
+      caution(c(
+        "The solver for the plug-in value did not converge.",
+        i = "{.fn bisimulation_distance} gives bounds on it."
+      ), "convergence")
+    }
+  )
   result
 }
 

@@ -17,6 +17,15 @@ squared_gap <- function(chain, solver) {
   if (abs(diff(gaps)) <= 1e-6 * gaps[1L]) {
     return(gaps[1L])
   }
+  # The methods for sparse chains round each entry relative to its own size.
+  solver$max_iteration_work <- min(
+    solver$max_iteration_work / 5,
+    2e4 * length(chain$states) * count_entries(chain$matrix)
+  )
+  found <- core(cpp_search_gap(chain$matrix, solver))
+  if (found$settled && found$error <= 1e-6 * found$value) {
+    return(found$value)
+  }
   least <- -expm1(core(cpp_log_radius(power, TRUE, solver)) / 2^level)
   warn_ill_conditioned(abs(diff(gaps)) / gaps[1L])
   new_approximation(max(gaps[1L], least), "ill-conditioned eigenvalues",
@@ -24,11 +33,14 @@ squared_gap <- function(chain, solver) {
   )
 }
 
+# eigen() takes about a second on this many states.
+most_eigen_states <- 400L
+
 # The logarithm of the spectral radius of `x` (matrix). eigen() suffers less
 # from ill-conditioned small eigenvalues, but on a large matrix it is slow and
 # cannot be interrupted.
 log_radius <- function(x, solver) {
-  if (nrow(x) > 400L) {
+  if (nrow(x) > most_eigen_states) {
     return(core(cpp_log_radius(x, FALSE, solver)))
   }
   log(max(Mod(eigen(x, symmetric = FALSE, only.values = TRUE)$values)))

@@ -17,24 +17,44 @@
 #' * Transient classes are solved one by one, between bounds that close on
 #'   their largest eigenvalue.
 #'
-#' For a chain that is not reversible and has over 400 states, the largest
-#' modulus comes from the growth of the norms of up to 50 further squares.
+#' A chain that is not reversible is first made smaller. States whose rows agree
+#' to rounding, in the chain or in its reversal, are merged, which keeps the
+#' gap. That solves winning streaks, and reduces a chain of pairs of states to
+#' the chain itself. If over 400 states remain and the chain commutes with its
+#' reversal, as every circulant does, its singular values give the gap as
+#' accurately as for a reversible chain.
 #'
-#' The eigenvalues of a chain that is not reversible can be so sensitive that
-#' rounding moves them far. This is checked by disturbing the matrix by 1e-14.
-#' If the gap moves by over a millionth of itself you are warned, and the result
-#' carries a bracket from the singular values \eqn{s_k} of the scaled powers, as
-#' the gap is at least \eqn{1 - s_k^{1/k}}. [pseudo_spectral_gap()] has no such
-#' weakness.
+#' Otherwise a dense chain's largest modulus comes from [eigen()] or, over 400
+#' states, from the norms of up to 50 further squares. Eigenvalues can be so
+#' sensitive that rounding moves them far. This is checked by disturbing the
+#' matrix by 1e-14. If the gap moves by over a millionth of itself, and the
+#' methods below do no better, you are warned. The result then carries a bracket
+#' from the singular values \eqn{s_k} of the scaled powers, as the gap is at
+#' least \eqn{1 - s_k^{1/k}}. [pseudo_spectral_gap()] has no such weakness.
 #'
-#' A sparse chain with over 2,000 states is solved by the Lanczos iteration if
-#' it is reversible, and else by Arnoldi's, which can miss an eigenvalue. Where
-#' Arnoldi's does not converge, the eigenvalues nearest to 1 give an upper
-#' bound.
+#' @section Large sparse chains:
+#' With over 2,000 states, a reversible chain is solved by the Lanczos
+#' iteration. For any other, three methods take turns until one settles the gap:
+#'
+#' * Arnoldi's iteration on ever higher powers of the matrix, until the largest
+#'   eigenvalue stands clear of all that have not converged.
+#' * The same on inverses at points round the unit circle, until no room is left
+#'   outside the largest eigenvalue found.
+#' * The rate at which the chain shrinks a vector, until it is steady to eight
+#'   digits and does not change when the matrix is disturbed.
+#'
+#' An eigenvalue counts only if its left and right eigenvectors show that it is
+#' well conditioned. These checks are strong evidence, and not proof. The error
+#' is at least about 1e-16, so a gap under about 1e-10 may bring a warning. If
+#' no method settles within `options(ergodic.max_work)` multiplications, you are
+#' warned, and the result is a guess with a bracket that holds the gap. Its
+#' lower end is from the singular values, and its upper end is 1 unless an
+#' eigenvalue was verified.
 #'
 #' @inheritParams mixing_time
 #' @return A number from 0 to 1. For a large sparse or an ill-conditioned chain
-#'   it is an [ergodic_estimate], whose `residual` is relative to the gap.
+#'   it may be an [ergodic_estimate], whose `residual` is relative to the gap.
+#' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples
 #' spectral_gap(rbind(c(0.99, 0.01), c(0.01, 0.99)))
@@ -42,6 +62,9 @@
 #' @export
 spectral_gap <- function(chain, threads = getOption("ergodic.threads", 2L)) {
   chain <- as_chain(chain)
+  if (is_estimate(chain)) {
+    return(analyse_estimate(chain, spectral_gap, threads))
+  }
   solver <- new_solver("Spectral gap", threads)
   classes <- chain_classes(chain)
   if (!ever_mixes(classes)) {
@@ -53,10 +76,9 @@ spectral_gap <- function(chain, threads = getOption("ergodic.threads", 2L)) {
   # The eigenvalues of a reducible chain are those of its classes.
   closed <- irreducible_gap(closed_part(chain, classes), solver)
   leaving <- core(cpp_transient_gap(chain$matrix, solver))
-  if (closed <= leaving$value) {
-    return(closed)
-  }
-  reported_gap(leaving, "inverse iteration", is_large_sparse(chain))
+  lesser_gap(
+    closed, reported_gap(leaving, "inverse iteration", is_large_sparse(chain))
+  )
 }
 
 # `chain` (ergodic_chain) on the closed ones of its `classes` (list).
@@ -68,38 +90,45 @@ closed_part <- function(chain, classes) {
 # The gap of `chain` (irreducible, aperiodic ergodic_chain), with `solver` (from
 # new_solver()).
 irreducible_gap <- function(chain, solver) {
+  reversible <- is_reversible(chain)
+  if (!reversible) chain <- sparse_if_thin(chain)
   large <- is_large_sparse(chain)
-  if (!large) {
-    check_dense_size(length(chain$states), "The whole spectrum",
-      copies = 8, instead = "The gap of a sparse matrix is found by iteration."
-    )
-  }
-  if (is_reversible(chain)) {
+  check_gap_memory(chain, reversible)
+  if (reversible) {
     gap <- core(cpp_reversible_gap(chain$matrix, !large, solver))
-    reported_gap(gap, "Lanczos iteration", large)
-  } else if (large) {
-    arnoldi_gap(chain, solver)
+    return(reported_gap(gap, "Lanczos iteration", large))
+  }
+  lumped <- core(cpp_lump_equal_rows(chain$matrix, solver))
+  if (is.null(lumped)) {
+    return(general_gap(chain, solver))
+  }
+  states <- as_label(seq_len(length(lumped$rows$offsets) - 1L))
+  smaller <- new_chain(
+    rows_matrix(lumped$rows, states, is_sparse(chain$matrix))
+  )
+  lesser_gap(irreducible_gap(smaller, solver), lumped$removed_gap)
+}
+
+check_gap_memory <- function(chain, reversible) {
+  if (is_large_sparse(chain)) {
+    check_matrix_memory(chain$matrix, "The spectral gap", 90, per_state = 200)
   } else {
-    squared_gap(chain, solver)
+    check_matrix_memory(chain$matrix, "The whole spectrum",
+      bytes = if (reversible) 24 else 12, dense = if (reversible) 2 else 5,
+      instead = "The gap of a large sparse matrix is found by iteration."
+    )
   }
 }
 
-# `gap` (list, from a binding) as the user's result. It names its `method`
-# (string) if it was cut short, or if the chain is `large` (logical).
-reported_gap <- function(gap, method, large) {
-  report <- gap$report
-  if (report$converged && !large) {
-    return(gap$value)
+# The lesser of two gaps, `a` and `b` (each a number or an ergodic_estimate),
+# with what is known of its error.
+lesser_gap <- function(a, b) {
+  if (b < a) {
+    return(lesser_gap(b, a))
   }
-  if (!report$converged) {
-    warn(c(
-      "The iteration for the gap did not converge.",
-      i = "The result is an upper bound, with a relative residual of
-           {format_number(report$spread, 2L)}. Raise
-           {.code options(ergodic.max_work)} to go further."
-    ), "convergence")
+  ends <- pmin(true_range(a), true_range(b))
+  if (all(ends == true_range(a))) {
+    return(a)
   }
-  new_approximation(gap$value, method,
-    residual = report$spread, bound = if (!report$converged) "upper"
-  )
+  new_approximation(plain(a), "the lesser of two gaps", bracket = ends)
 }

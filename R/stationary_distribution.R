@@ -29,6 +29,7 @@
 #' @references Grassmann, W. K., Taksar, M. I. and Heyman, D. P. (1985).
 #'   Regenerative analysis and steady state distributions for Markov chains.
 #'   *Operations Research*, 33, 1107-1116.
+#' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples
 #' stationary_distribution(rbind(c(0.8, 0.2), c(0.4, 0.6)))
@@ -43,6 +44,9 @@
 #' @export
 stationary_distribution <- function(chain, start = NULL, log = FALSE) {
   chain <- as_chain(chain)
+  if (is_estimate(chain)) {
+    return(analyse_estimate(chain, stationary_distribution, start, log))
+  }
   check_flag(log)
   from <- if (!is.null(start %||% chain$start)) start_law(chain, start)
   solver <- new_solver("Stationary distribution")
@@ -50,6 +54,7 @@ stationary_distribution <- function(chain, start = NULL, log = FALSE) {
   if (!is.null(mass)) {
     return(if (log) base::log(mass) else mass)
   }
+  check_system_memory(chain, "The stationary distribution")
   solved <- core(cpp_stationary(chain$matrix, as.double(from), log, solver))
   if (is.null(solved)) {
     classes <- chain_classes(chain)

@@ -16,6 +16,7 @@
 #'   printed with few digits.
 #' @return `time_reversal()` gives a chain with the same states and start,
 #'   sparse if `chain` is. `is_reversible()` gives `TRUE` or `FALSE`.
+#' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples
 #' cycle <- rbind(c(0.1, 0.9, 0), c(0, 0.5, 0.5), c(1, 0, 0))
@@ -24,23 +25,28 @@
 #' @export
 time_reversal <- function(chain) {
   chain <- as_chain(chain)
+  if (is_estimate(chain)) {
+    return(replace(analyse_estimate(chain, time_reversal), "estimated", TRUE))
+  }
   require_irreducible(chain, "The time reversal")
-  rows <- core(cpp_time_reversal(chain$matrix, new_solver("Time reversal")))
-  check_converged(rows$report, "the stationary distribution")
-  from <- rep.int(seq_along(chain$states), diff(rows$offsets))
-  reversed <- new_chain(
-    cells_matrix(
-      from, rows$to, rows$value, chain$states, is_sparse(chain$matrix)
-    ),
+  check_matrix_memory(chain$matrix, "The time reversal", 48, per_state = 130)
+  reversal <- core(cpp_time_reversal(chain$matrix, new_solver("Time reversal")))
+  check_converged(reversal$report, "the stationary distribution")
+  new_chain(
+    rows_matrix(reversal$rows, chain$states, is_sparse(chain$matrix)),
     chain$start, chain$notes
   )
-  reversed$estimated <- estimated_field(chain)
-  reversed
 }
 
 #' @rdname time_reversal
 #' @export
 is_reversible <- function(chain, tolerance = 1e-10) {
   chain <- as_chain(chain)
-  core(cpp_is_reversible(chain$matrix, check_number(tolerance, 0, 1)))
+  tolerance <- check_number(tolerance, 0, 1)
+  check_matrix_memory(chain$matrix, "Reversing the moves", 24, per_state = 40)
+  reversible <- core(cpp_is_reversible(chain$matrix, tolerance))
+  if (!reversible && is_estimate(chain)) {
+    inform(paste("This chain is an estimate.", seldom_reversible))
+  }
+  reversible
 }

@@ -110,7 +110,7 @@ The solver stops when they are within 1e-10 of the cost's range, or within
 \code{4e-14 / (1 - gamma)} of it if that is more. It warns if they stay further
 apart than 1e-6 of it. A cost with one huge entry therefore blurs the rest.
 
-Dense chains of \eqn{n} and \eqn{m} states take about \eqn{56 n m (n + m)}
+Dense chains of \eqn{n} and \eqn{m} states take about \eqn{32 n m (n + m)}
 bytes, and sparse ones less. Work past \code{options(ergodic.max_memory)}, by
 default 4e9 bytes, is refused.
 }

@@ -29,7 +29,8 @@
 \code{"decoder"}, and \code{"by_start"} for \code{\link[=bisimulation_distance]{bisimulation_distance()}} or
 \code{"convergence"} for \code{\link[=somcot]{somcot()}}. By default all four.}
 
-\item{...}{Not used.}
+\item{...}{\code{as.data.frame()} takes \code{row.names} and \code{stringsAsFactors}. Any
+other argument is an error.}
 }
 \value{
 \code{as.data.frame()} has a row for each pair of states: \code{x}, \code{y},

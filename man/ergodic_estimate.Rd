@@ -29,6 +29,7 @@ the attributes.
 function that gave the result.
 \item \code{bracket}: two numbers between which the true value lies, up to rounding.
 \item \code{bound}: \code{"lower"} or \code{"upper"}, if the value is only a bound.
+\item \code{cautions}: sentences on the invented rows of an estimate that it rests on.
 }
 
 Only \code{method} is always present.
@@ -36,10 +37,19 @@ Only \code{method} is always present.
 
 \section{Limits on size}{
 
-A step that needs more bytes than \code{options(ergodic.max_memory)}, 4e9 by
-default, is refused or replaced by an iteration. An iteration on a sparse
-chain stops after about \code{options(ergodic.max_work)} multiplications, 1e10 by
-default.
+Work that needs more bytes than \code{options(ergodic.max_memory)}, 4e9 by
+default, is refused before it starts. An elimination that would pass that
+limit is replaced by an iteration. An iteration on a sparse chain stops after
+about \code{options(ergodic.max_work)} multiplications, 1e10 by default, and then
+warns.
+}
+
+\section{Other arguments of methods}{
+
+The results of the analytics, bounds and distances print in a fixed form.
+Their \code{print()} methods ignore \code{digits}, \code{quote} and the other arguments of
+\code{\link[=print.default]{print.default()}}. Any other argument that a method does not name is an
+error.
 }
 
 \examples{

@@ -34,6 +34,8 @@ states, \code{"accept"} if it accepted one of at least \code{required}, and
 otherwise \code{"inconclusive"}, since no error bound then applies.}
 \item{\code{length}, \code{required}, \code{gate}}{The length of the path, and the two
 from \code{\link[=sample_size]{sample_size()}}.}
+\item{\code{exact}, \code{cautions}, \code{assumptions}}{Whether the decision's error
+bound is guaranteed, any reasons to doubt it, and what it rests on.}
 \item{\code{row_test}}{The row tester used.}
 \item{\code{states}}{A data frame: \code{state}, \code{n} and \code{expected} moves out of it,
 whether that passes the check of visits (\code{passed_gate}), and its row's
@@ -57,6 +59,24 @@ independent draws from its row, go to a row tester. The paper's listing
 passes all successors, but its proof covers a fixed number, which is followed
 here. The paper's distance is the l1 one, twice \code{eps}.
 }
+\section{What the guarantee needs}{
+
+The result prints these assumptions, which the data cannot confirm.
+\itemize{
+\item The path is one unbroken run of one Markov chain, with every step recorded.
+Sessions joined end to end, or a log of changes only, are not. Only
+one-step moves are examined, and only about the first half of those from
+each state, so memory and a late change can both be accepted: see
+\code{\link[=order_test]{order_test()}} and \code{\link[=homogeneity_test]{homogeneity_test()}}.
+\item Its length was fixed beforehand, and it is tested once. To look again as
+data arrive, use \code{\link[=chain_monitor]{chain_monitor()}}.
+\item The reference is exact, not rounded, and was chosen without these data.
+}
+
+Nothing is guaranteed if the reference is an estimate, or if the visits were
+irregular, and the result says so.
+}
+
 \section{Row testers}{
 
 Each has level \verb{delta / (2 d)} on \code{d} states, and misses a far row with

@@ -55,6 +55,23 @@ least mass \eqn{\pi_*}, the result carries a bracket from
 For the exact value, pass \code{as.matrix(chain)}.
 }
 
+\section{Estimated chains}{
+
+For a chain from \code{\link[=fit_chain]{fit_chain()}}, a result is exact for the estimated matrix,
+and leaves out its sampling error. Three things need more care:
+\itemize{
+\item A state with no recorded move out has an invented row. One with under 30
+stays and no way out is estimated as absorbing. Either can take all the
+stationary mass, or make a gap 0. A result that uses such a row brings a
+warning, and a number becomes an \link{ergodic_estimate} that prints it. States
+named in \code{absorbing} are known, and bring none.
+\item A row that rests on few moves brings a message.
+\item An estimate is seldom exactly reversible, even if the true chain is.
+}
+
+\code{summary()} prints all of these.
+}
+
 \examples{
 sticky <- rbind(c(0.99, 0.01), c(0.01, 0.99))
 mixing_time(sticky)

@@ -32,16 +32,35 @@ whether or not the chain is reversible: see \code{\link[=summary.ergodic_chain]{
 \section{Method and accuracy}{
 
 A reversible chain with absolute gap \eqn{\gamma} has the value
-\eqn{\gamma (2 - \gamma)}, at \eqn{k = 1}. For others, the numerator is
-\eqn{1 - s_k^2}, where \eqn{s_k} is the norm of \eqn{P^k} on functions of
-mean zero. Since \eqn{s_{i + j} \le s_i s_j}, the values at a few \eqn{k}
-bound those at all others. Powers of two are tried first. The range of
-\eqn{k} with the highest bound is then halved until none can beat the best
-value by more than \code{tolerance}, or 1,000 values have been tried. The bracket
-is certain up to rounding. The search needs dense matrices.
+\eqn{\gamma (2 - \gamma)}, at \eqn{k = 1}. So has any chain that commutes
+with its reversal, such as a circulant, which is recognised above 400 states.
+For others, the numerator is \eqn{1 - s_k^2}, where \eqn{s_k} is the norm of
+\eqn{P^k} on functions of mean zero. Since \eqn{s_{i + j} \le s_i s_j}, the
+values at a few \eqn{k} bound those at all others. Powers of two are tried
+first. The range of \eqn{k} with the highest bound is then halved until none
+can beat the best value by more than \code{tolerance}, or 1,000 values have been
+tried. The bracket is certain up to rounding. The search needs dense
+matrices.
 
 The result is 0 if the chain is periodic or has several closed classes.
 Otherwise a chain with transient states has no reversal, and is refused.
+}
+
+\section{Estimated chains}{
+
+For a chain from \code{\link[=fit_chain]{fit_chain()}}, a result is exact for the estimated matrix,
+and leaves out its sampling error. Three things need more care:
+\itemize{
+\item A state with no recorded move out has an invented row. One with under 30
+stays and no way out is estimated as absorbing. Either can take all the
+stationary mass, or make a gap 0. A result that uses such a row brings a
+warning, and a number becomes an \link{ergodic_estimate} that prints it. States
+named in \code{absorbing} are known, and bring none.
+\item A row that rests on few moves brings a message.
+\item An estimate is seldom exactly reversible, even if the true chain is.
+}
+
+\code{summary()} prints all of these.
 }
 
 \examples{

@@ -22,6 +22,8 @@ An \code{ergodic_sample_size}, with fields:
 \item{\code{length}}{States in a path that guarantees both errors.}
 \item{\code{gate}}{The length that guarantees the first error alone.}
 \item{\code{limiting_state}}{The state that sets \code{length}.}
+\item{\code{exact}, \code{cautions}, \code{assumptions}}{As in \code{\link[=minimax_test]{minimax_test()}}. If the
+reference is an estimate, the lengths guarantee nothing.}
 \item{\code{row_test}}{The row tester that the length is for.}
 \item{\code{states}}{A data frame: \code{state}, \code{stationary}, \code{hitting_time},
 \code{successors} (those its tester needs) and the \code{length} that gives them.}

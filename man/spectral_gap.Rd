@@ -14,7 +14,7 @@ depend on it.}
 }
 \value{
 A number from 0 to 1. For a large sparse or an ill-conditioned chain
-it is an \link{ergodic_estimate}, whose \code{residual} is relative to the gap.
+it may be an \link{ergodic_estimate}, whose \code{residual} is relative to the gap.
 }
 \description{
 One minus the largest modulus of an eigenvalue, leaving out one copy of the
@@ -36,20 +36,59 @@ operator that is applied by elimination without subtraction.
 their largest eigenvalue.
 }
 
-For a chain that is not reversible and has over 400 states, the largest
-modulus comes from the growth of the norms of up to 50 further squares.
+A chain that is not reversible is first made smaller. States whose rows agree
+to rounding, in the chain or in its reversal, are merged, which keeps the
+gap. That solves winning streaks, and reduces a chain of pairs of states to
+the chain itself. If over 400 states remain and the chain commutes with its
+reversal, as every circulant does, its singular values give the gap as
+accurately as for a reversible chain.
 
-The eigenvalues of a chain that is not reversible can be so sensitive that
-rounding moves them far. This is checked by disturbing the matrix by 1e-14.
-If the gap moves by over a millionth of itself you are warned, and the result
-carries a bracket from the singular values \eqn{s_k} of the scaled powers, as
-the gap is at least \eqn{1 - s_k^{1/k}}. \code{\link[=pseudo_spectral_gap]{pseudo_spectral_gap()}} has no such
-weakness.
+Otherwise a dense chain's largest modulus comes from \code{\link[=eigen]{eigen()}} or, over 400
+states, from the norms of up to 50 further squares. Eigenvalues can be so
+sensitive that rounding moves them far. This is checked by disturbing the
+matrix by 1e-14. If the gap moves by over a millionth of itself, and the
+methods below do no better, you are warned. The result then carries a bracket
+from the singular values \eqn{s_k} of the scaled powers, as the gap is at
+least \eqn{1 - s_k^{1/k}}. \code{\link[=pseudo_spectral_gap]{pseudo_spectral_gap()}} has no such weakness.
+}
 
-A sparse chain with over 2,000 states is solved by the Lanczos iteration if
-it is reversible, and else by Arnoldi's, which can miss an eigenvalue. Where
-Arnoldi's does not converge, the eigenvalues nearest to 1 give an upper
-bound.
+\section{Large sparse chains}{
+
+With over 2,000 states, a reversible chain is solved by the Lanczos
+iteration. For any other, three methods take turns until one settles the gap:
+\itemize{
+\item Arnoldi's iteration on ever higher powers of the matrix, until the largest
+eigenvalue stands clear of all that have not converged.
+\item The same on inverses at points round the unit circle, until no room is left
+outside the largest eigenvalue found.
+\item The rate at which the chain shrinks a vector, until it is steady to eight
+digits and does not change when the matrix is disturbed.
+}
+
+An eigenvalue counts only if its left and right eigenvectors show that it is
+well conditioned. These checks are strong evidence, and not proof. The error
+is at least about 1e-16, so a gap under about 1e-10 may bring a warning. If
+no method settles within \code{options(ergodic.max_work)} multiplications, you are
+warned, and the result is a guess with a bracket that holds the gap. Its
+lower end is from the singular values, and its upper end is 1 unless an
+eigenvalue was verified.
+}
+
+\section{Estimated chains}{
+
+For a chain from \code{\link[=fit_chain]{fit_chain()}}, a result is exact for the estimated matrix,
+and leaves out its sampling error. Three things need more care:
+\itemize{
+\item A state with no recorded move out has an invented row. One with under 30
+stays and no way out is estimated as absorbing. Either can take all the
+stationary mass, or make a gap 0. A result that uses such a row brings a
+warning, and a number becomes an \link{ergodic_estimate} that prints it. States
+named in \code{absorbing} are known, and bring none.
+\item A row that rests on few moves brings a message.
+\item An estimate is seldom exactly reversible, even if the true chain is.
+}
+
+\code{summary()} prints all of these.
 }
 
 \examples{

@@ -33,7 +33,7 @@ The results of \code{\link[=is_reversible]{is_reversible()}} and of the function
 One that is undefined, or too large to compute, is \code{NA}.}
 \item{\code{bounds}}{A data frame: \code{equation}, and its \code{lower} and \code{upper} bound
 on the mixing time. It has a row for each equation that applies.}
-\item{\code{cautions}}{What is approximate or left out, and why.}
+\item{\code{cautions}}{What is approximate, estimated or left out, and why.}
 }
 }
 \description{
@@ -51,6 +51,23 @@ Reversible or not, with pseudo-spectral gap \eqn{\gamma_{ps}},
   (\log(4 / \pi_*) + 1) / \gamma_{ps}.}
 Where a gap is known only to lie in a bracket, each bound uses the end that
 keeps it true.
+}
+
+\section{Estimated chains}{
+
+For a chain from \code{\link[=fit_chain]{fit_chain()}}, a result is exact for the estimated matrix,
+and leaves out its sampling error. Three things need more care:
+\itemize{
+\item A state with no recorded move out has an invented row. One with under 30
+stays and no way out is estimated as absorbing. Either can take all the
+stationary mass, or make a gap 0. A result that uses such a row brings a
+warning, and a number becomes an \link{ergodic_estimate} that prints it. States
+named in \code{absorbing} are known, and bring none.
+\item A row that rests on few moves brings a message.
+\item An estimate is seldom exactly reversible, even if the true chain is.
+}
+
+\code{summary()} prints all of these.
 }
 
 \examples{

@@ -32,6 +32,23 @@ chain back. A chain is reversible if it equals its reversal.
 also takes reducible chains: one is reversible if it has no transient state
 and each of its classes is reversible.
 }
+\section{Estimated chains}{
+
+For a chain from \code{\link[=fit_chain]{fit_chain()}}, a result is exact for the estimated matrix,
+and leaves out its sampling error. Three things need more care:
+\itemize{
+\item A state with no recorded move out has an invented row. One with under 30
+stays and no way out is estimated as absorbing. Either can take all the
+stationary mass, or make a gap 0. A result that uses such a row brings a
+warning, and a number becomes an \link{ergodic_estimate} that prints it. States
+named in \code{absorbing} are known, and bring none.
+\item A row that rests on few moves brings a message.
+\item An estimate is seldom exactly reversible, even if the true chain is.
+}
+
+\code{summary()} prints all of these.
+}
+
 \examples{
 cycle <- rbind(c(0.1, 0.9, 0), c(0, 0.5, 0.5), c(1, 0, 0))
 is_reversible(cycle)

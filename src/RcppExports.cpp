@@ -118,6 +118,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_count_positive
+double cpp_count_positive(SEXP matrix);
+RcppExport SEXP _ergodic_cpp_count_positive(SEXP matrixSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_positive(matrix));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_transition_matrices
 Rcpp::NumericMatrix cpp_transition_matrices(const Rcpp::NumericMatrix& rates, const std::vector<double>& times, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_transition_matrices(SEXP ratesSEXP, SEXP timesSEXP, SEXP executionSEXP) {
@@ -826,6 +836,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_normal_gap
+SEXP cpp_normal_gap(SEXP matrix, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_normal_gap(SEXP matrixSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_gap(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_lump_equal_rows
+SEXP cpp_lump_equal_rows(SEXP matrix, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_lump_equal_rows(SEXP matrixSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lump_equal_rows(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_search_gap
+Rcpp::List cpp_search_gap(SEXP matrix, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_search_gap(SEXP matrixSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_search_gap(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_transient_gap
 Rcpp::List cpp_transient_gap(SEXP matrix, const Rcpp::List& solver);
 RcppExport SEXP _ergodic_cpp_transient_gap(SEXP matrixSEXP, SEXP solverSEXP) {
@@ -870,30 +913,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type bound(boundSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_log_radius(matrix, bound, solver));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_shifted_inverse
-SEXP cpp_shifted_inverse(SEXP matrix, double shift, const Rcpp::List& solver);
-RcppExport SEXP _ergodic_cpp_shifted_inverse(SEXP matrixSEXP, SEXP shiftSEXP, SEXP solverSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< double >::type shift(shiftSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_shifted_inverse(matrix, shift, solver));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_apply_inverse
-std::vector<double> cpp_apply_inverse(SEXP pointer, const std::vector<double>& x, bool transposed);
-RcppExport SEXP _ergodic_cpp_apply_inverse(SEXP pointerSEXP, SEXP xSEXP, SEXP transposedSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< bool >::type transposed(transposedSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_apply_inverse(pointer, x, transposed));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -970,7 +989,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_state_occupancy
-std::vector<double> cpp_state_occupancy(const Rcpp::List& input, double gamma, const Rcpp::List& execution);
+Rcpp::List cpp_state_occupancy(const Rcpp::List& input, double gamma, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_state_occupancy(SEXP inputSEXP, SEXP gammaSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -1073,6 +1092,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_cut_chunk", (DL_FUNC) &_ergodic_cpp_cut_chunk, 6},
     {"_ergodic_cpp_read_fasta", (DL_FUNC) &_ergodic_cpp_read_fasta, 3},
     {"_ergodic_cpp_classes", (DL_FUNC) &_ergodic_cpp_classes, 1},
+    {"_ergodic_cpp_count_positive", (DL_FUNC) &_ergodic_cpp_count_positive, 1},
     {"_ergodic_cpp_transition_matrices", (DL_FUNC) &_ergodic_cpp_transition_matrices, 3},
     {"_ergodic_cpp_nearest_generator", (DL_FUNC) &_ergodic_cpp_nearest_generator, 2},
     {"_ergodic_cpp_new_counter", (DL_FUNC) &_ergodic_cpp_new_counter, 1},
@@ -1130,12 +1150,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_is_reversible", (DL_FUNC) &_ergodic_cpp_is_reversible, 2},
     {"_ergodic_cpp_time_reversal", (DL_FUNC) &_ergodic_cpp_time_reversal, 2},
     {"_ergodic_cpp_reversible_gap", (DL_FUNC) &_ergodic_cpp_reversible_gap, 3},
+    {"_ergodic_cpp_normal_gap", (DL_FUNC) &_ergodic_cpp_normal_gap, 2},
+    {"_ergodic_cpp_lump_equal_rows", (DL_FUNC) &_ergodic_cpp_lump_equal_rows, 2},
+    {"_ergodic_cpp_search_gap", (DL_FUNC) &_ergodic_cpp_search_gap, 2},
     {"_ergodic_cpp_transient_gap", (DL_FUNC) &_ergodic_cpp_transient_gap, 2},
     {"_ergodic_cpp_kazakos_distance", (DL_FUNC) &_ergodic_cpp_kazakos_distance, 3},
     {"_ergodic_cpp_centred_square", (DL_FUNC) &_ergodic_cpp_centred_square, 3},
     {"_ergodic_cpp_log_radius", (DL_FUNC) &_ergodic_cpp_log_radius, 3},
-    {"_ergodic_cpp_shifted_inverse", (DL_FUNC) &_ergodic_cpp_shifted_inverse, 3},
-    {"_ergodic_cpp_apply_inverse", (DL_FUNC) &_ergodic_cpp_apply_inverse, 3},
     {"_ergodic_cpp_pseudo_gap", (DL_FUNC) &_ergodic_cpp_pseudo_gap, 3},
     {"_ergodic_cpp_stationary", (DL_FUNC) &_ergodic_cpp_stationary, 4},
     {"_ergodic_cpp_weight_sums", (DL_FUNC) &_ergodic_cpp_weight_sums, 1},

@@ -10,3 +10,12 @@ Rcpp::List cpp_classes(SEXP matrix) {
       Rcpp::Named("closed") = classes.closed,
       Rcpp::Named("period") = classes.period);
 }
+
+// Comparing in R would take half the memory of the matrix again.
+// [[Rcpp::export(rng = false)]]
+double cpp_count_positive(SEXP matrix) {
+  ergodic::require(TYPEOF(matrix) == REALSXP, "The matrix is not numeric.");
+  const double* const first = REAL_RO(matrix);
+  return static_cast<double>(std::count_if(first, first + Rf_xlength(matrix),
+                                           [](double x) { return x > 0; }));
+}

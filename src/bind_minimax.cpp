@@ -86,6 +86,7 @@ Rcpp::List cpp_minimax_test(const Rcpp::List& problem, int method, double gate,
   }
   const char* decisions[] = {"accept", "reject", "inconclusive"};
   return Rcpp::List::create(
+      Rcpp::Named("stays") = static_cast<double>(outcome.stays),
       Rcpp::Named("rejected") = outcome.rejected,
       Rcpp::Named("decision") = decisions[static_cast<int>(outcome.decision)],
       Rcpp::Named("states") = Rcpp::List::create(

@@ -2,9 +2,11 @@
 #include "convert_solver.h"
 #include "core/chain/dense_rows.h"
 #include "core/chain/reversal.h"
-#include "core/solve/shifted_inverse.h"
 #include "core/solve/stationary.h"
 #include "core/spectrum/gap.h"
+#include "core/spectrum/gap_search.h"
+#include "core/spectrum/lumping.h"
+#include "core/spectrum/normal.h"
 #include "core/spectrum/perron.h"
 #include "core/spectrum/powers.h"
 #include "core/spectrum/pseudo_gap.h"
@@ -12,24 +14,38 @@
 
 namespace {
 
-// A chain that is checked to be irreducible, with its stationary distribution.
+ergodic::SparseRows as_irreducible(SEXP matrix) {
+  ergodic::SparseRows rows = ergodic::as_sparse_rows(matrix);
+  ergodic::require(ergodic::find_classes(rows).count() == 1,
+                   "The chain is not irreducible.");
+  return rows;
+}
+
+// An irreducible chain with its stationary distribution.
 struct Irreducible {
   Irreducible(SEXP matrix, const Rcpp::List& solver)
-      : rows(ergodic::as_sparse_rows(matrix)),
-        settings(ergodic::as_search_settings(solver)) {
-    ergodic::require(ergodic::find_classes(rows).count() == 1,
-                     "The chain is not irreducible.");
-    stationary = ergodic::irreducible_stationary(rows, settings);
-  }
+      : rows(as_irreducible(matrix)),
+        settings(ergodic::as_search_settings(solver)),
+        stationary(ergodic::stationary_for_gaps(rows, settings)) {}
   ergodic::SparseRows rows;
   ergodic::SolverSettings settings;
   ergodic::Stationary stationary;
 };
 
-Rcpp::List as_r_gap(const ergodic::Gap& gap) {
+// `bounded` says that a value which has not converged is an upper bound.
+Rcpp::List as_r_gap(ergodic::Gap gap, bool bounded = true) {
+  gap.report.converged = gap.report.converged && bounded;
   return Rcpp::List::create(
-      Rcpp::Named("value") = gap.value,
+      Rcpp::Named("value") = gap.value, Rcpp::Named("bounded") = bounded,
       Rcpp::Named("report") = ergodic::as_r_report(gap.report));
+}
+
+// For rows_matrix() in R.
+Rcpp::List as_r_rows(const ergodic::SparseRows& rows) {
+  return Rcpp::List::create(
+      Rcpp::Named("offsets") = rows.offsets,
+      Rcpp::Named("to") = ergodic::as_positions(rows.columns),
+      Rcpp::Named("value") = rows.values);
 }
 
 }  // namespace
@@ -42,12 +58,9 @@ bool cpp_is_reversible(SEXP matrix, double tolerance) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_time_reversal(SEXP matrix, const Rcpp::List& solver) {
   const Irreducible chain(matrix, solver);
-  const ergodic::SparseRows reversal =
-      ergodic::time_reversal(chain.rows, chain.stationary.mass);
   return Rcpp::List::create(
-      Rcpp::Named("offsets") = reversal.offsets,
-      Rcpp::Named("to") = ergodic::as_positions(reversal.columns),
-      Rcpp::Named("value") = reversal.values,
+      Rcpp::Named("rows") =
+          as_r_rows(ergodic::time_reversal(chain.rows, chain.stationary.mass)),
       Rcpp::Named("report") = ergodic::as_r_report(chain.stationary.report));
 }
 
@@ -55,11 +68,50 @@ Rcpp::List cpp_time_reversal(SEXP matrix, const Rcpp::List& solver) {
 Rcpp::List cpp_reversible_gap(SEXP matrix, bool dense,
                               const Rcpp::List& solver) {
   const Irreducible chain(matrix, solver);
-  ergodic::Gap gap = ergodic::reversible_gap(chain.rows, chain.stationary.mass,
-                                             dense, chain.settings);
-  gap.report.converged =
-      gap.report.converged && chain.stationary.report.converged;
-  return as_r_gap(gap);
+  return as_r_gap(ergodic::reversible_gap(chain.rows, chain.stationary.mass,
+                                          dense, chain.settings),
+                  chain.stationary.report.converged);
+}
+
+// NULL unless the chain is normal.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_normal_gap(SEXP matrix, const Rcpp::List& solver) {
+  const Irreducible chain(matrix, solver);
+  if (!ergodic::is_normal(chain.rows, chain.stationary.mass,
+                          chain.settings.max_iteration_work / 10,
+                          chain.settings.execution)) {
+    return R_NilValue;
+  }
+  return as_r_gap(
+      ergodic::singular_gap(chain.rows, chain.stationary.mass, chain.settings),
+      chain.stationary.report.converged);
+}
+
+// NULL if no states can be merged.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_lump_equal_rows(SEXP matrix, const Rcpp::List& solver) {
+  ergodic::SparseRows chain = as_irreducible(matrix);
+  const int n_states = chain.n_states();
+  const ergodic::LumpedChain lumped = ergodic::lump_equal_rows(
+      std::move(chain), ergodic::as_search_settings(solver));
+  if (lumped.chain.n_states() == n_states) return R_NilValue;
+  return Rcpp::List::create(Rcpp::Named("rows") = as_r_rows(lumped.chain),
+                            Rcpp::Named("removed_gap") = lumped.removed_gap);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_search_gap(SEXP matrix, const Rcpp::List& solver) {
+  const Irreducible chain(matrix, solver);
+  const ergodic::SearchedGap gap =
+      ergodic::search_gap(chain.rows, chain.stationary, chain.settings);
+  const char* routes[] = {"Arnoldi iteration",
+                          "Arnoldi iteration round the unit circle",
+                          "rate of decay", "unfinished search"};
+  return Rcpp::List::create(
+      Rcpp::Named("value") = gap.value, Rcpp::Named("error") = gap.error,
+      Rcpp::Named("settled") = gap.route != ergodic::GapRoute::kNone,
+      Rcpp::Named("method") = routes[static_cast<int>(gap.route)],
+      Rcpp::Named("lower") = gap.lower, Rcpp::Named("upper") = gap.upper);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -106,26 +158,6 @@ double cpp_log_radius(const Rcpp::NumericMatrix& matrix, bool bound,
       ergodic::as_search_settings(solver).execution);
 }
 
-// A pointer for cpp_apply_inverse(), or NULL if factoring would pass a limit.
-// [[Rcpp::export(rng = false)]]
-SEXP cpp_shifted_inverse(SEXP matrix, double shift, const Rcpp::List& solver) {
-  const Irreducible chain(matrix, solver);
-  auto inverse = std::make_unique<ergodic::ShiftedInverse>(
-      chain.rows, chain.stationary.mass, shift, chain.settings);
-  if (!inverse->is_factored()) return R_NilValue;
-  return Rcpp::XPtr<ergodic::ShiftedInverse>(inverse.release());
-}
-
-// [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_apply_inverse(SEXP pointer,
-                                      const std::vector<double>& x,
-                                      bool transposed) {
-  const Rcpp::XPtr<ergodic::ShiftedInverse> inverse(pointer);
-  ergodic::require(x.size() == inverse->size(),
-                   "The vector has a wrong length.");
-  return inverse->apply(x, transposed);
-}
-
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_pseudo_gap(SEXP matrix, double tolerance,
                           const Rcpp::List& solver) {
@@ -133,8 +165,10 @@ Rcpp::List cpp_pseudo_gap(SEXP matrix, double tolerance,
   const ergodic::PseudoGap gap = ergodic::pseudo_spectral_gap(
       ergodic::rows_to_matrix(chain.rows), chain.stationary.mass, {tolerance},
       chain.settings);
-  return Rcpp::List::create(Rcpp::Named("value") = gap.value,
-                            Rcpp::Named("k") = gap.k,
-                            Rcpp::Named("upper") = gap.upper,
-                            Rcpp::Named("evaluations") = gap.evaluations);
+  return Rcpp::List::create(
+      Rcpp::Named("value") = gap.value, Rcpp::Named("k") = gap.k,
+      Rcpp::Named("upper") = gap.upper,
+      Rcpp::Named("evaluations") = gap.evaluations,
+      Rcpp::Named("converged") =
+          gap.converged && chain.stationary.report.converged);
 }

@@ -16,10 +16,12 @@ Rcpp::List cpp_exact_distance(const Rcpp::List& comparison, bool with_coupling,
       Rcpp::Named("distance") = exact.by_start[chains.start()],
       Rcpp::Named("by_start") = ergodic::as_pair_matrix(exact.by_start, chains),
       Rcpp::Named("below") = exact.below, Rcpp::Named("above") = exact.above,
-      Rcpp::Named("coupling") = coupling, Rcpp::Named("sweeps") = exact.sweeps);
+      Rcpp::Named("coupling") = coupling,
+      Rcpp::Named("coupling_error") = exact.coupling_error,
+      Rcpp::Named("sweeps") = exact.sweeps);
 }
 
-// One row for each replicate: its distance, drift and noise.
+// One row for each replicate: its distance, drift, noise and bracket.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_bootstrap_distance(const Rcpp::List& comparison,
                                            const Rcpp::NumericVector& key,
@@ -33,11 +35,12 @@ Rcpp::NumericMatrix cpp_bootstrap_distance(const Rcpp::List& comparison,
           {ergodic::as_key(key), ergodic::as_count(first), count,
            distance_only},
           ergodic::as_execution(execution));
-  Rcpp::NumericMatrix result(count, 3);
+  Rcpp::NumericMatrix result(count, 4);
   for (int i = 0; i < count; ++i) {
     result(i, 0) = replicates[i].distance;
     result(i, 1) = replicates[i].drift;
     result(i, 2) = replicates[i].noise;
+    result(i, 3) = replicates[i].bracket;
   }
   return result;
 }

@@ -3,13 +3,17 @@
 #include "core/transport/occupancy.h"
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_state_occupancy(const Rcpp::List& input, double gamma,
-                                        const Rcpp::List& execution) {
+Rcpp::List cpp_state_occupancy(const Rcpp::List& input, double gamma,
+                               const Rcpp::List& execution) {
   const ergodic::Execution running = ergodic::as_execution(execution);
   const ergodic::ChainInput known = ergodic::as_chain_input(input);
-  return ergodic::state_occupancy(
-      ergodic::estimate_chain(known, gamma, running), known.start, gamma,
-      running);
+  bool fitted = false;
+  const ergodic::Occupancy occupancy = ergodic::state_occupancy(
+      ergodic::estimate_chain(known, gamma, running, &fitted), known.start,
+      gamma, running);
+  return Rcpp::List::create(Rcpp::Named("shares") = occupancy.shares,
+                            Rcpp::Named("error") = occupancy.error,
+                            Rcpp::Named("fitted") = fitted);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -12,3 +12,27 @@ test_that("tables hold each pair in its place, and one row of results", {
     expect_equal(glance(result)$n_states_y, 4)
   }
 })
+
+test_that("no method of the analytics or the distances swallows an argument", {
+  set.seed(1)
+  chain <- markov_chain(three_states)
+  family <- rare_state_family(4, 0.1, 0.25)
+  results <- list(
+    bisimulation_distance(chain, chain), somcot(chain, chain, n = 1e5),
+    sample_occupancy(chain, 10), sample_size(chain, 0.2), family,
+    minimax_test(simulate(chain, length = 3000), chain, 0.2)
+  )
+  results <- c(results, lapply(results[-5], summary), list(
+    summary(chain), summary(family, runs = 0)
+  ))
+  withr::local_pdf(NULL)
+  generics <- c("print", "summary", "plot", "as.data.frame", "tidy", "glance")
+  for (x in results) {
+    for (generic in generics) {
+      own <- paste(generic, class(x), sep = ".") %in% ls(asNamespace("ergodic"))
+      if (any(own)) expect_error(do.call(generic, list(x, tpyo = 1)), "tpyo")
+    }
+    expect_output(print(list(x), digits = 3))
+  }
+  expect_s3_class(data.frame(results[[1]], stringsAsFactors = TRUE)$x, "factor")
+})

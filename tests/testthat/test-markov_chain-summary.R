@@ -73,7 +73,7 @@ test_that("what is too large is left out, with the reason", {
 })
 
 test_that("an ill-conditioned gap is warned of, and stays in the cautions", {
-  chain <- markov_chain((streak_matrix(50) + diag(50)) / 2)
+  chain <- markov_chain(hidden_streak(50))
   expect_warning(result <- summary(chain),
     class = "ergodic_warning_conditioning"
   )

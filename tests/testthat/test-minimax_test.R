@@ -73,3 +73,39 @@ test_that("the result prints, tidies and plots", {
   expect_identical(glance(result)$decision, "accept")
   expect_drawing(result)
 })
+
+test_that("nothing is guaranteed against an estimate, or on irregular visits", {
+  path <- simulate(reference, 1, 1, 4000)
+  fit <- fit_chain(simulate(reference, 1, 2, 500))
+  set.seed(1)
+  visits <- suppressMessages(trajectories(
+    data.frame(time = cumsum(rexp(4000)), state = path$codes)
+  ))
+  results <- suppressWarnings(list(
+    estimate = minimax_test(path, fit, 0.15),
+    estimate = minimax_test(path, markov_chain(fit), 0.15),
+    irregular = minimax_test(visits, reference, 0.15),
+    estimate = sample_size(fit, 0.15)
+  ))
+  for (k in seq_along(results)) {
+    text <- paste(capture.output(results[[k]]), collapse = " ")
+    expect_false(results[[k]]$exact)
+    expect_match(text, names(results)[k])
+    expect_no_match(text, "guaranteed|guarantees that|Guaranteeing")
+  }
+  expect_output(print(minimax_test(path, reference, 0.15)), "Assumptions")
+})
+
+test_that("a log of changes only is pointed out", {
+  changes <- rle(simulate(reference, 1, 1, 9000)$codes)$values
+  result <- minimax_test(changes, reference, 0.15)
+  expect_true(result$rejected)
+  expect_match(result$cautions, "only changes of state")
+})
+
+test_that("a path past the memory limit is refused", {
+  withr::local_options(ergodic.max_memory = 1e5)
+  expect_error(minimax_test(rep(1:3, 1e5), reference, 0.15),
+    class = "ergodic_error_limit"
+  )
+})

@@ -67,8 +67,7 @@ test_that("chains that never mix give 0, and transient states are refused", {
 })
 
 test_that("too large a chain is refused, naming what can be done", {
-  n <- 1e5
-  x <- Matrix::sparseMatrix(rep(1:n, 2), c(1:n, 2:n, 1), x = 0.5)
+  x <- scrapped_case(1e5, 1e-5)$matrix
   expect_error(pseudo_spectral_gap(x), "mixing_time",
     class = "ergodic_error_limit"
   )

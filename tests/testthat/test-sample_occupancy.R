@@ -88,3 +88,34 @@ test_that("samples print, summarise and plot", {
   expect_snapshot(summary(samples))
   expect_drawing(samples)
 })
+
+test_that("c() pools samples of one occupancy, and refuses any others", {
+  set.seed(1)
+  chain <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))
+  a <- sample_occupancy(chain, 300)
+  b <- sample_occupancy(as.matrix(chain)[2:1, 2:1], 200, start = "dry")
+  pooled <- c(a, b)
+  expect_equal(as.data.frame(pooled), rbind(as.data.frame(a), as.data.frame(b)))
+  distance <- function(x) bisimulation_distance(x, chain, replicates = 0)
+  expect_equal(distance(c(a, a))$distance, distance(a)$distance)
+  conflicts <- list(
+    gamma = sample_occupancy(chain, 9, 0.5),
+    start = sample_occupancy(chain, 9, start = "wet"),
+    "\"wet\"" = sample_occupancy(function(state) "dry", 9, start = "dry")
+  )
+  for (name in names(conflicts)) {
+    expect_error(c(a, conflicts[[name]]), paste0(name, "(` is|\\.)"),
+      class = "ergodic_error_conflict"
+    )
+  }
+  expect_error(c(a, "dry"), "Argument 2", class = "ergodic_error")
+})
+
+test_that("a discounted solver that stops early warns", {
+  set.seed(1)
+  ring <- renumbered(circulant_case(20011, c(1, 2), c(0.9, 0.1)))$matrix
+  expect_warning(sample_occupancy(ring, 10, gamma = 1 - 1e-6),
+    class = "ergodic_warning_convergence"
+  )
+  expect_silent(sample_occupancy(ring, 10, gamma = 0.9))
+})

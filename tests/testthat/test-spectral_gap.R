@@ -58,7 +58,7 @@ test_that("random chains agree with their eigenvalues, in either form", {
 })
 
 test_that("an ill-conditioned gap comes with a warning and a true bracket", {
-  lazy <- (streak_matrix(50) + diag(50)) / 2
+  lazy <- hidden_streak(50)
   expect_warning(gap <- spectral_gap(lazy),
     class = "ergodic_warning_conditioning"
   )
@@ -95,15 +95,14 @@ test_that("a large dense chain is squared instead of decomposed", {
     spectral_gap(Reduce(kronecker, parts)), min(vapply(parts, eigen_gap, 0)),
     1e-10
   )
-  expect_warning(spectral_gap((streak_matrix(401) + diag(401)) / 2),
+  expect_warning(spectral_gap(hidden_streak(201)),
     class = "ergodic_warning_conditioning"
   )
 })
 
-test_that("a slow, large ring gets an upper bound", {
-  n <- 2100
-  x <- Matrix::sparseMatrix(rep(1:n, 2), c(1:n, 2:n, 1), x = 0.5)
-  gap <- spectral_gap(x)
-  expect_identical(attr(gap, "bound"), "upper")
-  expect_relative(gap, ring_gap(n, 0.5, 0), 1e-6)
+test_that("a transient class and the closed one give the lesser gap", {
+  unsure <- new_approximation(0.5, "a search", bracket = c(0.1, 1))
+  expect_identical(lesser_gap(unsure, 0.05), 0.05)
+  expect_identical(attr(lesser_gap(unsure, 0.3), "bracket"), c(0.1, 0.3))
+  expect_identical(attr(lesser_gap(0.7, unsure), "bracket"), c(0.1, 0.7))
 })

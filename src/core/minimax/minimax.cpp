@@ -98,9 +98,11 @@ MinimaxOutcome run_minimax(const MinimaxProblem& problem,
   }
   for (std::int64_t time = 1; time < path.length; ++time) {
     const int from = path.state_of[path.codes[time - 1]];
+    const int to = path.state_of[path.codes[time]];
     ++outcome.states[from].visits;
+    outcome.stays += to == from ? 1 : 0;
     if (successors[from].size() == quotas[from]) continue;
-    const int cell = reference.find(from, path.state_of[path.codes[time]]);
+    const int cell = reference.find(from, to);
     successors[from].push_back(cell < 0 ? reference.size(from)
                                         : cell - reference.begin(from));
   }

@@ -73,6 +73,8 @@ struct StateOutcome {
 
 struct MinimaxOutcome {
   std::vector<StateOutcome> states;
+  // The moves from a state to itself.
+  std::int64_t stays = 0;
   bool rejected = false;
   Decision decision = Decision::kInconclusive;
 };

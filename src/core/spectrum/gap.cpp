@@ -6,6 +6,7 @@
 #include "core/chain/classes.h"
 #include "core/chain/dense_rows.h"
 #include "core/chain/reversal.h"
+#include "core/chain/routes.h"
 #include "core/random/stream.h"
 #include "core/solve/factors.h"
 #include "core/support/symmetric_eigen.h"
@@ -159,6 +160,22 @@ SparseRows alternate(const SparseRows& forward, const SparseRows& backward) {
   return both;
 }
 
+// Are the moves into each state, as numbers, exactly those out of it?
+bool is_balanced(const SparseRows& chain) {
+  SparseRows incoming = incoming_moves(chain);
+  if (incoming.offsets != chain.offsets) return false;
+  std::vector<double> outgoing = chain.values;
+  for (int i = 0; i < chain.n_states(); ++i) {
+    for (std::vector<double>* values : {&incoming.values, &outgoing}) {
+      std::sort(values->begin() + chain.begin(i),
+                values->begin() + chain.end(i));
+    }
+  }
+  return incoming.values == outgoing;
+}
+
+}  // namespace
+
 double least_holding(const SparseRows& chain) {
   double least = 1;
   for (int i = 0; i < chain.n_states(); ++i) {
@@ -168,7 +185,11 @@ double least_holding(const SparseRows& chain) {
   return least;
 }
 
-}  // namespace
+Stationary stationary_for_gaps(const SparseRows& chain,
+                               const SolverSettings& settings) {
+  if (!is_balanced(chain)) return irreducible_stationary(chain, settings);
+  return {ExtendedVector(chain.n_states(), 1.0 / chain.n_states()), {}};
+}
 
 Matrix centred(const Matrix& chain, const ExtendedVector& stationary) {
   const ExtendedVector roots = square_roots(stationary);

@@ -6,6 +6,7 @@
 
 #include "core/chain/sparse_rows.h"
 #include "core/solve/solver.h"
+#include "core/solve/stationary.h"
 #include "core/support/dense.h"
 #include "core/support/extended_range.h"
 
@@ -17,6 +18,14 @@ struct Gap {
   double value = 0;
   SolverReport report;
 };
+
+// The least chance of staying put.
+double least_holding(const SparseRows& chain);
+
+// irreducible_stationary(), except that a chain which is plainly doubly
+// stochastic, such as a circulant, gets the uniform distribution unsolved.
+Stationary stationary_for_gaps(const SparseRows& chain,
+                               const SolverSettings& settings);
 
 // The matrix A above, for a dense chain.
 Matrix centred(const Matrix& chain, const ExtendedVector& stationary);

@@ -18,8 +18,9 @@ namespace {
 // g(k) for each k that has been tried.
 using Tried = std::map<double, double>;
 
-double evaluate(const Matrix& power, const ExtendedVector& stationary,
-                const SolverSettings& settings) {
+// g(k), where `power` is P^k.
+Gap evaluate(const Matrix& power, const ExtendedVector& stationary,
+             const SolverSettings& settings) {
   const Matrix scaled = centred(power, stationary);
   const double gap = 1 - symmetric_radius(product(scaled, scaled.transpose(),
                                                   settings.execution),
@@ -29,10 +30,9 @@ double evaluate(const Matrix& power, const ExtendedVector& stationary,
   const bool in_range =
       std::all_of(stationary.begin(), stationary.end(),
                   [](ExtendedRange mass) { return mass.value() > 1e-290; });
-  if (gap >= 1e-4 || !in_range) return std::max(gap, 0.0);
-  const double small =
-      singular_gap(matrix_to_rows(power), stationary, settings).value;
-  return small * (2 - small);
+  if (gap >= 1e-4 || !in_range) return {std::max(gap, 0.0), {}};
+  const Gap small = singular_gap(matrix_to_rows(power), stationary, settings);
+  return {small.value * (2 - small.value), small.report};
 }
 
 // A bound on g(k) / k strictly between `low` and the next value tried.
@@ -65,8 +65,9 @@ PseudoGap pseudo_spectral_gap(Matrix chain, const ExtendedVector& stationary,
   Tried tried;
   PseudoGap best;
   const auto attempt = [&](double k) {
-    const double gap = tried[k] =
-        evaluate(powers.power(k), stationary, settings);
+    const Gap found = evaluate(powers.power(k), stationary, settings);
+    const double gap = tried[k] = found.value;
+    best.converged = best.converged && found.report.converged;
     ++best.evaluations;
     if (gap / k > best.value) {
       best.value = gap / k;

@@ -14,6 +14,8 @@ struct PseudoGap {
   double k = 1;
   double upper = 0;
   int evaluations = 0;
+  // False if an iteration for some g(k) stopped early, which overstates it.
+  bool converged = true;
 };
 
 struct PseudoGapSearch {

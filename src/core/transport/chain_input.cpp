@@ -128,8 +128,10 @@ Vector newton_step(const Moves& moves, const std::vector<double>& curvatures,
   return step;
 }
 
+// `gain` becomes twice the log-likelihood that one more step was expected to
+// add.
 Vector flow_multipliers(const Moves& moves, double gamma,
-                        const Execution& execution) {
+                        const Execution& execution, double& gain) {
   Vector v = Vector::Zero(moves.n_states);
   std::vector<double> curvatures;
   for (int iteration = 0; iteration < kNewtonSteps; ++iteration) {
@@ -145,7 +147,7 @@ Vector flow_multipliers(const Moves& moves, double gamma,
     }
     const Vector step =
         newton_step(moves, curvatures, gamma, gradient, execution);
-    const double gain = gradient.dot(step);
+    gain = gradient.dot(step);
     if (!(gain > 1e-14)) break;
     // The objective is self-concordant, so close to the optimum a full step is
     // safe, though its gain is too small to show.
@@ -179,15 +181,18 @@ void redraw_cells(const SparseRows& counts, int begin, int end, double scale,
 }  // namespace
 
 SparseRows estimate_chain(const ChainInput& input, double gamma,
-                          const Execution& execution) {
+                          const Execution& execution, bool* converged) {
   SparseRows chain = with_self_loops(input.table);
+  double gain = 0;
   if (input.source == Source::kOccupancy) {
     const Moves moves = reachable_moves(chain, input.start);
-    const Vector v = flow_multipliers(moves, gamma, execution);
+    const Vector v = flow_multipliers(moves, gamma, execution, gain);
     for (const Moves::Move& move : moves.all) {
       chain.values[move.cell] /= divisor(move, v, gamma);
     }
   }
+  // So small a gain is a tenth of a standard error.
+  if (converged != nullptr) *converged = gain <= 0.01;
   for (int state = 0; state < chain.n_states(); ++state) {
     const double total = sum_cells(chain, chain.begin(state), chain.end(state));
     for (int cell = chain.begin(state); cell < chain.end(state); ++cell) {

@@ -29,9 +29,11 @@ struct ChainInput {
 // With a multiplier u(i) for each equation, the likelihood is highest at
 // f(i, j) = N(i, j) / (u(i) - gamma u(j)) / total, where u minimises the convex
 //   (1 - gamma) u(start) total - sum N(i, j) log(u(i) - gamma u(j)).
-// Newton's method finds u on the states that the samples link to the start.
+// Newton's method finds u on the states that the samples link to the start. If
+// `converged` is given, it is set to whether that method reached the maximum.
 SparseRows estimate_chain(const ChainInput& input, double gamma,
-                          const Execution& execution = {});
+                          const Execution& execution = {},
+                          bool* converged = nullptr);
 
 // A bootstrap sample, `scale` times as large. Transitions are redrawn within
 // each row, and occupancy samples over the whole table. A known chain is kept.

@@ -50,7 +50,7 @@ void DiscountedSolver::find_correction(const SplitSystem& system, double target,
   system.solve_upper(next_);
 }
 
-void DiscountedSolver::iterate(const SplitSystem& system, double target,
+bool DiscountedSolver::iterate(const SplitSystem& system, double target,
                                const Execution& execution) {
   if (shadow_.size() != system.size()) {
     next_.resize(system.size());
@@ -84,6 +84,7 @@ void DiscountedSolver::iterate(const SplitSystem& system, double target,
     x_.swap(next_);
     error = next_error;
   }
+  return error <= target;
 }
 
 void DiscountedSolver::solve(const SplitSystem& system,
@@ -96,18 +97,23 @@ void DiscountedSolver::solve(const SplitSystem& system,
   std::copy_n(x_.data(), x.size(), x.begin());
 }
 
-std::vector<double> DiscountedSolver::occupancy(SplitSystem& system, int start,
-                                                double gamma,
-                                                const Execution& execution) {
+Occupancy DiscountedSolver::occupancy(SplitSystem& system, int start,
+                                      double gamma,
+                                      const Execution& execution) {
   // The transposed system's unknowns are the shares times the diagonal.
   system.transpose();
   b_.setZero(system.size());
   b_[start] = 1 - gamma;
   x_ = b_;
-  iterate(system, std::max(1e-13 * (1 - gamma), 1e-15), execution);
+  const bool met =
+      iterate(system, std::max(1e-13 * (1 - gamma), 1e-15), execution);
+  // The inverse has the norm 1 / (1 - gamma), and rescaling can double an
+  // error.
+  const double error =
+      met ? 0 : std::min(2.0, 2 * r_.lpNorm<1>() / (1 - gamma));
   x_ = x_.cwiseQuotient(system.diagonal()).cwiseMax(0);
   x_ /= x_.sum();
-  return {x_.data(), x_.data() + x_.size()};
+  return {{x_.data(), x_.data() + x_.size()}, error};
 }
 
 SplitSystem discounted_system(const SparseRows& chain, double gamma) {
@@ -122,8 +128,8 @@ SplitSystem discounted_system(const SparseRows& chain, double gamma) {
   return system;
 }
 
-std::vector<double> state_occupancy(const SparseRows& chain, int start,
-                                    double gamma, const Execution& execution) {
+Occupancy state_occupancy(const SparseRows& chain, int start, double gamma,
+                          const Execution& execution) {
   SplitSystem system = discounted_system(chain, gamma);
   return DiscountedSolver().occupancy(system, start, gamma, execution);
 }

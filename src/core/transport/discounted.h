@@ -10,6 +10,14 @@
 
 namespace ergodic {
 
+struct Occupancy {
+  // The discounted share of time in each state.
+  std::vector<double> shares;
+  // If the solver stopped short of its target, a bound on the sum of the errors
+  // of the shares. Otherwise zero.
+  double error = 0;
+};
+
 // BiCGSTAB (van der Vorst 1992) with symmetric Gauss-Seidel as its
 // preconditioner. It keeps its storage from one system to the next, because on
 // large sparse chains fresh pages cost as much as the arithmetic.
@@ -22,11 +30,12 @@ class DiscountedSolver {
 
   // state_occupancy(), below, for the chain behind `system`. `system` is left
   // transposed.
-  std::vector<double> occupancy(SplitSystem& system, int start, double gamma,
-                                const Execution& execution);
+  Occupancy occupancy(SplitSystem& system, int start, double gamma,
+                      const Execution& execution);
 
  private:
-  void iterate(const SplitSystem& system, double target,
+  // Gives whether it met the target. r_ is left as the residual.
+  bool iterate(const SplitSystem& system, double target,
                const Execution& execution);
   void find_correction(const SplitSystem& system, double target,
                        const Execution& execution);
@@ -41,8 +50,7 @@ SplitSystem discounted_system(const SparseRows& chain, double gamma);
 
 // The discounted occupancy of each state: (1 - gamma) times the sum over t of
 // gamma^t P(X_t = state). It is exactly zero where `start` cannot lead.
-std::vector<double> state_occupancy(const SparseRows& chain, int start,
-                                    double gamma,
-                                    const Execution& execution = {});
+Occupancy state_occupancy(const SparseRows& chain, int start, double gamma,
+                          const Execution& execution = {});
 
 }  // namespace ergodic

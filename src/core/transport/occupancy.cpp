@@ -10,7 +10,7 @@ std::vector<Move> draw_occupancy(const SparseRows& chain, int start,
                                  std::uint64_t key,
                                  const Execution& execution) {
   const std::vector<double> shares =
-      state_occupancy(chain, start, gamma, execution);
+      state_occupancy(chain, start, gamma, execution).shares;
   // One more row holds the distribution of X_T.
   SparseRows rows = chain;
   const int origin = chain.n_states();

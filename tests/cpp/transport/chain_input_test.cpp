@@ -10,7 +10,7 @@ namespace {
 
 double log_likelihood(const SparseRows& counts, const SparseRows& chain,
                       double gamma) {
-  const std::vector<double> shares = state_occupancy(chain, 0, gamma);
+  const std::vector<double> shares = state_occupancy(chain, 0, gamma).shares;
   double value = 0;
   for (int from = 0; from < counts.n_states(); ++from) {
     for (int cell = counts.begin(from); cell < counts.end(from); ++cell) {

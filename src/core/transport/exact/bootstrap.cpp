@@ -49,11 +49,14 @@ void add_own_cost(const std::vector<double>& cost, std::size_t stride,
 DistanceReplicate replicate(const InputPair& data, const Side& x, const Side& y,
                             bool noise_from_x, Stream& stream,
                             const Execution& execution) {
+  DistanceReplicate result;
   const auto solve = [&](const ChainPair& chains) {
     ExactSettings settings;
     settings.tolerance = 1e-7;
     settings.with_coupling = false;
-    return solve_exact(chains, settings, execution).by_start[chains.start()];
+    const ExactDistance exact = solve_exact(chains, settings, execution);
+    result.bracket = std::max(result.bracket, exact.below + exact.above);
+    return exact.by_start[chains.start()];
   };
   const auto within = [&](const Side& side, const SparseRows& a,
                           const SparseRows& b) {
@@ -68,7 +71,6 @@ DistanceReplicate replicate(const InputPair& data, const Side& x, const Side& y,
   };
   const SparseRows new_x = redraw(x, 1);
   const SparseRows new_y = redraw(y, 1);
-  DistanceReplicate result;
   result.distance =
       solve({new_x, new_y, data.cost, data.gamma, data.x.start, data.y.start});
   result.drift = within(x, new_x, x.estimate) + within(y, new_y, y.estimate);

@@ -30,6 +30,8 @@ struct DistanceReplicate {
   // Between two samples, of the two sizes, from one of the estimates. Where
   // both chains were sampled, the replicates take them in turn.
   double noise = 0;
+  // The widest of the solver's brackets on those distances.
+  double bracket = 0;
 };
 
 // `count` replicates, numbered from `first`, on the random streams of `key`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/transport/discounted.h"
 #include "core/transport/exact/pair_plans.h"
@@ -68,7 +69,10 @@ ExactDistance solve_exact(const ChainPair& chains,
   result.above = high - shift;
   if (settings.with_coupling) {
     plans.write_system(system);
-    result.coupling = solver.occupancy(system, chains.start(), gamma, sweeping);
+    Occupancy occupancy =
+        solver.occupancy(system, chains.start(), gamma, sweeping);
+    result.coupling = std::move(occupancy.shares);
+    result.coupling_error = occupancy.error;
   }
   return result;
 }

@@ -23,6 +23,8 @@ struct ExactDistance {
   double above = 0;
   // The discounted occupancy of each pair under an optimal coupling.
   std::vector<double> coupling;
+  // As Occupancy::error.
+  double coupling_error = 0;
   int sweeps = 0;
   bool converged = false;
 };

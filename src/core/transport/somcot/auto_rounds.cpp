@@ -35,8 +35,8 @@ std::array<std::vector<double>*, 9> variables(SaddlePoint& point) {
 
 AutoRounds::AutoRounds(const ChainPair& chains, MarginalMethod method)
     : chains_(chains),
-      x_share_(state_occupancy(chains.x, chains.start_x, chains.gamma)),
-      y_share_(state_occupancy(chains.y, chains.start_y, chains.gamma)),
+      x_share_(state_occupancy(chains.x, chains.start_x, chains.gamma).shares),
+      y_share_(state_occupancy(chains.y, chains.start_y, chains.gamma).shares),
       point_(chains),
       current_(chains, method),
       targets_(std::max(chains.n_pairs(), chains.y.n_cells())),

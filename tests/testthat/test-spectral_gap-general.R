@@ -1,0 +1,80 @@
+expect_gap <- function(case, tolerance = 1e-8) {
+  expect_relative(expect_silent(spectral_gap(case$matrix)), case$gap, tolerance)
+}
+withr::local_options(cli.progress_show_after = Inf)
+
+test_that("circulants have their gaps, in any order of the states", {
+  set.seed(1)
+  slow <- circulant_case(3001, c(1, 50), c(0.9, 0.1))
+  expect_relative(slow$gap, 1.97e-7, 2e-3)
+  expect_gap(slow)
+  expect_gap(circulant_case(2003, c(1, 45), c(0.5, 0.5)))
+  expect_gap(circulant_case(2100, 0:1, c(0.5, 0.5)))
+  expect_gap(circulant_case(701, c(3, 40), c(1e-9, 1 - 1e-9)))
+  for (run in 1:6) {
+    k <- 2 + run %% 3
+    n <- sample(c(2003, 2503, 4001), 1)
+    expect_gap(renumbered(
+      circulant_case(n, sample(n, k), proportions(runif(k)))
+    ))
+  }
+})
+
+test_that("a winning streak has gap 1, lazy or reversed, large or small", {
+  for (n in c(50, 3000)) {
+    expect_gap(streak_case(n, 0.99))
+    expect_gap(made_lazy(streak_case(n, 0.5), 0.5))
+    expect_gap(reversed(streak_case(n, 0.9)))
+  }
+})
+
+test_that("a chain of pairs has the gap of the chain itself", {
+  set.seed(2)
+  expect_gap(pairs_of(dense_case(matrix(0.02, 50, 50))))
+  expect_gap(pairs_of(pairs_of(dense_case(scattered_matrix(14, 1)))))
+  expect_gap(pairs_of(circulant_case(1201, c(1, 35), c(0.3, 0.7))))
+  expect_gap(pairs_of(circulant_case(3, 0:1, c(1, 1e-20))))
+})
+
+test_that("renewal chains have their gaps", {
+  expect_gap(two_lives_case(2003, 900, 0.3), 1e-5)
+  expect_gap(scrapped_case(2001, 0.2))
+  expect_gap(scrapped_case(150, 0.5))
+})
+
+test_that("an eigenvalue far from 1 is not missed", {
+  ring <- circulant_case(2003, c(1, 45), c(0.9, 0.1))
+  expect_gap(with_restarts(ring, 1e-5), 1e-6)
+})
+
+test_that("a search that is cut short warns, and its bounds are true", {
+  for (case in list(
+    two_lives_case(2003, 900, 0.3), scrapped_case(2001, 0.01),
+    product_of(
+      made_lazy(streak_case(1100, 0.99), 0.5),
+      dense_case(rbind(c(0.7, 0.3), c(0.4, 0.6)))
+    )
+  )) {
+    withr::local_options(ergodic.max_work = 1e8)
+    expect_warning(gap <- spectral_gap(case$matrix),
+      class = "ergodic_warning_convergence"
+    )
+    expect_null(attr(gap, "bound"))
+    expect_identical(findInterval(case$gap, attr(gap, "bracket")), 1L)
+  }
+})
+
+test_that("the pseudo-spectral gap and the summary build on the right gap", {
+  ring <- circulant_case(2003, c(1, 45), c(0.5, 0.5))
+  pseudo <- ring$gap * (2 - ring$gap)
+  expect_relative(pseudo_spectral_gap(ring$matrix), pseudo, 1e-8)
+  withr::local_options(ergodic.max_work = 1e8)
+  figures <- summary(markov_chain(ring$matrix))
+  expect_relative(figures$spectral_gap, ring$gap, 1e-8)
+  expect_relative(figures$bounds$lower, 1 / (2 * pseudo), 1e-8)
+
+  renewal <- markov_chain(scrapped_case(2001, 0.01)$matrix)
+  figures <- suppressWarnings(summary(renewal))
+  expect_output(print(figures), "Absolute gap +between")
+  expect_match(figures$cautions, "did not settle", all = FALSE)
+})
