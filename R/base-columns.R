@@ -38,23 +38,33 @@ find_column <- function(frame, column, arg) {
   find_columns(frame, column, arg)
 }
 
-# The positions of those columns in `frame`, as a named list. `hint` (string or
-# NULL) is a further remedy if no column of states is found.
-long_positions <- function(frame, id, time, state, hint = NULL) {
-  if (ncol(frame) == 1L) state <- state %||% 1L
-  asked <- list(id = id, time = time, state = state)
+# The positions in `frame` (data frame) of the columns of a long table, by role.
+# `asked` (list) has the user's `id`, `time`, `state` and `end`. The first three
+# default to columns of their own names, and `id = FALSE` means none.
+find_roles <- function(frame, asked) {
   at <- list()
-  for (role in names(asked)) {
-    column <- asked[[role]] %||% if (role %in% names(frame)) role
-    if (!is.null(column)) at[[role]] <- find_column(frame, column, role)
+  for (role in c("id", "time", "state", "end")) {
+    column <- asked[[role]] %||%
+      if (role %in% setdiff(names(frame), "end")) role
+    if (!is.null(column) && !(role == "id" && isFALSE(column))) {
+      at[[role]] <- find_column(frame, column, role)
+    }
   }
+  at
+}
+
+# The same, of which `state` is needed. `hint` (string or NULL) is a further
+# remedy if it is not found.
+long_positions <- function(frame, asked, hint = NULL) {
+  if (ncol(frame) == 1L) asked$state <- asked[["state"]] %||% 1L
+  at <- find_roles(frame, asked)
   if (is.null(at$state)) {
     abort(c(
       "Say which columns hold the states.",
       i = "For one row to each time, give {.arg state}, and any {.arg id} and
            {.arg time}. For one row to each path, give {.arg columns}.",
       i = "For one move to a row, give only {.arg from} and {.arg to}, to
-           {.fn transition_counts} or {.fn read_counts}.",
+           {.fn transition_counts}, {.fn read_counts} or {.fn count_file}.",
       i = if (!is.null(hint)) "{hint}",
       i = "The columns are {list_labels(names(frame), 12L)}."
     ), "column")
@@ -62,7 +72,7 @@ long_positions <- function(frame, id, time, state, hint = NULL) {
   at
 }
 
-# `role` (string) is "id" or "time", and `row` (number) lacks it.
+# `role` (string) is "id", "time" or "end", and `row` (number) lacks it.
 abort_missing_key <- function(role, row) {
   abort(c(
     "Every row needs its {.arg {role}}.",

@@ -16,7 +16,8 @@ abort_no_data <- function(arg, x = NULL) {
          them missing.",
     i = if (rlang::is_string(x)) {
       "One string is one state. Read a file with {.fn read_trajectories}, or
-       split a sequence into letters with {.code strsplit(x, \"\")}."
+       split a whole path with {.arg sep} in {.fn trajectories}:
+       {.code sep = \"\"} gives its letters."
     }
   ), "empty")
 }

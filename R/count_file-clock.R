@@ -8,9 +8,10 @@
 usual_witnesses <- 1000L
 
 # read_clock() for the `time` (vector or NULL) of a chunk. `times` (environment)
-# holds the user's `timing`, the `witnesses`, their `reading`, and the `latest`
-# date. If this chunk alters the reading, `changed` is set: the earlier chunks
-# must be counted again. While the times are ambiguous, `doubt` is that error.
+# holds the user's `timing`, the `witnesses`, the two `extremes`, their
+# `reading`, and the `latest` date. If this chunk alters the reading, `changed`
+# is set: the earlier chunks must be counted again. While the times are
+# ambiguous, `doubt` is that error.
 chunk_clock <- function(times, time) {
   if (is.null(time)) {
     return(list())
@@ -22,15 +23,16 @@ chunk_clock <- function(times, time) {
     list(class(clock), class(clock$dates), clock$step, clock$notes, clock$until)
   }
   numbered <- core(cpp_number_values(list(time)))
-  known <- c(time[numbered$position], times$witnesses)
+  known <- c(time[numbered$position], times$witnesses, times$extremes)
   clock <- read(known)
   times$doubt <- if (inherits(clock, "error")) clock
   times$latest <- clock$dates[which.max(clock$time)]
+  times$extremes <- known[c(which.max(clock$time), which.min(clock$time))]
   is_new <- !identical(reading(clock), times$reading)
   if (is_new && !is.null(times$reading)) times$changed <- TRUE
   times$reading <- reading(clock)
   if (is_new || length(times$witnesses) < usual_witnesses) {
-    known <- unique(c(known[which.max(clock$time)], known))
+    known <- unique(c(times$extremes, known))
     few <- unique(known[seq(1L, length(known), length.out = usual_witnesses)])
     enough <- identical(few, known) ||
       identical(reading(read(few)), times$reading)

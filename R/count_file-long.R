@@ -5,8 +5,12 @@
 # The tally of `source`. `arguments` and `options` (lists) are count_file()'s.
 tally_long <- function(source, arguments, options) {
   plan <- plan_long(source, arguments, options)
+  if (!is.null(plan$joiner)) {
+    return(tally_joined(source, plan, arguments, options))
+  }
   timing <- arguments[intersect(c("step", "every", "format"), names(arguments))]
   check_timing(timing, plan$at$time)
+  if (!is.null(plan$at$end)) check_spell_timing(timing, plan$at$time)
   times <- rlang::env(rlang::empty_env(), timing = timing, changed = TRUE)
   while (times$changed) {
     times$changed <- FALSE
@@ -35,31 +39,16 @@ pass_long <- function(source, plan, times, arguments, options) {
   tally <- new_tally(arguments, options$lag)
   add <- function(rows, last = FALSE) {
     if (!is.null(tally$waiting)) rows <- Map(c, tally$waiting, rows)
-    clock <- chunk_clock(times, rows$time)
+    clock <- chunk_clock(times, spell_times(rows$time, rows$end))
     if (!times$changed && is.null(times$doubt)) {
+      if (!is.null(rows$end)) clock <- spell_clock(clock)
       add_rows(source, tally, rows, clock, last)
     }
   }
-  # Each chunk is given a header, to show how wide the table is.
-  header <- paste(rep("x", length(plan$names)), collapse = source$sep)
-  take <- function(chunk) {
-    plan[c("line", "headed", "whole")] <- list(2, TRUE, chunk$last)
-    rows <- read_chunk(source, chunk, read_long_rows(source, plan),
-      before = paste0(header, "\n")
-    )
-    # Only the end of the file can hold its totals.
-    if (!chunk$last && isTRUE(attr(rows, "closed"))) {
-      return(FALSE)
-    }
-    if (NROW(rows) > 0L) {
-      rows$state <- tally_codes(tally, levels(rows$state))[rows$state]
-      add(rows)
-    }
-    TRUE
-  }
-  tally$held_notes <- each_chunk(
-    source, plan$line - 1, options$chunk_size, source$sep, take
-  )
+  tally$held_notes <- each_table_chunk(source, plan, options, function(rows) {
+    rows$state <- tally_codes(tally, levels(rows$state))[rows$state]
+    add(rows)
+  })
   if (!is.null(times$doubt)) stop(times$doubt)
   if (!times$changed) {
     if (is.null(tally$waiting)) abort_no_data("file")
@@ -68,7 +57,16 @@ pass_long <- function(source, plan, times, arguments, options) {
   tally
 }
 
-# Adds `rows` (list of any `id` and `time`, and `state` codes), which have
+# The tally of a table under `plan` that has a whole path in each row.
+tally_joined <- function(source, plan, arguments, options) {
+  tally <- new_tally(arguments, options$lag)
+  show_notes(source, each_table_chunk(source, plan, options, function(rows) {
+    tally_piece(tally, joined_piece(source, plan, rows), FALSE)
+  }))
+  tally
+}
+
+# Adds `rows` (list of `state` codes and any `id`, `time` and `end`), which have
 # `clock`. Their last row waits, unless it is the `last` (logical) of the file.
 add_rows <- function(source, tally, rows, clock, last) {
   n <- length(rows$state)
@@ -79,7 +77,7 @@ add_rows <- function(source, tally, rows, clock, last) {
   laid <- lay_rows(units, clock, rows$state)
   if (!last) {
     held <- if (is.null(clock$every)) {
-      1
+      laid$periods[n] %||% 1
     } else {
       clock$until - period_numbers(clock$dates[n], clock$every) + 1
     }

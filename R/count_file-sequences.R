@@ -6,19 +6,18 @@ longest_whole_line <- 2^16
 # The tally of `source`, whose `layout` (string) is "paths" or "fasta".
 # `arguments` and `options` (lists) are count_file()'s.
 tally_sequences <- function(source, layout, arguments, options) {
-  check_unused(
-    arguments[setdiff(names(arguments), c("na", "states"))], "a long table"
-  )
+  options <- sequence_options(layout, arguments, options)
   tally <- new_tally(arguments, options$lag)
   fasta <- layout == "fasta"
-  if (!fasta && is.null(options$sep)) {
-    top <- collect_notes(source, path_lines(source, options$skip))
-    options$sep <- path_separator(top$value)
+  progress <- new.env()
+  if (!fasta) {
+    top <- collect_notes(source, path_lines(source, options$skip))$value
+    if (isTRUE(options$header) && length(top) > 1L) top <- top[-1L]
+    progress$sep <- path_separator(source, top, options)
   }
-  marks <- if (fasta) "" else if (options$sep == " ") " \t" else options$sep
+  marks <- sub("^ $", " \t", progress$sep %||% "")
   skip <- options$skip
   options$skip <- 0
-  progress <- new.env()
   # Does the next chunk go on with the last path?
   continues <- FALSE
   take <- function(chunk) {
@@ -28,29 +27,29 @@ tally_sequences <- function(source, layout, arguments, options) {
       lines_piece(source, chunk, options, progress, continues)
     }
     if (!is.null(piece)) {
-      piece$codes <- tally_codes(tally, piece$states)[piece$codes]
-      tally_paths(tally, piece, continues)
+      tally_piece(tally, piece, continues)
       continues <<- fasta || isTRUE(chunk$unfinished)
     }
     TRUE
   }
   cut_line <- function(bytes) {
     remarks <- if (fasta) ">; \t" else if (continues) "" else "#%`"
-    heading <- !fasta && isTRUE(options$header) && is.null(progress$header)
-    cut_long_line(bytes, marks, remarks, heading)
+    whole <- !fasta && (!progress$sep %in% field_separators ||
+      isTRUE(options$header) && is.null(progress$header))
+    cut_long_line(bytes, marks, remarks, whole)
   }
   notes <- each_chunk(source, skip, options$chunk_size, marks, take, cut_line)
   show_notes(source, notes)
-  check_first_path(source, options, progress)
+  report_lines(source, options, progress)
   tally
 }
 
 # The `piece` and the `rest` of `bytes` (raw), which hold no line end. They are
 # cut after one of `marks`, or anywhere if that string is empty. A line stays
-# whole if it is short, is a `heading` (logical), or begins with one of the
+# `whole` if that is TRUE, if it is short, or if it begins with one of the
 # characters of `remarks` (string).
-cut_long_line <- function(bytes, marks, remarks, heading) {
-  if (heading || length(bytes) < longest_whole_line ||
+cut_long_line <- function(bytes, marks, remarks, whole) {
+  if (whole || length(bytes) < longest_whole_line ||
     bytes[1L] %in% charToRaw(remarks)) {
     return(list(piece = raw(), rest = bytes))
   }
@@ -62,13 +61,12 @@ lines_piece <- function(source, chunk, options, progress, continues) {
   # Where a line is cut, a stand-in field on each side keeps the empty ones.
   unfinished <- isTRUE(chunk$unfinished)
   read <- read_chunk(source, chunk, line_fields(source, options, progress),
-    before = if (continues) paste0("x", options$sep) else "",
+    before = if (continues) paste0("x", progress$sep) else "",
     after = if (unfinished) "x" else ""
   )
   if (!is.null(read)) {
     read$widths[1L] <- read$widths[1L] - continues - unfinished
     read$fields <- read$fields[continues + seq_len(sum(read$widths))]
-    progress$n_lines <- sum(progress$n_lines, -continues)
-    fields_piece(source, read, options, progress)
+    fields_piece(source, read, options, progress, continues)
   }
 }

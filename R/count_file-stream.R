@@ -104,3 +104,22 @@ read_chunk <- function(source, chunk, call, before = "", after = "") {
   source$lines_above <- chunk$line - 1 - endsWith(before, "\n")
   tryCatch(call, ergodic_error_empty = function(error) NULL)
 }
+
+# each_chunk() for the table under `plan` (from plan_long()). `add` (function)
+# gets the rows of each chunk that has any, as `read` (function) gives them.
+each_table_chunk <- function(source, plan, options, add,
+                             read = read_long_rows) {
+  # Each chunk is given a header, to show how wide the table is.
+  header <- paste(rep("x", length(plan$names)), collapse = source$sep)
+  take <- function(chunk) {
+    plan[c("line", "headed", "whole")] <- list(2, TRUE, chunk$last)
+    rows <- read_chunk(source, chunk, read(source, plan), paste0(header, "\n"))
+    # Only the end of the file can hold its totals.
+    if (!chunk$last && isTRUE(attr(rows, "closed"))) {
+      return(FALSE)
+    }
+    if (NROW(rows) > 0L) add(rows)
+    TRUE
+  }
+  each_chunk(source, plan$line - 1, options$chunk_size, source$sep, take)
+}

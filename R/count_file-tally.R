@@ -28,11 +28,18 @@ tally_paths <- function(tally, paths, continues) {
   check_memory(200 * stored, "Keeping the distinct moves and paths")
 }
 
+# The same for a `piece` of paths (see read_sequences()), with its own codes.
+tally_piece <- function(tally, piece, continues) {
+  piece$codes <- tally_codes(tally, piece$states)[piece$codes]
+  tally_paths(tally, piece, continues)
+}
+
 # The counts in `tally`, once the file has ended.
 tally_counts <- function(tally) {
   counted <- core(cpp_close_counter(tally$counter))
   irregular <- is_uneven(tally$intervals, tally$clock$unit)
   counts <- path_counts(tally$labels, counted, tally$lag, irregular)
+  if (is.null(tally$states)) check_not_joined(tally$labels, "file")
   check_some_moves(counts, "file")
   coding <- state_coding(
     tally$labels, sort_labels(tally$labels), "file", tally$states, tally$na

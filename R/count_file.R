@@ -4,10 +4,10 @@
 #' the design. They are those of [read_trajectories()] followed by
 #' [transition_counts()], wherever the chunks happen to end.
 #'
-#' The file may be a long table, lines of paths or FASTA, and may be compressed
-#' as `.gz`, `.bz2` or `.xz`. A path of any length continues across chunks. A
-#' file that is cut short is an error, if it is compressed. A plain file gives
-#' no sign of that.
+#' The file may be a long table, lines of paths, FASTA or rows of moves, and may
+#' be compressed as `.gz`, `.bz2` or `.xz`. A path of any length continues
+#' across chunks. A file that is cut short is an error, if it is compressed. A
+#' plain file gives no sign of that.
 #'
 #' @section Order of the rows:
 #' In a long table, the rows of each unit must be together and in order of time.
@@ -29,9 +29,12 @@
 #' @inheritParams read_trajectories
 #' @inheritParams transition_counts
 #' @param file String: the path of a text file.
-#' @param ... Further named arguments, as in [trajectories()]: `id`, `time` and
-#'   `state` for a long table, with any `step`, `every` and `format`; `na` and
-#'   `states` for all.
+#' @param ... Further named arguments, as in [read_trajectories()]: `id`, `time`
+#'   and `state` for a long table, with any `end`, `step`, `every` and `format`;
+#'   `id = 1` for named lines; `na` and `states` for all.
+#' @param from,to,n Names or positions of the columns of a table that has one
+#'   move to a row, or `n` of them, in any order. Only `n` holds counts, which
+#'   must be plain whole numbers.
 #' @param layout String: `"long"`, `"paths"` or `"fasta"`. By default it is
 #'   chosen as in [read_trajectories()].
 #' @param chunk_size Whole number of bytes to read at a time.
@@ -52,13 +55,20 @@
 count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
                        encoding = "UTF-8", sep = NULL, skip = 0,
                        chunk_size = 2^23,
-                       threads = getOption("ergodic.threads", 2L), lag = 1) {
+                       threads = getOption("ergodic.threads", 2L), lag = 1,
+                       from = NULL, to = NULL, n = NULL, design = NULL) {
   arguments <- list(...)
   options <- history_options(arguments, header, rename, sep, skip, threads)
   options$chunk_size <- check_whole(chunk_size, 1, 2^30)
   options$lag <- check_lag(lag)
   check_memory(20 * chunk_size, "A chunk of this size", "Lower `chunk_size`.")
   source <- open_stream(file, encoding)
+  moves <- list(from = from, to = to, n = n)
+  if (!all(vapply(moves, is.null, NA))) {
+    check_choice(layout %||% "edges", "edges", "layout")
+    return(count_move_rows(source, moves, design, arguments, options))
+  }
+  check_unused(list(design = design), "rows of moves, with `from` and `to`")
   layout <- history_layout(source, layout, arguments)
   if (layout == "wide") {
     abort_file(source, c(

@@ -32,48 +32,102 @@ as_trajectories <- function(x, arg = deparse(substitute(x))) {
   check_given(x, arg)
   if (inherits(x, "ergodic_trajectories")) {
     check_trajectories(x, arg)
-  } else if (inherits(x, "stslist")) {
-    collect_paths(x)
   } else if (!is_paths(x)) {
-    abort(c(
-      "{.arg {arg}} must be paths: a vector, a list or {.fn trajectories}.",
-      x = "It is {describe(x)}.",
-      i = "Counts have lost the order of the moves. For a table of paths, call
-           {.fn trajectories} with its columns."
-    ))
+    abort_not_paths(x, arg)
+  } else if (inherits(x, "stslist") || is.matrix(x)) {
+    collect_paths(x)
   } else {
-    listed_paths(x, arg)
+    paths <- listed_paths(x, arg)
+    check_not_joined(paths$states, arg)
+    paths
   }
+}
+
+abort_not_paths <- function(x, arg) {
+  abort(c(
+    "{.arg {arg}} must be paths: a vector, a list or {.fn trajectories}.",
+    x = "It is {describe(x)}{if (is_bare_object(x))
+         ', made of the fields of one of our objects' else ''}.",
+    i = if (is_column_list(x)) {
+      "If it holds the columns of a table, use {.fn as.data.frame} first."
+    } else if (is_count_table(x) || is.data.frame(x)) {
+      "Counts have lost the order of the moves. For a table of paths, call
+       {.fn trajectories} with its columns."
+    }
+  ))
 }
 
 # Is `x` (any value) in a form that can only mean paths?
 is_paths <- function(x) {
-  !isS4(x) && (inherits(x, c("ergodic_trajectories", "stslist")) ||
-    is_path(x) || is.null(x) || (is.list(x) && !is.data.frame(x) &&
-    !inherits(x, c("ergodic_counts", "ergodic_chain"))))
+  if (isS4(x)) {
+    return(FALSE)
+  }
+  if (is.list(x)) {
+    return(inherits(x, c("ergodic_trajectories", "stslist")) || is_path_list(x))
+  }
+  is.null(x) || is_path(x) || is.matrix(x) && is.character(x)
 }
 
-# trajectories(), with its `step`, `every` and `format` in `timing` (list).
-collect_paths <- function(x, id = NULL, time = NULL, state = NULL,
-                          columns = NULL, timing = list(), na = NULL,
-                          states = NULL) {
+# Could `x` (list) hold paths? Most objects are lists inside, and only a few are
+# lists to their users.
+is_path_list <- function(x) {
+  if (is.object(x)) {
+    !is.data.frame(x) && inherits(x, c("list", "listof", "AsIs", "by"))
+  } else {
+    !is_bare_object(x) && !is_column_list(x)
+  }
+}
+
+# Is `x` (any value) what c() or unclass() leaves of a stored object?
+is_bare_object <- function(x) {
+  is.list(x) && !is.object(x) && "states" %in% names(x) &&
+    is_number(x[["format"]])
+}
+
+# Is `x` (any value) a list whose names are those of the columns of a table?
+is_column_list <- function(x) {
+  names <- if (is.list(x) && !is.object(x) && length(x) < 20L) tolower(names(x))
+  (all(c("from", "to") %in% names) ||
+    "state" %in% names && any(c("id", "time") %in% names)) &&
+    length(unique(lengths(x))) == 1L
+}
+
+# trajectories(), with its `id`, `time`, `state` and `end` in `roles` (list),
+# and its `step`, `every` and `format` in `timing` (list).
+collect_paths <- function(x, roles = list(), columns = NULL, timing = list(),
+                          sep = NULL, na = NULL, states = NULL) {
   if (inherits(x, "stslist")) {
     x <- traminer_frame(x)
     columns <- columns %||% seq_along(x)
-  } else if (is.matrix(x) && !is.table(x)) {
-    if (is.null(c(state, columns))) columns <- seq_len(ncol(x))
+  }
+  by_rows <- is.matrix(x) && !is.table(x)
+  if (by_rows && (!is.null(c(roles$state, columns, sep)) ||
+    "state" %in% fold_labels(colnames(x)))) {
     x <- as.data.frame(x)
+    by_rows <- FALSE
   }
-  long <- c(list(time = time, state = state), timing)
-  paths <- if (!is.data.frame(x)) {
-    check_unused(c(list(id = id, columns = columns), long), "a data frame")
-    listed_paths(x, "x", states, na)
-  } else if (is.null(columns)) {
-    long_paths(x, id, time, state, timing, states, na)
+  long <- c(roles[names(roles) != "id"], timing)
+  paths <- if (by_rows) {
+    check_unused(long, "a long data frame")
+    matrix_paths(x, roles$id, states, na)
+  } else if (!is.data.frame(x)) {
+    check_unused(c(roles, list(columns = columns), timing), "a data frame")
+    if (is.null(sep)) {
+      listed_paths(x, "x", states, na)
+    } else {
+      joined_paths(x, sep, names(x), states, na)
+    }
+  } else if (!is.null(columns)) {
+    check_unused(c(long, sep = sep), "a long data frame, without `columns`")
+    wide_paths(x, roles$id, columns, states, na)
+  } else if (!is.null(sep)) {
+    check_unused(long[names(long) != "state"], "a long table, without `sep`")
+    at <- long_positions(x, roles)
+    joined_paths(x[[at$state]], sep, row_ids(x, at$id), states, na)
   } else {
-    check_unused(long, "a long data frame, without `columns`")
-    wide_paths(x, id, columns, states, na)
+    long_paths(x, roles, timing, states, na)
   }
+  if (is.null(states)) check_not_joined(paths$states, "x")
   if (!any(paths$lengths > 1) || length(paths$states) == 0L) {
     abort_no_data("x", x)
   }
@@ -88,10 +142,12 @@ listed_paths <- function(x, arg, states = NULL, na = NULL) {
     x[names(coded)] <- coded
     return(x)
   }
-  if (!is_paths(x)) as_trajectories(x, arg)
+  if (!is_paths(x)) abort_not_paths(x, arg)
   paths <- if (is.list(x) || is.null(x)) as.list(x) else list(x)
   coded <- encode_states(paths, arg, states, na)
-  new_trajectories(
+  paths <- new_trajectories(
     coded$states, coded$codes, lengths(paths, use.names = FALSE), names(paths)
   )
+  if (is.null(states)) check_not_named(paths, arg, "take them off the paths")
+  paths
 }

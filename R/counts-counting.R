@@ -58,14 +58,18 @@ count_strata <- function(paths, keys) {
 }
 
 # The counts of one `path` (vector or factor), without coding its steps. NULL if
-# it has a missing state or very many states, which need count_paths().
+# it has a missing state, value labels or very many states: count_paths() is
+# needed then.
 count_vector <- function(path, arg) {
-  counted <- if (length(path) > 1L) core(cpp_count_values(path))
-  labels <- as_label(path[counted$position])
+  counted <- if (length(path) > 1L && !is_labelled(path)) {
+    core(cpp_count_values(path))
+  }
+  labels <- if (!is.null(counted)) as_label(path[counted$position])
   if (is.null(counted) || anyNA(labels)) {
     return(NULL)
   }
   coding <- state_coding(labels, levels(path), arg)
+  check_not_joined(coding$states, arg)
   cells <- matrix_cells(counted$counts)
   moves <- list(
     from = coding$map[cells$from], to = coding$map[cells$to], n = cells$value

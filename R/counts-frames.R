@@ -1,15 +1,20 @@
 # Paths from a long or a wide data frame.
 
-# `frame` (data frame), with `id`, `time`, `state`, `states` and `na` as in
-# trajectories(). `timing` (list) holds its `step`, `every` and `format`.
-long_paths <- function(frame, id, time, state, timing, states, na) {
-  columns <- long_columns(frame, id, time, state)
+# `frame` (data frame), with `states` and `na` as in trajectories(). `roles`
+# (list) holds its `id`, `time`, `state` and `end`, and `timing` (list) its
+# `step`, `every` and `format`.
+long_paths <- function(frame, roles, timing, states, na) {
+  at <- long_positions(frame, roles)
+  columns <- long_columns(frame, at)
   if (nrow(frame) == 0L) abort_no_data("x")
+  if (!is.null(at$end)) check_spell_timing(timing, at$time)
   plain <- is.null(states) && is.null(na)
   coded <- (if (plain) factor_coding(columns$state)) %||%
     encode_states(list(columns$state), "x", states, na)
   units <- number_units(columns$id, nrow(frame))
-  clock <- read_clock(columns$time, timing)
+  check_roles(frame, at, roles$id)
+  clock <- read_clock(spell_times(columns$time, columns$end), timing)
+  if (!is.null(at$end)) clock <- spell_clock(clock)
   laid <- lay_rows(units, clock, coded$codes)
   used <- laid$lengths > 0
   new_trajectories(coded$states, as.integer(laid$codes), laid$lengths[used],
@@ -22,13 +27,13 @@ long_paths <- function(frame, id, time, state, timing, states, na) {
   )
 }
 
-# The `id`, `time` and `state` columns of `frame`; the first two may be absent.
-long_columns <- function(frame, id, time, state) {
-  at <- long_positions(frame, id, time, state)
+# The columns of `frame` that are `at` (list of positions, by role).
+long_columns <- function(frame, at) {
   columns <- lapply(at, function(column) frame[[column]])
   for (role in setdiff(names(at), "state")) {
     values <- columns[[role]]
     if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
+    if (is_labelled(values)) values <- bare_values(values)
     if (inherits(values, "integer64")) values <- as.character(values)
     if (!is_path(values) || is.factor(values) && !is_sound_factor(values)) {
       abort(c(
@@ -72,17 +77,50 @@ number_units <- function(id, n_rows) {
   list(of_row = numbered$codes, n = length(ids), ids = ids)
 }
 
+# `frame` has a path in each row. Its `columns` default to all but `id`.
 wide_paths <- function(frame, id, columns, states, na) {
-  chosen <- unclass(frame)[find_columns(frame, columns, "columns")]
-  coded <- encode_states(chosen, "x", states, na)
-  codes <- t(matrix(coded$codes, nrow(frame), length(chosen)))
-  lengths <- numeric(nrow(frame))
-  for (time in seq_along(chosen)) lengths[!is.na(codes[time, ])] <- time
-  ids <- if (!is.null(id)) {
-    frame[[find_column(frame, id, "id")]]
-  } else if (.row_names_info(frame) > 0L) {
-    rownames(frame)
+  id_at <- if (!is.null(id)) find_column(frame, id, "id")
+  columns <- columns %||% setdiff(seq_along(frame), id_at)
+  at <- find_columns(frame, columns, "columns")
+  if (any(at == id_at)) {
+    abort("{.arg columns} must leave out the column of {.arg id}.", "column")
   }
+  coded <- encode_states(unclass(frame)[at], "x", states, na)
+  codes <- t(matrix(coded$codes, nrow(frame), length(at)))
+  lengths <- numeric(nrow(frame))
+  for (time in seq_along(at)) lengths[!is.na(codes[time, ])] <- time
   recorded <- sequence(lengths, seq(1L, by = nrow(codes), along.with = lengths))
-  new_trajectories(coded$states, codes[recorded], lengths, ids)
+  new_trajectories(
+    coded$states, codes[recorded], lengths, row_ids(frame, id_at)
+  )
+}
+
+# The ids of the rows of `frame`: its `column` (position or NULL), or else any
+# names that they were given.
+row_ids <- function(frame, column) {
+  if (is.null(column)) {
+    return(if (.row_names_info(frame) > 0L) rownames(frame))
+  }
+  ids <- frame[[column]]
+  if (is_labelled(ids)) bare_values(ids) else ids
+}
+
+# `x` (matrix) has a path in each row, and `id` may name a column.
+matrix_paths <- function(x, id, states, na) {
+  names <- fold_labels(colnames(x))
+  is_moves <- all(c("from", "to") %in% names) && ncol(x) > 2L
+  if (is_moves || ncol(x) > 1L && identical(names, fold_labels(rownames(x))) &&
+    length(names) > 0L) {
+    abort(c(
+      "{.arg x} looks like a table of moves, and not like a path in each row.",
+      i = "Give counts as a matrix of numbers, or as a data frame, to
+           {.fn transition_counts}. For paths, list the {.arg columns}."
+    ), "ambiguous")
+  }
+  id <- id %||% if ("id" %in% names) match("id", names)
+  paths <- wide_paths(as.data.frame(x), id, NULL, states, na)
+  if (is.null(id) && is.null(states)) {
+    check_not_named(paths, "x", "give `id = 1` to `trajectories()`")
+  }
+  paths
 }

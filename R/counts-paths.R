@@ -73,3 +73,8 @@ all_states <- function(x) {
 path_numbers <- function(x) {
   rep.int(seq_along(x$lengths), x$lengths)
 }
+
+# The ids of the paths of `x` (trajectories) as text, or NULL if they have none.
+path_names <- function(x) {
+  if (!is.null(x$ids)) as_label(x$ids)
+}

@@ -5,6 +5,9 @@
 # and the labels in `na` (vector or NULL) are missing.
 encode_states <- function(paths, arg, states = NULL, na = NULL) {
   check_path_types(paths, arg)
+  objects <- which(vapply(paths, is.object, NA))
+  labelled <- objects[vapply(paths[objects], is_labelled, NA)]
+  paths[labelled] <- lapply(paths[labelled], labelled_states, na, states)
   known <- levels(paths[[1L]])
   if (length(paths) > 1L) {
     known <- unique(unlist(unique(lapply(paths, levels)), use.names = FALSE))
@@ -19,6 +22,8 @@ encode_states <- function(paths, arg, states = NULL, na = NULL) {
     path <- paths[[numbered$path[new[1L]]]]
     labels[new] <- as_label(path[numbered$position[new]])
   }
+  # Value labels often list answers, such as a refusal, that nobody gave.
+  if (length(labelled) > 0L) known <- intersect(known, labels)
   coding <- state_coding(labels, known, arg, states, na)
   core(cpp_recode_in_place(numbered$codes, coding$map))
   list(states = coding$states, codes = numbered$codes)
@@ -42,13 +47,7 @@ state_coding <- function(labels, known, arg, states = NULL, na = NULL) {
   }
   missing <- c(NA, if (length(na) > 0L) as_label(na))
   seen <- setdiff(labels, missing)
-  if (!all(validUTF8(seen))) {
-    abort(c(
-      "{.arg {arg}} has a label that is not valid text:
-       {quoted(seen[!validUTF8(seen)][1L])}.",
-      i = "Read the data again with their own {.arg encoding}."
-    ), "encoding")
-  }
+  if (!all(validUTF8(seen))) abort_bad_label(seen, arg)
   if (is.null(states)) {
     known <- if (!is.null(known)) setdiff(as_label(known), missing)
     states <- union(known, sort_labels(seen))
@@ -59,9 +58,21 @@ state_coding <- function(labels, known, arg, states = NULL, na = NULL) {
   list(states = states, map = match(labels, states, incomparables = missing))
 }
 
+# Some of `labels` (character), in the argument `arg`, are not valid UTF-8.
+abort_bad_label <- function(labels, arg) {
+  abort(c(
+    "{.arg {arg}} has a label that is not valid text:
+     {quoted(labels[!validUTF8(labels)][1L])}.",
+    i = "Read the data again with their own {.arg encoding}."
+  ), "encoding")
+}
+
+# Could `x` (any value) be the states of one path? A table of frequencies, or a
+# result that is a number, could not.
 is_path <- function(x) {
   typeof(x) %in% c("character", "integer", "double", "logical") &&
-    length(dim(x)) <= 1L
+    length(dim(x)) <= 1L &&
+    !(is.object(x) && inherits(x, c("table", "dist", "ergodic_estimate")))
 }
 
 check_path_types <- function(paths, arg) {
@@ -71,6 +82,9 @@ check_path_types <- function(paths, arg) {
     abort(c(
       "{.arg {arg}} must hold paths: vectors or factors of states.",
       x = "Found {describe(paths[[bad[1L]]])}.",
+      i = if (inherits(paths[[bad[1L]]], "ergodic_trajectories")) {
+        "To join a list of trajectories, use {.code do.call(c, x)}."
+      },
       i = "See {.fn trajectories} for the forms that data can take."
     ))
   }

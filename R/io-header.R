@@ -42,7 +42,7 @@ first_full_row <- function(filled, reach, lead) {
 
 # Which of `rows` (integer) of `grid` first holds the most names asked for.
 named_row <- function(grid, rows, arguments) {
-  asked <- arguments[c("id", "time", "state", "columns")]
+  asked <- arguments[c("id", "time", "end", "state", "columns")]
   wanted <- fold_labels(c(unlist(Filter(is.character, asked)), character()))
   if (length(wanted) == 0L) wanted <- "state"
   found <- vapply(utils::head(rows, 50L), function(row) {
@@ -57,7 +57,7 @@ named_row <- function(grid, rows, arguments) {
 respell_columns <- function(source, names, arguments, roles) {
   folded <- fold_labels(names)
   folded[folded %in% folded[duplicated(folded)]] <- NA
-  for (role in c("id", "time", "state", "columns")) {
+  for (role in c("id", "time", "end", "state", "columns")) {
     asked <- arguments[[role]] %||%
       if (role %in% roles && role %in% c(names, folded)) role
     if (!is.character(asked)) next

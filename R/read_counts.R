@@ -29,6 +29,7 @@
 #' @param ... For a table, `design` and `states` as in [transition_counts()].
 #'   For rows of moves, also `na`. For histories, further named arguments to
 #'   [read_trajectories()].
+#' @param lag Whole number, for histories, as in [transition_counts()].
 #' @param layout String: one of the layouts below, or of [read_trajectories()].
 #' @param drop Vector of labels of states to remove from a table, with the moves
 #'   into and out of them.
@@ -53,18 +54,21 @@ read_counts <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
                         rename = NULL, encoding = "UTF-8", sep = NULL,
                         dec = NULL, blank_zero = FALSE, totals = NULL,
                         drop = NULL, absorbing = NULL, from = NULL, to = NULL,
-                        n = NULL) {
+                        n = NULL, lag = 1) {
   check_path(file)
+  lag <- check_lag(lag)
   if (!is.null(layout)) check_choice(layout, c(table_layouts, history_layouts))
   given <- rlang::names2(list(...))
   if (all(given != "")) check_given_once(list(...))
   moves <- list(from = from, to = to, n = n)
   if (any(lengths(moves) > 0L)) {
     layout <- check_choice(layout %||% "edges", "edges", "layout")
+    check_unused(list(lag = if (lag > 1) lag), "histories")
     check_passed_on(given, c("design", "states", "na"))
   }
   histories <- any(
-    layout %in% history_layouts, given %in% c("id", "time", "state", "columns"),
+    layout %in% history_layouts,
+    given %in% c("id", "time", "end", "state", "columns"), lag > 1,
     is.null(layout) && !is.null(extension_layout(file_extension(file)))
   )
   if (histories) {
@@ -76,9 +80,7 @@ read_counts <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
       header = header, layout = layout, sheet = sheet, rename = rename,
       encoding = encoding, sep = sep
     )
-    counts <- count_paths(paths)
-    if (nrow(counts$cells) == 0L) abort_no_data("file")
-    return(counts)
+    return(check_some_moves(count_paths(paths, lag), "file"))
   }
   check_passed_on(given, c("design", "states", "na"))
   source <- open_source(file, encoding)

@@ -20,21 +20,30 @@ read_long <- function(source, arguments, options) {
   if (plan$headed) {
     check_header_states(source, plan$names[plan$at$state], levels(rows$state))
   }
-  list(x = rows, id = NULL, time = NULL, state = NULL)
+  if (!is.null(plan$joiner)) {
+    rows <- do.call(new_trajectories, joined_piece(source, plan, rows))
+  }
+  list(
+    x = rows, id = NULL, time = NULL, state = NULL,
+    end = if (!is.null(plan$at$end)) "end"
+  )
 }
 
 # How to read the long table in `source`, whose first lines are `grid`. Adds to
-# find_header(): the `line` of the first data, the positions `at` of `id`,
-# `time` and `state`, those of them to read as `text`, `rename` and `threads`.
+# find_header(): the `line` of the first data, the positions `at` of the roles,
+# those of them to read as `text`, and the `suspects`: columns that are named as
+# units are. Any `joiner` joins the states of a path in each field of states.
 plan_long <- function(source, arguments, options, grid = NULL) {
-  grid <- grid %||% text_grid(source, source_text(source, 2^16), options$sep,
-    spaces = !source$extension %in% c("csv", "tsv"), whole = FALSE
-  )
+  joiner <- if (joins_states(source, arguments, options)) options$sep
+  grid <- grid %||% if (is.null(joiner)) {
+    top_grid(source, options$sep)
+  } else {
+    top_grid(source, NULL, spaces = FALSE)
+  }
   plan <- find_header(source, grid, arguments, options)
   roles <- c("id", "time", "state")
   asked <- respell_columns(source, plan$names, arguments, roles)
-  plan$at <- long_positions(
-    header_frame(plan$names), asked[["id"]], asked[["time"]], asked[["state"]],
+  plan$at <- long_positions(header_frame(plan$names), asked,
     hint = "If each line is a path, with no header, use `layout = \"paths\"`."
   )
   below <- rows_below(grid, plan)
@@ -42,17 +51,53 @@ plan_long <- function(source, arguments, options, grid = NULL) {
   if (plan$headed) {
     check_first_row(source, below, plan, is.character(asked[["state"]]))
   }
+  if (is.null(joiner)) {
+    if (is.null(asked[["state"]]) && !options$quiet) {
+      check_header_not_path(source, plan, arrow)
+    }
+    plan$suspects <- check_top_roles(plan, below, asked[["id"]])
+  } else {
+    check_joined_table(source, plan, arguments, joiner)
+    plan$at$time <- NULL
+  }
   # Plain whole numbers lose nothing as integers, and are read much faster so.
   # All other units and times are read as text, and never left to fread().
   plain <- vapply(plan$at, function(column) {
     all(grepl("^(0|[1-9][0-9]{0,8})?$", below[, column]))
   }, NA)
-  text <- c("state", names(which(!plain)), if (!is.null(asked$format)) "time")
+  formatted <- if (!is.null(asked$format)) c("time", "end")
+  text <- c("state", names(which(!plain)), formatted)
   c(plan, list(
     line = as.double(rownames(grid)[plan$row]) + plan$headed,
     text = unique(unlist(plan$at[text], use.names = FALSE)),
-    rename = options$rename, threads = options$threads
+    rename = options$rename, threads = options$threads, joiner = joiner
   ))
+}
+
+# The grid of the first lines of `source`, with `sep` and `spaces` as in
+# text_grid().
+top_grid <- function(source, sep,
+                     spaces = !source$extension %in% c("csv", "tsv")) {
+  text_grid(source, source_text(source, 2^16), sep, spaces, whole = FALSE)
+}
+
+# check_roles() for the first rows, the grid `below` the header of `plan`. Gives
+# the columns to watch further down, where a second unit may only begin.
+check_top_roles <- function(plan, below, id) {
+  if (all(seq_along(plan$names) %in% unlist(plan$at))) {
+    return(NULL)
+  }
+  below <- below[below[, plan$at$state] != "", , drop = FALSE]
+  fields <- lapply(seq_along(plan$names), function(at) unname(below[, at]))
+  rows <- seq_len(max(nrow(below) - is_total_row(fields, nrow(below)), 0L))
+  frame <- list2DF(lapply(fields, function(column) {
+    utils::type.convert(column[rows], as.is = TRUE, na.strings = character())
+  }))
+  names(frame) <- plan$names
+  if (length(rows) > 0L) check_roles(frame, plan$at, id)
+  if (is.null(id) && is.null(plan$at$id)) {
+    setdiff(which(plan$names %in% grep_unit_names(plan$names)), plan$at)
+  }
 }
 
 # Refuses or reports a first row of the grid `below` the header that looks like
@@ -80,9 +125,14 @@ check_first_row <- function(source, below, plan, named) {
   }
 }
 
-# A data frame of those of `id`, `time` and `state` (a factor) that `plan` has,
-# from the file at the `path` of `source`.
+# A data frame of the columns that have roles in `plan`, with `state` as a
+# factor, from the file at the `path` of `source`.
 read_long_rows <- function(source, plan) {
+  long_rows(source, plan, read_long_fields(source, plan), undouble = TRUE)
+}
+
+# All the columns of that file. Those with roles are integers or text.
+read_long_fields <- function(source, plan) {
   read <- function(text) {
     fields <- read_fields(source, source$sep,
       file = source$path, skip = plan$line - 1 - plan$headed,
@@ -97,11 +147,11 @@ read_long_rows <- function(source, plan) {
     !class(fields[[column]])[1L] %in% c("integer", "character")
   }, unlist(plan$at))
   if (length(typed) > 0L) fields <- read(union(plan$text, typed))
-  long_rows(source, plan, fields, undouble = TRUE)
+  fields
 }
 
-# The same from `fields` (list of columns). `undouble` (logical) says whether
-# they come from fread(). The attribute `closed` says that a last line, such as
+# read_long_rows() from `fields` (list of columns), which come from fread() if
+# `undouble` (logical). The attribute `closed` says that a last line, such as
 # one of totals, was left out.
 long_rows <- function(source, plan, fields, undouble = FALSE) {
   check_row_widths(source, fields, length(plan$names), plan$line)
@@ -115,8 +165,16 @@ long_rows <- function(source, plan, fields, undouble = FALSE) {
                          'row of totals'}.")
     rows <- lapply(rows, function(column) column[-length(column)])
   }
-  rows$state <- field_states(source, rows$state, plan$rename, undouble)
+  rows$state <- field_states(
+    source, rows$state, if (is.null(plan$joiner)) plan$rename, undouble
+  )
   idle <- idle_rows(source, plan, fields, rows)
+  for (column in plan$suspects) {
+    known <- which(!is.na(rows$state))
+    if (could_name_units(fields[[column]][known], rows$state[known])) {
+      report_units(abort, plan$names[column], "Its name says so.")
+    }
+  }
   if (length(idle) > 0L) rows <- lapply(rows, `[`, -idle)
   structure(list2DF(rows), closed = closed)
 }

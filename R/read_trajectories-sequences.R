@@ -3,8 +3,9 @@
 # paths is a list of `states`, `codes`, `lengths` and any `ids`.
 
 # The trajectories in `source`, whose `layout` (string) is "paths" or "fasta".
-# `options` (list) are from history_options().
-read_sequences <- function(source, layout, options) {
+# `arguments` (list) are the user's, and `options` from history_options().
+read_sequences <- function(source, layout, arguments, options) {
+  options <- sequence_options(layout, arguments, options)
   if (layout == "fasta") {
     return(do.call(new_trajectories, fasta_piece(source, options)))
   }
@@ -15,7 +16,7 @@ read_sequences <- function(source, layout, options) {
     line_fields(source, options, progress)
   }
   piece <- fields_piece(source, read, options, progress)
-  check_first_path(source, options, progress)
+  report_lines(source, options, progress)
   # A spreadsheet pads short lines with empty fields.
   known <- which(!is.na(piece$codes))
   path <- rep.int(seq_along(piece$lengths), piece$lengths)
@@ -23,8 +24,25 @@ read_sequences <- function(source, layout, options) {
   lengths <- numeric(length(piece$lengths))
   lengths[path[known]] <- position[known]
   new_trajectories(
-    piece$states, piece$codes[position <= lengths[path]], lengths[lengths > 0]
+    piece$states, piece$codes[position <= lengths[path]], lengths[lengths > 0],
+    piece$ids[lengths > 0]
   )
+}
+
+# `options`, with whether the lines are `named`. Refuses any of the user's
+# `arguments` that `layout` has no use for.
+sequence_options <- function(layout, arguments, options) {
+  taken <- c("na", "states", if (layout == "paths") "id")
+  check_unused(arguments[setdiff(names(arguments), taken)], "a long table")
+  if (layout == "fasta") check_unused(options["sep"], "not in FASTA")
+  id <- arguments[["id"]]
+  if (!is.null(id) && !(is_number(id) && id == 1)) {
+    abort(c(
+      "For lines of paths, {.arg id} can only be 1: the first field.",
+      x = "It is {describe(id)}."
+    ), "column")
+  }
+  c(options, named = !is.null(id))
 }
 
 # The `fields` of the rows of a workbook's sheet, and the `widths` of the rows.
@@ -48,7 +66,8 @@ line_fields <- function(source, options, progress) {
     lines <- lines[-1L]
   }
   if (length(lines) == 0L) abort_no_data("file")
-  split_paths(source, lines, options$sep %||% path_separator(lines))
+  progress$sep <- progress$sep %||% path_separator(source, lines, options)
+  split_paths(source, lines, progress$sep)
 }
 
 # The lines of `source` below `skip` (number) that are not empty or comments.
@@ -65,19 +84,18 @@ path_lines <- function(source, skip) {
   lines[filled & !comment]
 }
 
-# The first of the usual separators that many of `lines` (character) have.
-path_separator <- function(lines) {
-  records <- bare_records(paste(utils::head(lines, 200L), collapse = "\n"))
-  records <- gsub_bytes("\\xc2\\xa0", " ", records)
-  having <- vapply(c("\t", ";", "|", ",", " "), function(sep) {
-    sum(field_counts(records, sep) > 1L)
-  }, 0)
-  names(which(having >= max(having) / 2))[1L]
-}
-
 # The `fields` of `lines` (character) between `sep` (string), and the `widths`
 # of the lines.
 split_paths <- function(source, lines, sep) {
+  if (!sep %in% field_separators) {
+    # A table of one column may have each of its lines in quotes.
+    lines <- gsub_bytes("^\"([^\"]*)\"$", "\\1", lines)
+    if (!nzchar(trimws(sep)) || !any(grepl("\"", lines, fixed = TRUE))) {
+      return(split_joined(lines, sep))
+    }
+    lines <- cpp_replace_unquoted(lines, as_utf8(trimws(sep)), "\t")
+    sep <- "\t"
+  }
   if (sep == " ") {
     sep <- ""
     # Text copied from a web page has no-break spaces.
@@ -105,34 +123,23 @@ split_paths <- function(source, lines, sep) {
   list(fields = fields, widths = widths)
 }
 
-# The piece of paths in `read` (list of `fields` and `widths`). For
-# check_first_path(), `progress` gains the states of the `opening` line, those
-# that come `later`, and the number of lines.
-fields_piece <- function(source, read, options, progress) {
+# The piece of paths in `read` (list of `fields` and `widths`). Its first line
+# `continues` (logical) one of the last piece, or not.
+fields_piece <- function(source, read, options, progress, continues = FALSE) {
+  begins <- read$widths > 0 & seq_along(read$widths) > continues
+  first <- (cumsum(read$widths) - read$widths + 1)[begins]
+  ids <- NULL
+  if (options$named && any(begins)) {
+    ids <- replace(character(length(begins)), begins, read$fields[first])
+    read <- list(fields = read$fields[-first], widths = read$widths - begins)
+  }
   states <- field_states(source, read$fields, options$rename)
-  n <- tabulate(states, nlevels(states))
-  if (is.null(progress$opening)) {
-    opening <- states[seq_len(read$widths[1L])]
-    progress$opening <- as.character(opening[!is.na(opening)])
-    n <- n - tabulate(opening, nlevels(states))
-  }
-  progress$later <- union(progress$later, levels(states)[n > 0L])
-  progress$n_lines <- sum(progress$n_lines, length(read$widths))
+  watch_lines(progress, states, read$widths, if (!options$named) first)
+  progress$n_lines <- sum(progress$n_lines, begins)
   list(
-    states = levels(states), codes = as.integer(states), lengths = read$widths
+    states = levels(states), codes = as.integer(states), lengths = read$widths,
+    ids = ids
   )
-}
-
-# Reports a first path that shares no state with the many after it, as a title
-# would.
-check_first_path <- function(source, options, progress) {
-  first <- progress$opening
-  if (is.null(options$header) && length(first) > 0L && progress$n_lines > 2 &&
-    !anyDuplicated(c(first, progress$later))) {
-    note_doubt(source, "The first line, {row_excerpt(first)}, shares no state
-      with the others, and is kept as a path. If it is a title, use
-      `header = TRUE` or `skip`.", "header")
-  }
 }
 
 # The piece of paths in the FASTA text of `source`, which `continues` (logical)

@@ -3,7 +3,7 @@
 # The arguments for trajectories(), its `x` among them, that read `source`.
 # `arguments` and `options` (lists) are those of read_trajectories().
 read_wide <- function(source, arguments, options) {
-  grid <- source_grid(source, options$sheet, options$sep,
+  grid <- source_grid(source, options$sheet, check_separator(options$sep),
     spaces = !source$extension %in% c("csv", "tsv")
   )
   top <- find_header(source, grid, arguments, options)

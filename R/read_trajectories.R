@@ -19,9 +19,15 @@
 #' seems to hold something other than states is refused.
 #'
 #' Lines of paths have no header unless `header = TRUE`. Their states are
-#' separated by spaces, or by the tabs, semicolons or commas that most lines
-#' have. A line that begins with `# ` or `% ` is a comment. In FASTA a comment
-#' begins with `;`, and each record is a path of its own.
+#' separated by `sep`: by default spaces, or the tabs, semicolons or commas that
+#' most lines have. With `id = 1`, the first field of a line names its path. A
+#' line that begins with `# ` or `% ` is a comment. In FASTA a comment begins
+#' with `;`, and each record is a path of its own.
+#'
+#' In a long table, `sep` separates the columns if it can. But if it is none of
+#' `, ; | :`, a tab and a space, or if commas, semicolons or tabs separate the
+#' header instead, it joins the states of a whole path in each field of
+#' `state`.
 #'
 #' An empty field is a missing state. Any other mark for one, even `NA`, must be
 #' listed in `na`; the usual marks are reported if they are not.
@@ -30,8 +36,11 @@
 #' @inheritSection read_chain Limits
 #' @inheritParams read_chain
 #' @param ... Further named arguments to [trajectories()]: `id`, `time` and
-#'   `state` for a long table, with any `step`, `every` and `format`; `columns`
-#'   for a wide one; `na` and `states` for all.
+#'   `state` for a long table, with any `end`, `step`, `every` and `format`;
+#'   `columns` for a wide one; `id = 1` for named lines; `na` and `states` for
+#'   all.
+#' @param sep String: what separates the fields, or the states of a path. By
+#'   default it is found from the first lines.
 #' @param header Logical: does a line name the columns?
 #' @param skip Whole number of lines to pass over at the top of the file.
 #' @param threads Whole number of threads for reading a long table.
@@ -61,7 +70,7 @@ read_trajectories <- function(file, ..., header = NULL, layout = NULL,
   read <- switch(layout,
     long = read_long(source, arguments, options),
     wide = read_wide(source, arguments, options),
-    list(x = read_sequences(source, layout, options))
+    list(x = read_sequences(source, layout, arguments, options), id = NULL)
   )
   report_renamed(source, rename)
   arguments[names(read)] <- read
@@ -83,12 +92,14 @@ read_trajectories <- function(file, ..., header = NULL, layout = NULL,
 # list. `arguments` (list) are their dots, which are meant for trajectories().
 history_options <- function(arguments, header, rename, sep, skip, threads) {
   check_passed_on(rlang::names2(arguments), names(formals(trajectories))[-1L])
+  if (!is.null(sep)) check_short_text(sep, 99)
   check_given_once(arguments)
   if (!is.null(header)) check_flag(header)
   check_rename(rename)
   list(
-    header = header, rename = rename, sep = check_separator(sep),
-    skip = check_whole(skip, 0), threads = check_whole(threads, 1, 1024)
+    header = header, rename = rename, sep = sep, na = arguments[["na"]],
+    skip = check_whole(skip, 0), threads = check_whole(threads, 1, 1024),
+    quiet = !is.null(arguments[["states"]])
   )
 }
 
@@ -133,10 +144,11 @@ abort_no_moves <- function(source, layout) {
   abort_file(source, c(
     x = "It holds no transition: no path has two states in a row.",
     i = if (layout == "paths") {
-      "The states of a line need a separator. Letters without one are read as
-       FASTA, under a {.code >} line."
+      "Give what separates the states of a line as {.arg sep}. For letters, that
+       is {.code sep = \"\"}; FASTA has them under a {.code >} line."
     } else {
-      "Read as {.code layout = \"{layout}\"}. Check that, and the columns."
+      "Read as {.code layout = \"{layout}\"}. Check that, and the columns. If
+       a field holds a whole path, give what joins its states as {.arg sep}."
     }
   ), "empty")
 }

@@ -1,29 +1,16 @@
-# Lays the rows of a long table out as paths, by their units and times.
+# Rows that are periods or visits, laid out as paths. See lay_rows().
 
 #' @section Long data:
 #' Rows are sorted by unit and time, and a unit may have one row for each time.
 #' With `step`, or with whole-number times (step 1), a skipped period is a gap:
 #' the path holds `NA` there, and the gaps are reported. Other times, dates
-#' among them, count as consecutive visits, with a message. For dated records of
-#' every month, say, give `step = "month"`. Numbers that spell months or days,
-#' such as `202412` and `202501`, need either `format` or `step = 1`.
+#' among them, are kept, and count as consecutive visits, with a message. Unless
+#' they are evenly spaced, in calendar periods too, they are irregular, and no
+#' test guarantees its level. For dated records of every month, say, give
+#' `step = "month"`. Numbers that spell months or days, such as `202412` and
+#' `202501`, need either `format` or `step = 1`.
 #' @name trajectories
 NULL
-
-# The paths of rows that have `units` (from number_units()), a `clock` (from
-# read_clock()) and state `codes` (integer). Gives the `codes` in order, and the
-# `lengths` and `first` period of the units. Periods also give the number of
-# `gaps` among the `pairs` of successive rows. Visits give their `times` in
-# order, and the range of their `intervals`.
-lay_rows <- function(units, clock, codes) {
-  if (!is.null(clock$every)) {
-    lay_events(units, clock, codes)
-  } else if (!is.null(clock$step)) {
-    lay_periods(units, clock, codes)
-  } else {
-    lay_visits(units, clock, codes)
-  }
-}
 
 # One step from each row of a unit to its next.
 lay_visits <- function(units, clock, codes) {
@@ -107,8 +94,8 @@ report_times <- function(clock, spacing) {
       "No unit is seen in two consecutive periods.",
       x = "With a step of {clock$step}, there is a gap after every row.",
       i = "Give the time between records as {.arg step}. Numbers that stand for
-           dates need {.arg format}. To take the rows in the order given, leave
-           out {.arg time}."
+           dates need {.arg format}. For spells, give their {.arg end}. To take
+           the rows in the order given, leave out {.arg time}."
     ), "time")
   }
   notes <- time_notes(clock, spacing)
@@ -131,7 +118,9 @@ abort_same_time <- function(row) {
     "A unit may have only one row for each time.",
     x = "{unit_text(row$id)} has several at time {format(row$shown)}.",
     i = if (is.null(row$id)) "Name the column of units in {.arg id}.",
-    i = if (row$dated) "For a log of events, give {.arg every}."
+    i = if (row$dated) {
+      "For a log of events, give {.arg every}, without {.arg step}."
+    }
   ), "time")
 }
 

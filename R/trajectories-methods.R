@@ -3,6 +3,7 @@
 #' @rdname trajectories
 #' @export
 as.list.ergodic_trajectories <- function(x, ...) {
+  check_no_dots(...)
   check_trajectories(x, "x")
   before <- cumsum(x$lengths) - x$lengths
   paths <- lapply(seq_along(before), function(path) {
@@ -10,25 +11,32 @@ as.list.ergodic_trajectories <- function(x, ...) {
     attributes(codes) <- list(levels = x$states, class = "factor")
     codes
   })
-  stats::setNames(paths, if (!is.null(x$ids)) as_label(x$ids))
+  stats::setNames(paths, path_names(x))
 }
 
 #' @export
 as.data.frame.ergodic_trajectories <- function(x, ...) {
-  check_trajectories(x, "x")
+  x <- check_trajectories(x, "x")
   path <- path_numbers(x)
   ids <- x$ids
-  data.frame(
-    id = if (is.null(ids) || anyDuplicated(ids)) path else ids[path],
-    time = x$first[path] + sequence(x$lengths) - 1, state = all_states(x)
+  named <- !is.null(ids) && !anyDuplicated(ids) && !anyNA(ids)
+  time <- switch(x$time_unit %||% "none",
+    days = .Date(x$times),
+    secs = .POSIXct(x$times, "UTC"),
+    x$times %||% (x$first[path] + sequence(x$lengths) - 1)
   )
+  finish_frame(..., frame = data.frame(
+    id = if (named) ids[path] else path, time = time, state = all_states(x)
+  ))
 }
 
 #' @export
 print.ergodic_trajectories <- function(x, ...) {
+  check_no_dots(...)
   check_trajectories(x, "x")
   say(
-    count_of(length(x$lengths), "path"), " of length ", range_text(x$lengths),
+    count_of(length(x), "path"),
+    if (length(x) > 0L) paste(" of length", range_text(x$lengths)),
     ", on ", count_of(length(x$states), "state"), "."
   )
   shown <- seq_len(min(length(x$lengths), 5L))
@@ -50,12 +58,15 @@ print.ergodic_trajectories <- function(x, ...) {
 
 #' @export
 summary.ergodic_trajectories <- function(object, ...) {
+  check_no_dots(...)
   summary(as_counts(object, "object"))
 }
 
 #' @export
 plot.ergodic_trajectories <- function(x, ...) {
+  check_no_dots(...)
   check_trajectories(x, "x")
+  if (length(x$codes) == 0L) abort_no_data("x")
   shown <- utils::head(x$lengths, 60L)
   width <- min(max(shown), 400)
   before <- cumsum(c(0, shown))

@@ -6,14 +6,16 @@
 #'
 #' States are text labels, so the number `1e5` is the state `"100000"`. `NA` and
 #' the empty string are missing. States keep the order of a factor's levels.
-#' Otherwise they are sorted, by value if all are numbers.
+#' Otherwise they are sorted, by value if all are numbers. Values with labels,
+#' as haven reads them, give those labels that occur, in the order of the
+#' values; `na` may list a label or a value.
 #'
 #' @param x A vector or factor (one path), a list of them, a data frame, a
 #'   matrix with one path in each row, or a TraMineR sequence object.
 #' @param id,time,state One column name or position each, of a long data frame:
 #'   the unit, the time and the state. Without `id` there is one path, and
 #'   without `time` the rows are in order. Columns that bear these very names
-#'   are used by default.
+#'   are used by default. `id = FALSE` says that all the rows are one path.
 #' @param columns Names or positions of the columns of a wide data frame, in
 #'   order of time. Each row is a path, and `id` may name it.
 #' @param step The time from one state to the next: a positive number, a
@@ -23,16 +25,20 @@
 #' @param format String: the form of dates that are text, as in [strptime()].
 #' @param na Vector of further labels that mean a missing state.
 #' @param states Vector of labels: all the states, in order, seen or not.
-#' @param ... Not used.
+#' @param end One column name or position: the last period of each spell.
+#' @param sep String that joins the states of a whole path, such as `">"`.
+#' @param ... Not used, and refused.
 #'
 #' @return An `ergodic_trajectories`: a list with `states`, `codes` (positions
 #'   in `states`, one path after another), and for each path its entry in
 #'   `lengths`, `ids` and `first` (the period of its first state). `notes` lists
-#'   the repairs, and `format` is the version of this layout.
+#'   the repairs, and `format` is the version of this layout. Where the rows are
+#'   visits and not periods, `times` has the time of each code. If those were
+#'   dates, they count from 1970 in the `time_unit`, `"days"` or `"secs"`.
 #'
-#'   `as.list()` gives one factor for each path. `as.data.frame()` gives the
-#'   long form: `id`, `time` and `state`. To count or select paths, use the
-#'   list, which every test takes: `length()` and `[` see only the fields above.
+#'   `as.list()` gives one factor for each path, without its times.
+#'   `as.data.frame()` gives the long form: `id`, `time` and `state`. To count,
+#'   select or join paths, see [trajectories-collection].
 #' @seealso [transition_counts()], which keeps only what the tests need.
 #' @examples
 #' trajectories(list(c("home", "cart", "paid"), c("home", "home", NA, "cart")))
@@ -42,11 +48,17 @@
 #'   grade = c("A", "B", "B", "A", "A")
 #' )
 #' as.list(trajectories(loans, id = "loan", time = "year", state = "grade"))
+#'
+#' spells <- data.frame(first = c(1, 4), last = c(3, 6), doing = c("a", "b"))
+#' trajectories(spells, time = "first", end = "last", state = "doing")
+#' trajectories(c("mail > web > mail", "web > shop"), sep = ">")
 #' @export
 trajectories <- function(x, id = NULL, time = NULL, state = NULL,
                          columns = NULL, step = NULL, every = NULL,
-                         format = NULL, na = NULL, states = NULL) {
+                         format = NULL, na = NULL, states = NULL,
+                         end = NULL, sep = NULL) {
   check_given(x)
   timing <- list(step = step, every = every, format = format)
-  collect_paths(x, id, time, state, columns, timing, na, states)
+  roles <- list(id = id, time = time, state = state, end = end)
+  collect_paths(x, roles, columns, timing, sep, na, states)
 }

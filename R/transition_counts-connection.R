@@ -36,43 +36,6 @@ sql_dialect <- function(connection) {
   utils::modifyList(dialect, as.list(own))
 }
 
-# The database for the arguments of transition_counts.DBIConnection().
-open_table <- function(connection, table, id, time, state, group) {
-  database <- list(connection = connection, dialect = sql_dialect(connection))
-  database$table <- quote_table(database, table)
-  shown <- if (inherits(table, "Id")) table@name else as.character(table)
-  unreadable <- paste0(
-    "Cannot read the table ", quoted(paste(shown, collapse = ".")), "."
-  )
-  # A query that fails would end the user's transaction.
-  if (database$dialect$name == "postgresql" && !inherits(table, "SQL")) {
-    name <- quote_text(database, database$table)
-    sql <- sprintf("SELECT 1 AS absent WHERE TO_REGCLASS(%s) IS NULL", name)
-    if (nrow(fetch_rows(database, sql)) > 0L) {
-      abort(c("{unreadable}", x = "It does not exist."), "database")
-    }
-  }
-  # A driver may warn of types that it does not know, in columns we never fetch.
-  sql <- sprintf("SELECT * FROM %s AS source WHERE 0 = 1", database$table)
-  header <- suppressWarnings(fetch_rows(database, sql, unreadable))
-  asked <- list(id = id, time = time, state = state, group = group)
-  for (role in names(asked)) {
-    column <- asked[[role]] %||%
-      if (role != "group" && role %in% names(header)) role
-    if (!is.null(column)) {
-      name <- names(header)[find_column(header, column, role)]
-      database$columns[[role]] <- paste0("source.", quote_name(database, name))
-    } else if (role %in% c("time", "state")) {
-      abort(c(
-        "Say which column holds the {.arg {role}}.",
-        i = "The columns are {list_labels(names(header), 12L)}."
-      ), "column")
-    }
-  }
-  database$columns <- as.list(database$columns)
-  database
-}
-
 quote_table <- function(database, table) {
   if (inherits(table, "Id")) {
     return(paste(vapply(table@name, quote_name, "", database = database),
@@ -160,4 +123,25 @@ value_labels <- function(rows, role) {
   labels <- as_label(keys)
   labels[valued] <- as_label(values[valued])
   labels
+}
+
+# One more row than the memory limit lets a query bring back, at 500 bytes each.
+most_fetched_rows <- function() {
+  min(floor(memory_limit() / 500) + 1, .Machine$integer.max)
+}
+
+# Refuses a table with rows `lacking` (numbers, named by role) a value.
+check_none_lacking <- function(lacking) {
+  for (role in names(which(lacking > 0))) {
+    abort(c(
+      "Every row needs its {.arg {role}}.",
+      x = "It is missing in {count_of(lacking[[role]], 'row')} of the table.",
+      i = "Fill it in, or count a view without those rows."
+    ), "missing")
+  }
+}
+
+# `sql` (string) inside the dialect's pattern `form` (string).
+in_dialect <- function(database, form, sql) {
+  sprintf(database$dialect[[form]], sql)
 }

@@ -6,14 +6,19 @@
 #' for missing states, gaps and repeated times. The rows may be in any order.
 #'
 #' It only reads, creates no table, and leaves the connection open. Names and
-#' values are quoted by DBI. SQLite (3.25 or later), PostgreSQL and Spark
-#' (through sparklyr) are tested. Any other database is sent PostgreSQL's form
-#' of the queries. On Spark, a name may not hold a backtick or `${`.
+#' values are quoted by DBI.
+#'
+#' @section Databases that work:
+#' SQLite (3.25 or later), PostgreSQL and Spark (through sparklyr) work, and are
+#' tested. On Spark, a name may not hold a backtick or `${`. Any other database
+#' is sent PostgreSQL's form of the queries. MySQL, MariaDB, SQL Server and
+#' Oracle do not accept that form: export the table, and use [count_file()].
 #'
 #' @section Times:
 #' * **Numbers** follow [trajectories()]: with `step`, or if all are whole, a
 #'   skipped period is a gap. Otherwise the rows are consecutive visits.
 #' * **Dates and timestamps** without `step` are consecutive visits.
+#' * **Spells**, with `end`, need periods, and cannot be counted at a `lag`.
 #' * **Text, and dates with `step`**, are read in R, so their distinct values
 #'   come back too: at most 100,000. Past that, text must be ISO timestamps of
 #'   one length, without offsets, and there can be no `step`. For more, compute
@@ -45,7 +50,10 @@
 #' @param id,time,state One column name or position each: the unit, the time and
 #'   the state. Columns that bear these very names are used by default. Without
 #'   `id` there is one path. `time` is needed, as a table has no order.
-#' @param ... Not used.
+#' @param ... Not used. `every`, `sep` and `columns` are refused.
+#' @param from,to,n Names or positions of the columns of a table that has one
+#'   move to a row, or `n` of them. Only `n` holds counts.
+#'   The states are sorted.
 #' @param group One column name or position: the segment of each row.
 #' @param step Positive number, or for dates `"day"`, `"week"`, `"month"`,
 #'   `"quarter"` or `"year"`: the time from one state to the next.
@@ -70,11 +78,17 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
                                             table, id = NULL, time = NULL,
                                             state = NULL, ..., group = NULL,
                                             step = NULL, format = NULL,
-                                            na = NULL, states = NULL, lag = 1) {
-  if ("every" %in% ...names()) {
+                                            na = NULL, states = NULL, lag = 1,
+                                            end = NULL, from = NULL, to = NULL,
+                                            n = NULL, design = NULL) {
+  for (name in intersect(c("every", "sep", "columns"), ...names())) {
     abort(c(
-      "{.arg every} cannot be used in a database.",
-      i = "Export the log, sorted by unit and time, and use {.fn count_file}."
+      "{.arg {name}} cannot be used in a database.",
+      i = if (name == "every") {
+        "Export the log, sorted by unit and time, and use {.fn count_file}."
+      } else {
+        "Fetch the table, and use {.fn trajectories}."
+      }
     ))
   }
   check_no_dots(...)
@@ -85,25 +99,51 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
   check_timing(timing, TRUE)
   if (!is.character(step)) step_size(step, 0)
   state_coding(character(), NULL, "table", states, na)
+  roles <- list(id = id, time = time, state = state, end = end)
+  moves <- list(from = from, to = to, n = n)
+  lagged <- list(lag = if (lag > 1) lag)
+  by_moves <- !all(vapply(moves, is.null, NA))
+  if (by_moves) {
+    check_unused(c(roles, timing, lagged), "histories, without `from` and `to`")
+  } else {
+    check_unused(list(design = design), "rows of moves, with `from` and `to`")
+    if (!is.null(end)) check_unused(lagged, "not spells in a database")
+  }
 
-  database <- open_table(x, table, id, time, state, group)
+  database <- open_table(x, table, c(roles, moves, list(group = group)))
+  counts <- if (by_moves) {
+    database_moves(database, design, states, na)
+  } else {
+    database_paths(database, timing, lag, states, na)
+  }
+  if (is.null(group)) counts[[1L]] else counts
+}
+
+# The counts of each group of `database`, which holds histories. `timing`
+# (list), `lag`, `states` and `na` are the user's.
+database_paths <- function(database, timing, lag, states, na) {
+  if (!is.null(database$columns$end)) database <- spell_rows(database)
   survey <- survey_table(database)
   labels <- value_labels(survey, "state")
   coding <- state_coding(labels, NULL, "table", states, na)
+  if (is.null(states)) check_not_joined(coding$states, "table")
   clock <- table_clock(database, survey, timing)
+  if (is_spells(database)) check_spell_clock(clock)
   state <- state_sql(database, survey$state_key, coding$map)
   steps <- steps_sql(database, clock, state)
   found <- fetch_rows(database, counts_sql(database, steps, lag))
   check_links(database, found, survey, steps, clock)
-  counts <- found_counts(found, survey, coding, clock, lag)
-  if (is.null(group)) counts[[1L]] else counts
+  # A spell stays in its state once for each period that it spans.
+  spells <- found$link == links$spell
+  found$n[spells] <- found$total[spells]
+  found$link[spells] <- links$move
+  found_counts(found[found$n > 0, ], survey, coding, clock, lag)
 }
 
 # A row for each group and state of `database`: their values and keys, and what
 # its rows lack. See survey_sql().
 survey_table <- function(database) {
-  most <- min(floor(memory_limit() / 500) + 1, .Machine$integer.max)
-  survey <- fetch_rows(database, survey_sql(database, most))
+  survey <- fetch_rows(database, survey_sql(database, most_fetched_rows()))
   check_memory(500 * nrow(survey), "Listing the states of this table",
     instead = "Check that `state` and `group` name the right columns."
   )
@@ -112,13 +152,8 @@ survey_table <- function(database) {
   if (!is.null(database$columns$group)) {
     lacking[["group"]] <- sum(survey$n[is.na(value_labels(survey, "group"))])
   }
-  for (role in names(which(lacking > 0))) {
-    abort(c(
-      "Every row needs its {.arg {role}}.",
-      x = "It is missing in {count_of(lacking[[role]], 'row')} of the table.",
-      i = "Fill it in, or count a view without those rows."
-    ), "missing")
-  }
+  if (is_spells(database)) names(lacking)[2L] <- "time` and `end"
+  check_none_lacking(lacking)
   survey
 }
 
@@ -137,7 +172,8 @@ check_links <- function(database, found, survey, steps, clock) {
   if (any(moves$link %in% c(links$twice, links$off))) {
     row <- c(fetch_rows(database, fault_sql(database, steps)), clock["dated"])
     if (is.null(database$columns$id)) row$id <- NULL
-    if (row$link == links$twice) abort_same_time(row) else abort_off_step(row)
+    if (row$link == links$off) abort_off_step(row)
+    if (is_spells(database)) abort_bad_spell(row) else abort_same_time(row)
   }
 }
 
@@ -147,7 +183,7 @@ found_counts <- function(found, survey, coding, clock, lag = 1) {
   code <- function(keys) coding$map[match(keys, survey$state_key, NA, NA)]
   found$from <- code(found$from_key)
   found$to <- code(found$to_key)
-  report_times(clock, found_spacing(found))
+  report_times(clock, found_spacing(found, clock))
   found$counted <- !is.na(found$from + found$to) &
     found$link == if (lag == 1) links$move else links$pair
   check_some_moves(
@@ -162,7 +198,7 @@ found_counts <- function(found, survey, coding, clock, lag = 1) {
       gaps = sort_gaps(paths$gaps), first = paths$first_period, n = paths$n,
       stays = paths$stays
     ))
-    spacing <- found_spacing(rows)
+    spacing <- found_spacing(rows, clock)
     path_counts(coding$states, counted, lag,
       irregular = is_uneven(spacing$intervals, clock$unit),
       notes = time_notes(clock, spacing)
@@ -171,12 +207,12 @@ found_counts <- function(found, survey, coding, clock, lag = 1) {
 }
 
 # The `gaps`, `pairs` and `intervals`, as from lay_rows(), of the rows `found`.
-found_spacing <- function(found) {
+found_spacing <- function(found, clock) {
   gaps <- sum(found$n[found$link == links$gap])
   moves <- found[found$link == links$move, ]
   list(
     gaps = gaps, pairs = gaps + sum(moves$n),
-    intervals = c(moves$shortest, moves$longest)
+    intervals = if (is.null(clock$step)) c(moves$shortest, moves$longest)
   )
 }
 

@@ -20,6 +20,7 @@
 #' @rdname transition_counts
 #' @export
 as.matrix.ergodic_counts <- function(x, sparse = FALSE, ...) {
+  check_no_dots(...)
   cells <- check_counts(x, "x")$cells
   cells_matrix(cells$from, cells$to, cells$n, x$states, check_flag(sparse))
 }
@@ -27,11 +28,14 @@ as.matrix.ergodic_counts <- function(x, sparse = FALSE, ...) {
 #' @export
 as.data.frame.ergodic_counts <- function(x, ...) {
   cells <- check_counts(x, "x")$cells
-  data.frame(from = x$states[cells$from], to = x$states[cells$to], n = cells$n)
+  finish_frame(..., frame = data.frame(
+    from = x$states[cells$from], to = x$states[cells$to], n = cells$n
+  ))
 }
 
 #' @export
 print.ergodic_counts <- function(x, ...) {
+  check_no_dots(...)
   say(counts_text(check_counts(x, "x")), ".")
   say_matrix(x$states, x$cells, format_count)
   say_list("Notes", x$notes)
@@ -40,6 +44,7 @@ print.ergodic_counts <- function(x, ...) {
 
 #' @export
 summary.ergodic_counts <- function(object, ...) {
+  check_no_dots(...)
   cells <- check_counts(object, "object")$cells
   stays <- numeric(length(object$states))
   stays[cells$from[cells$from == cells$to]] <- cells$n[cells$from == cells$to]
@@ -57,6 +62,7 @@ summary.ergodic_counts <- function(object, ...) {
 
 #' @export
 print.ergodic_counts_summary <- function(x, ...) {
+  check_no_dots(...)
   say(x$description, ".")
   say_table("Moves out of each state", x$states, 30L)
   say_list("Notes", x$notes)
@@ -65,6 +71,7 @@ print.ergodic_counts_summary <- function(x, ...) {
 
 #' @export
 plot.ergodic_counts <- function(x, ...) {
+  check_no_dots(...)
   counts <- as.matrix(x, sparse = length(x$states) > most_dense_states)
   with_par(draw_heatmap(counts / pmax(row_sums(counts), 1),
     main = "Transition counts", key = "Share\nof row",

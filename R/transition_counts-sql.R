@@ -1,124 +1,5 @@
 # The queries that count inside a database. Each function takes a `database`
-# from open_table(), and gives SQL. Numbers come back as doubles, since drivers
-# differ over integers past 2^31.
-
-# How a row follows the one before it. A `shape` row describes whole paths, and
-# a `pair` row two states at a lag.
-links <- list(
-  first = 0, move = 1, gap = 2, twice = 3, off = 4, unknown = 5, shape = 6,
-  pair = 7
-)
-
-# `template` (character) as one string, with each "<name>" replaced by that
-# entry of `...` (strings). It is done in one pass, so a name in the table that
-# looks like a placeholder stays as it is.
-fill_sql <- function(template, ...) {
-  values <- c(...)
-  template <- paste(template, collapse = "\n")
-  at <- gregexpr("<[a-z_]+>", template)
-  names <- gsub("[<>]", "", regmatches(template, at)[[1L]])
-  regmatches(template, at) <- list(values[names])
-  template
-}
-
-# `sql` (string) inside the dialect's pattern `form` (string).
-spell <- function(database, form, sql) {
-  sprintf(database$dialect[[form]], sql)
-}
-
-# `x` (numeric) as SQL doubles.
-sql_numbers <- function(database, x) {
-  spell(database, "double", sprintf("%.17e", as.double(x)))
-}
-
-# The column of `role` (string), or a constant if the table has none.
-role_sql <- function(database, role) {
-  database$columns[[role]] %||% "1"
-}
-
-key_sql <- function(database, role) {
-  spell(database, "text", role_sql(database, role))
-}
-
-# For each group and state: their values and keys, the number `n` of rows, those
-# with `no_id` and `no_time`, and those whose time SQLite holds as `textual`.
-# It gives at `most` (number) rows.
-survey_sql <- function(database, most) {
-  tally <- function(test) {
-    spell(database, "double", paste("COUNT(CASE WHEN", test, "THEN 1 END)"))
-  }
-  value <- function(role) spell(database, "value", role_sql(database, role))
-  blank <- function(role) {
-    paste0("COALESCE(", key_sql(database, role), ", '') = ''")
-  }
-  sqlite <- database$dialect$name == "sqlite"
-  fill_sql(
-    "SELECT group_key, group_value, state_key, state_value, <n> AS n,
-       <no_id> AS no_id, <no_time> AS no_time, <textual> AS textual
-     FROM (
-       SELECT <group_key> AS group_key, <group> AS group_value,
-         <state_key> AS state_key, <state> AS state_value,
-         <blank_id> AS blank_id, <blank_time> AS blank_time, <text> AS is_text
-       FROM <table> AS source
-     ) AS surveyed
-     GROUP BY group_key, group_value, state_key, state_value LIMIT <most>",
-    most = sprintf("%.0f", most),
-    n = spell(database, "double", "COUNT(*)"), no_id = tally("blank_id"),
-    no_time = tally("blank_time"), textual = tally("is_text"),
-    group_key = key_sql(database, "group"), group = value("group"),
-    state_key = key_sql(database, "state"), state = value("state"),
-    blank_id = blank("id"), blank_time = blank("time"), table = database$table,
-    text = if (sqlite) {
-      paste0("TYPEOF(", database$columns$time, ") IN ('text', 'blob')")
-    } else {
-      "0 = 1"
-    }
-  )
-}
-
-sample_sql <- function(database) {
-  fill_sql("SELECT <time> AS time_value FROM <table> AS source LIMIT 1",
-    time = database$columns$time, table = database$table
-  )
-}
-
-# The `least` and the `most` of times that are numbers, and any one that has a
-# `fraction`.
-span_sql <- function(database) {
-  fill_sql(
-    "SELECT MIN(t) AS least, MAX(t) AS most,
-       MAX(CASE WHEN t <> <floor> THEN t END) AS fraction
-     FROM (SELECT <time> AS t FROM <table> AS source) AS times",
-    floor = spell(database, "floor", "t"), table = database$table,
-    time = spell(database, "double", database$columns$time)
-  )
-}
-
-# At `most` (number) distinct times, with their values if `dated` (logical).
-times_sql <- function(database, dated, most) {
-  time <- database$columns$time
-  fill_sql(
-    "SELECT DISTINCT <value> AS time_value, <key> AS time_key
-     FROM <table> AS source LIMIT <most>",
-    value = if (dated) time else spell(database, "value", time),
-    key = key_sql(database, "time"), table = database$table,
-    most = sprintf("%.0f", most)
-  )
-}
-
-# Are the times ISO timestamps so `uniform` that their text sorts as they do?
-iso_sql <- function(database) {
-  fill_sql(
-    "SELECT CASE WHEN MIN(LENGTH(t)) = MAX(LENGTH(t))
-       AND MIN(SUBSTR(t, 11, 1)) = MAX(SUBSTR(t, 11, 1))
-       AND MIN(CASE WHEN t LIKE '____-__-_____:__%' AND t NOT LIKE '%+%'
-         AND t NOT LIKE '%:%-%' AND UPPER(t) NOT LIKE '%M%'
-         THEN 1 ELSE 0 END) = 1
-       THEN 1 ELSE 0 END AS uniform
-     FROM (SELECT <key> AS t FROM <table> AS source) AS times",
-    key = key_sql(database, "time"), table = database$table
-  )
-}
+# from open_table(), and gives SQL.
 
 # The state of a row, given the `keys` (character) that the table has and their
 # `codes` (integer). It is NULL if missing. Keys that have one code, as "1" and
@@ -148,21 +29,23 @@ steps_sql <- function(database, clock, state) {
   fill_sql(
     "WITH <lookup> ergodic_rows AS (
        SELECT <group> AS group_key, <id> AS id, <time> AS t, <shown> AS shown,
-         <state> AS state
+         <state> AS state, <closing> AS closing, <began> AS began
        FROM <table> AS source <join>
      ), ergodic_periods AS (
-       SELECT group_key, id, t, shown, state, <period> AS period,
-         <off> AS astray
+       SELECT group_key, id, t, shown, state, closing, began,
+         <period> AS period, <off> AS astray
        FROM ergodic_rows
      ), ergodic_pairs AS (
-       SELECT group_key, id, t, shown, state, period, astray,
+       SELECT group_key, id, t, shown, state, period, astray, closing,
+         <paired> AS paired,
          LAG(state) OVER w AS previous, LEAD(state) OVER w AS upcoming,
          LAG(<same>) OVER w AS earlier, <ahead> AS ahead
        FROM ergodic_periods WINDOW w AS (<window>)
      ), ergodic_steps AS (
-       SELECT group_key, id, shown, state, period, previous, upcoming,
+       SELECT group_key, id, shown, state, period, previous, upcoming, closing,
          <elapsed> AS elapsed,
          CASE WHEN t IS NULL THEN <unknown> WHEN astray = 1 THEN <off_link>
+           <spell_links>
            WHEN earlier IS NULL THEN <first> WHEN earlier = <same> THEN <twice>
            WHEN <adjacent> THEN <move> ELSE <gap> END AS link,
          CASE WHEN previous IS NOT NULL AND <adjacent> THEN 0 ELSE 1 END
@@ -172,9 +55,9 @@ steps_sql <- function(database, clock, state) {
        FROM ergodic_pairs
      )",
     group = key_sql(database, "group"), state = state, table = database$table,
-    id = spell(database, "exact", role_sql(database, "id")),
+    id = in_dialect(database, "exact", role_sql(database, "id")),
     shown = database$columns$time, lookup_sql(database, clock$lookup),
-    period_sql(database, clock, toString(partition)),
+    spell_sql(database), period_sql(database, clock, toString(partition)),
     unlist(links[c("unknown", "first", "twice", "move", "gap")]),
     off_link = links$off
   )
@@ -203,7 +86,7 @@ lookup_sql <- function(database, lookup) {
         names, " (k, t) AS (VALUES ", vapply(lists, toString, ""), ")"
       )),
       all = paste("SELECT k, t FROM", names, collapse = " UNION ALL "),
-      key = spell(database, "text", "k"), n = sprintf("%d", length(rows))
+      key = in_dialect(database, "text", "k"), n = sprintf("%d", length(rows))
     ),
     join = paste(
       "LEFT JOIN ergodic_times ON ergodic_times.time_key =",
@@ -217,14 +100,16 @@ lookup_sql <- function(database, lookup) {
 # lay_periods() do. `partition` (string) lists the columns that make a unit.
 period_sql <- function(database, clock, partition) {
   window <- paste(
-    if (nzchar(partition)) paste("PARTITION BY", partition), "ORDER BY t"
+    if (nzchar(partition)) paste("PARTITION BY", partition), "ORDER BY t",
+    if (is_spells(database)) ", closing"
   )
   if (is.null(clock$step)) {
-    times <- spell(database, clock$measure %||% "double", c("t", "earlier"))
+    measure <- clock$measure %||% "double"
+    times <- in_dialect(database, measure, c("t", "earlier"))
     return(c(
       window = window, period = paste0("ROW_NUMBER() OVER (", window, ")"),
       off = "0", same = "t", adjacent = "1 = 1", ahead = "1",
-      elapsed = paste(spell(database, "double", times), collapse = " - ")
+      elapsed = paste(in_dialect(database, "double", times), collapse = " - ")
     ))
   }
   parts <- c(
@@ -234,12 +119,12 @@ period_sql <- function(database, clock, partition) {
   )
   if (clock$step != 1 || any(clock$time != floor(clock$time))) {
     step <- sql_numbers(database, clock$step)
-    time <- spell(database, "double", "t")
+    time <- in_dialect(database, "double", "t")
     first <- paste0("FIRST_VALUE(", time, ") OVER (", window, ")")
     steps <- paste0("(", time, " - ", first, ") / ", step)
     tolerance <- sql_numbers(database, step_tolerance)
     origin <- paste0("(", first, " / ", step, " + ", tolerance, ")")
-    origin <- spell(database, "floor", origin)
+    origin <- in_dialect(database, "floor", origin)
     parts[c("period", "off")] <- c(
       paste0("CAST(", origin, " + ROUND(", steps, ") AS BIGINT)"),
       sprintf(
@@ -252,22 +137,25 @@ period_sql <- function(database, clock, partition) {
 }
 
 # After `steps` (string, from steps_sql()): the number `n` of rows with each
-# `link` between two states, and the `shortest` and `longest` time elapsed.
-# Further rows count the shapes of the paths or, at a `lag` (number), the pairs.
+# `link` between two states, and the `shortest`, `longest` and `total` time
+# elapsed. Further rows count the shapes of the paths or, at a `lag` (number),
+# the pairs.
 counts_sql <- function(database, steps, lag = 1) {
-  number <- function(sql) spell(database, "double", sql)
+  number <- function(sql) in_dialect(database, "double", sql)
   fill_sql(
     "<steps>, <further>
      UNION ALL
      SELECT group_key, link, previous, state, <zero>, <zero>, '', <zero>, <n>,
-       <shortest>, <longest>
+       <shortest>, <longest>, <total>
      FROM ergodic_steps GROUP BY group_key, link, previous, state",
     steps = steps, zero = number("0"), n = number("COUNT(*)"),
     shortest = number("MIN(elapsed)"), longest = number("MAX(elapsed)"),
+    total = number("SUM(elapsed)"),
     further = fill_sql(
       "<paths> SELECT group_key, <link> AS link, from_key, to_key,
          <n_states> AS n_states, <first_period> AS first_period, gaps,
-         <stays> AS stays, <n> AS n, <zero> AS shortest, <zero> AS longest
+         <stays> AS stays, <n> AS n, <zero> AS shortest, <zero> AS longest,
+         <zero> AS total
        FROM ergodic_paths
        GROUP BY group_key, from_key, to_key, n_states, first_period, gaps,
          stays",
@@ -289,7 +177,7 @@ shapes_sql <- function(database) {
          LEAD(period) OVER w AS later
        FROM ergodic_steps WHERE state IS NOT NULL
          AND (opens + closes > 0 OR (previous <> state AND upcoming = state))
-       WINDOW w AS (PARTITION BY group_key, id ORDER BY period)
+       WINDOW w AS (PARTITION BY group_key, id ORDER BY period, closing)
      ), ergodic_paths AS (
        SELECT group_key,
          MAX(CASE WHEN earlier IS NULL THEN state END) AS from_key,
@@ -300,10 +188,10 @@ shapes_sql <- function(database) {
            THEN period - earlier ELSE 0 END) AS stays
        FROM ergodic_ends GROUP BY group_key, id
      )",
-    gaps = spell(database, "join", paste(
+    gaps = in_dialect(database, "join", paste(
       "CASE WHEN opens = 1 AND earlier IS NOT NULL THEN",
-      spell(database, "text", "earlier - origin + 2"), "|| '-' ||",
-      spell(database, "text", "period - origin"), "END"
+      in_dialect(database, "text", "earlier - origin + 2"), "|| '-' ||",
+      in_dialect(database, "text", "period - origin"), "END"
     ))
   )
 }
@@ -333,6 +221,6 @@ fault_sql <- function(database, steps) {
   fill_sql(
     "<steps> SELECT <id> AS id, shown, link FROM ergodic_steps
      WHERE link IN (<twice>, <off>) LIMIT 1",
-    steps = steps, id = spell(database, "text", "id"), unlist(links)
+    steps = steps, id = in_dialect(database, "text", "id"), unlist(links)
   )
 }

@@ -15,15 +15,19 @@ count_file(
   skip = 0,
   chunk_size = 2^23,
   threads = getOption("ergodic.threads", 2L),
-  lag = 1
+  lag = 1,
+  from = NULL,
+  to = NULL,
+  n = NULL,
+  design = NULL
 )
 }
 \arguments{
 \item{file}{String: the path of a text file.}
 
-\item{...}{Further named arguments, as in \code{\link[=trajectories]{trajectories()}}: \code{id}, \code{time} and
-\code{state} for a long table, with any \code{step}, \code{every} and \code{format}; \code{na} and
-\code{states} for all.}
+\item{...}{Further named arguments, as in \code{\link[=read_trajectories]{read_trajectories()}}: \code{id}, \code{time}
+and \code{state} for a long table, with any \code{end}, \code{step}, \code{every} and \code{format};
+\code{id = 1} for named lines; \code{na} and \code{states} for all.}
 
 \item{header}{Logical: does a line name the columns?}
 
@@ -36,8 +40,8 @@ in \code{c(C = "CCC/C")}. Or a function of the labels, such as \code{toupper}.}
 \item{encoding}{String: the file's encoding, one of \code{\link[=iconvlist]{iconvlist()}}. It is
 never guessed.}
 
-\item{sep}{String: \code{","}, \code{";"}, \code{"\\t"}, \code{"|"}, \code{":"} or \code{" "}. By default,
-the separator that splits the lines most evenly.}
+\item{sep}{String: what separates the fields, or the states of a path. By
+default it is found from the first lines.}
 
 \item{skip}{Whole number of lines to pass over at the top of the file.}
 
@@ -50,6 +54,17 @@ apart in a path is counted, whatever lies between. The pairs overlap, so no
 test takes them. \code{\link[=fit_chain]{fit_chain()}} does, and estimates the chain over \code{lag}
 steps; its intervals, which take the pairs as independent, can be too
 narrow.}
+
+\item{from, to, n}{Names or positions of the columns of a table that has one
+move to a row, or \code{n} of them, in any order. Only \code{n} holds counts, which
+must be plain whole numbers.}
+
+\item{design}{String, for counts that come without their paths:
+\itemize{
+\item \code{"unknown"}: tests can only be approximate.
+\item \code{"cohort"}: each unit made one move, so the row totals were fixed.
+\item \code{"path"}: the counts come from one unbroken path.
+}}
 }
 \value{
 An \code{ergodic_counts}, as from \code{\link[=transition_counts]{transition_counts()}}. With \code{every}, its
@@ -61,10 +76,10 @@ the design. They are those of \code{\link[=read_trajectories]{read_trajectories(
 \code{\link[=transition_counts]{transition_counts()}}, wherever the chunks happen to end.
 }
 \details{
-The file may be a long table, lines of paths or FASTA, and may be compressed
-as \code{.gz}, \code{.bz2} or \code{.xz}. A path of any length continues across chunks. A
-file that is cut short is an error, if it is compressed. A plain file gives
-no sign of that.
+The file may be a long table, lines of paths, FASTA or rows of moves, and may
+be compressed as \code{.gz}, \code{.bz2} or \code{.xz}. A path of any length continues
+across chunks. A file that is cut short is an error, if it is compressed. A
+plain file gives no sign of that.
 }
 \section{Order of the rows}{
 

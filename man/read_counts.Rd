@@ -20,7 +20,8 @@ read_counts(
   absorbing = NULL,
   from = NULL,
   to = NULL,
-  n = NULL
+  n = NULL,
+  lag = 1
 )
 }
 \arguments{
@@ -63,6 +64,8 @@ no row in a table. Any other missing row is reported.}
 
 \item{from, to, n}{Names or positions of the columns of a table that has one
 move to a row, or \code{n} of them. Positions need \code{header}.}
+
+\item{lag}{Whole number, for histories, as in \code{\link[=transition_counts]{transition_counts()}}.}
 }
 \value{
 An \code{ergodic_counts}, as from \code{\link[=transition_counts]{transition_counts()}}.

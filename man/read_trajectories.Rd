@@ -21,8 +21,9 @@ read_trajectories(
 \item{file}{String: the path of a file.}
 
 \item{...}{Further named arguments to \code{\link[=trajectories]{trajectories()}}: \code{id}, \code{time} and
-\code{state} for a long table, with any \code{step}, \code{every} and \code{format}; \code{columns}
-for a wide one; \code{na} and \code{states} for all.}
+\code{state} for a long table, with any \code{end}, \code{step}, \code{every} and \code{format};
+\code{columns} for a wide one; \code{id = 1} for named lines; \code{na} and \code{states} for
+all.}
 
 \item{header}{Logical: does a line name the columns?}
 
@@ -36,8 +37,8 @@ in \code{c(C = "CCC/C")}. Or a function of the labels, such as \code{toupper}.}
 \item{encoding}{String: the file's encoding, one of \code{\link[=iconvlist]{iconvlist()}}. It is
 never guessed.}
 
-\item{sep}{String: \code{","}, \code{";"}, \code{"\\t"}, \code{"|"}, \code{":"} or \code{" "}. By default,
-the separator that splits the lines most evenly.}
+\item{sep}{String: what separates the fields, or the states of a path. By
+default it is found from the first lines.}
 
 \item{skip}{Whole number of lines to pass over at the top of the file.}
 
@@ -68,9 +69,15 @@ skipped. In a table of one column, an empty line is a missing state. With
 seems to hold something other than states is refused.
 
 Lines of paths have no header unless \code{header = TRUE}. Their states are
-separated by spaces, or by the tabs, semicolons or commas that most lines
-have. A line that begins with \verb{# } or \verb{\% } is a comment. In FASTA a comment
-begins with \verb{;}, and each record is a path of its own.
+separated by \code{sep}: by default spaces, or the tabs, semicolons or commas that
+most lines have. With \code{id = 1}, the first field of a line names its path. A
+line that begins with \verb{# } or \verb{\% } is a comment. In FASTA a comment begins
+with \verb{;}, and each record is a path of its own.
+
+In a long table, \code{sep} separates the columns if it can. But if it is none of
+\verb{, ; | :}, a tab and a space, or if commas, semicolons or tabs separate the
+header instead, it joins the states of a whole path in each field of
+\code{state}.
 
 An empty field is a missing state. Any other mark for one, even \code{NA}, must be
 listed in \code{na}; the usual marks are reported if they are not.

@@ -16,7 +16,12 @@
   format = NULL,
   na = NULL,
   states = NULL,
-  lag = 1
+  lag = 1,
+  end = NULL,
+  from = NULL,
+  to = NULL,
+  n = NULL,
+  design = NULL
 )
 }
 \arguments{
@@ -31,7 +36,7 @@ your own in brackets.}
 the state. Columns that bear these very names are used by default. Without
 \code{id} there is one path. \code{time} is needed, as a table has no order.}
 
-\item{...}{Not used.}
+\item{...}{Not used. \code{every}, \code{sep} and \code{columns} are refused.}
 
 \item{group}{One column name or position: the segment of each row.}
 
@@ -50,6 +55,19 @@ apart in a path is counted, whatever lies between. The pairs overlap, so no
 test takes them. \code{\link[=fit_chain]{fit_chain()}} does, and estimates the chain over \code{lag}
 steps; its intervals, which take the pairs as independent, can be too
 narrow.}
+
+\item{end}{One column name or position: the last period of each spell.}
+
+\item{from, to, n}{Names or positions of the columns of a table that has one
+move to a row, or \code{n} of them. Only \code{n} holds counts.
+The states are sorted.}
+
+\item{design}{String, for counts that come without their paths:
+\itemize{
+\item \code{"unknown"}: tests can only be approximate.
+\item \code{"cohort"}: each unit made one move, so the row totals were fixed.
+\item \code{"path"}: the counts come from one unbroken path.
+}}
 }
 \value{
 An \code{ergodic_counts}, as from \code{\link[=transition_counts]{transition_counts()}}. With \code{group}, a
@@ -63,16 +81,23 @@ for missing states, gaps and repeated times. The rows may be in any order.
 }
 \details{
 It only reads, creates no table, and leaves the connection open. Names and
-values are quoted by DBI. SQLite (3.25 or later), PostgreSQL and Spark
-(through sparklyr) are tested. Any other database is sent PostgreSQL's form
-of the queries. On Spark, a name may not hold a backtick or \verb{$\{}.
+values are quoted by DBI.
 }
+\section{Databases that work}{
+
+SQLite (3.25 or later), PostgreSQL and Spark (through sparklyr) work, and are
+tested. On Spark, a name may not hold a backtick or \verb{$\{}. Any other database
+is sent PostgreSQL's form of the queries. MySQL, MariaDB, SQL Server and
+Oracle do not accept that form: export the table, and use \code{\link[=count_file]{count_file()}}.
+}
+
 \section{Times}{
 
 \itemize{
 \item \strong{Numbers} follow \code{\link[=trajectories]{trajectories()}}: with \code{step}, or if all are whole, a
 skipped period is a gap. Otherwise the rows are consecutive visits.
 \item \strong{Dates and timestamps} without \code{step} are consecutive visits.
+\item \strong{Spells}, with \code{end}, need periods, and cannot be counted at a \code{lag}.
 \item \strong{Text, and dates with \code{step}}, are read in R, so their distinct values
 come back too: at most 100,000. Past that, text must be ISO timestamps of
 one length, without offsets, and there can be no \code{step}. For more, compute

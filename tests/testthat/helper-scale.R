@@ -38,6 +38,22 @@ absorbed_panel <- function(n_units = 30L) {
   panel[stats::runif(nrow(panel)) < 0.9, ]
 }
 
+# The rows of `panel`, which are in order, as spells from `time` to `last`.
+as_spells <- function(panel) {
+  spell <- data.table::rleid(
+    panel$id, panel$state, panel$time - seq_along(panel$time)
+  )
+  spells <- panel[!duplicated(spell), ]
+  spells$last <- panel$time[!duplicated(spell, fromLast = TRUE)]
+  spells
+}
+
+# The same as a row for each move, from the state that `was` to that which `is`.
+as_moves <- function(panel) {
+  later <- data.frame(id = panel$id, time = panel$time - 1, is = panel$state)
+  merge(data.frame(panel[c("id", "time")], was = panel$state), later)
+}
+
 shuffled <- function(frame) {
   withr::with_seed(1L, frame[sample(nrow(frame)), , drop = FALSE])
 }
@@ -63,6 +79,33 @@ expect_as_whole <- function(file, ..., sizes = c(1, 40, 1e4), fields = TRUE) {
   for (size in sizes) {
     chunked <- quietly(count_file(file, ..., chunk_size = size))
     expect_identical(unclass(chunked)[fields], unclass(whole)[fields])
+  }
+}
+
+# What counts must share, whatever numbers their periods have.
+essence <- function(counts) {
+  paths <- counts$design$paths
+  paths$first <- NULL
+  list(as.data.frame(counts), new_design(counts$design$kind, paths))
+}
+
+# Expects the table `frame`, with the arguments in the dots, to give `expected`
+# by each of `routes`.
+expect_routes <- function(frame, expected, ..., routes = 1:4) {
+  file <- csv_file(frame)
+  connection <- local_sqlite(extended_types = TRUE)
+  DBI::dbWriteTable(connection, "rows", shuffled(frame))
+  third <- file.size(file) %/% 3
+  ways <- list(
+    memory = function() transition_counts(shuffled(frame), ...),
+    file = function() read_counts(file, ...),
+    chunks = function() count_file(file, ..., chunk_size = third),
+    database = function() transition_counts(connection, "rows", ...)
+  )
+  for (way in names(ways)[routes]) {
+    expect_identical(essence(quietly(ways[[way]]())), essence(expected),
+      info = paste(way, toString(utils::head(frame, 1L)))
+    )
   }
 }
 
@@ -167,6 +210,35 @@ test_database <- function(connect, put, dates = TRUE) {
     }
   })
 
+  test_that("spells and rows of moves are as in memory", {
+    connection <- connect()
+    panel <- absorbed_panel()
+    spells <- as_spells(panel)
+    expect_as_in_memory(connection, spells, end = "last")
+    spells$last[1L] <- spells$last[1L] + 99
+    put(connection, "rows", spells)
+    expect_error(transition_counts(connection, "rows", end = "last"), "overlap",
+      class = "ergodic_error_time"
+    )
+    moves <- as_moves(panel)
+    expect_as_in_memory(connection, moves[c("was", "is")], from = 1, to = 2)
+    expect_as_in_memory(connection, moves[c("was", "is", "id")],
+      from = 1, to = 2, n = 3, states = c("dead", "b", "a"), design = "cohort"
+    )
+  })
+
+  test_that("units under another name are not joined", {
+    connection <- connect()
+    frame <- data.frame(user = c(1, 1, 2, 2), time = 1:4, state = c("a", "z"))
+    put(connection, "rows", frame)
+    expect_error(
+      transition_counts(connection, "rows"), "id = \"user\"",
+      class = "ergodic_error_units"
+    )
+    expect_as_in_memory(connection, frame, id = "user")
+    expect_as_in_memory(connection, frame, id = FALSE)
+  })
+
   test_that("numbers are labels", {
     connection <- connect()
     frame <- data.frame(time = 1:7, state = c(1e5, 0.1, 2, 1e5, NA, -1, 2))
@@ -204,7 +276,7 @@ test_database <- function(connect, put, dates = TRUE) {
       state = c("a", "a", "a", "b", "b", "a", "b", "b")
     ))
     # No test can sort billions of rows, so each row is counted many times.
-    database <- open_table(connection, "rows", NULL, NULL, NULL, NULL)
+    database <- open_table(connection, "rows")
     survey <- survey_table(database)
     clock <- table_clock(database, survey, list())
     steps <- steps_sql(database, clock, key_sql(database, "state"))

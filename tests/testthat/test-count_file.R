@@ -194,6 +194,7 @@ test_that("bad arguments and files get our errors", {
   file <- lines_file(c("id,time,state", "1,1,a", "1,2,b"))
   refuse <- function(...) expect_error(count_file(...), class = "ergodic_error")
   names <- c(
+    "end", "lag", "from", "n", "design",
     "header", "layout", "encoding", "sep", "skip", "chunk_size", "threads",
     "id", "time", "state", "step", "every", "format", "states", "columns"
   )
@@ -210,8 +211,40 @@ test_that("bad arguments and files get our errors", {
   refuse(file, id = 1, id = 2)
   refuse(file, skip = 1e9)
   refuse(file, chunk_size = 2^30)
-  refuse(file, layout = "paths", id = 1)
+  refuse(file, layout = "paths", id = 2)
   for (ext in c(".csv", ".seq", ".fa", ".csv.gz", ".xlsx")) {
     for (text in c("", "\n\n", "state")) refuse(lines_file(text, ext))
   }
+})
+
+test_that("rows of moves are counted as read_counts() counts them", {
+  rows <- c("ID,Was,Is,k", "1,b,a,2", "2,a,a,1e2", "", "3,b,a,3", "4,c,b,0")
+  file <- lines_file(c(rows, "Total,,,105"))
+  for (n in list(NULL, "k")) {
+    count <- function(f, ...) {
+      as.matrix(quietly(f(file, from = "was", to = "is", n = n, ...)))
+    }
+    expect_identical(count(count_file, chunk_size = 1), count(read_counts))
+  }
+  count <- function(file, ...) count_file(file, from = "Was", to = "Is", ...)
+  thousand <- lines_file(c(rows, "5,a,b,1.000"))
+  expect_refusal(count(thousand, n = "k"), "entries", "Line 7")
+  expect_refusal(count(file, id = "ID"), "input", "`id`")
+  expect_refusal(count(file, lag = 2), "input", "`lag`")
+})
+
+test_that("times are read by one parser, and never by fread()", {
+  timed <- function(...) {
+    lines_file(c("time,state", paste0(c(...), ",a")), env = parent.frame())
+  }
+  chunked <- function(file) count_file(file, chunk_size = 1)
+  for (read in c(read_trajectories, chunked)) {
+    expect_refusal(read(timed("28-10-23", "15-11-23")), "time", "`format`")
+    expect_refusal(read(timed("05-03-23", "06-03-23")), "time", "`format`")
+    expect_refusal(read(timed("2020.9", "2020.10", "2020.11")), "ambiguous")
+  }
+  paths <- quiet_paths(timed("2024-11-12T10:10:10-03:30", "2024-11-13T00:00Z"))
+  expect_identical(
+    paths$times[1L], as.double(as.POSIXct("2024-11-12 13:40:10", "UTC"))
+  )
 })

@@ -75,7 +75,7 @@ test_that("very many times as text must sort as text", {
 
 test_that("SQLite finds each row's time by an index", {
   connection <- small_table(data.frame(time = "1", state = "a"))
-  database <- open_table(connection, "rows", NULL, NULL, NULL, NULL)
+  database <- open_table(connection, "rows")
   for (n in c(300L, 40000L)) {
     clock <- read_clock(1:n, list(step = 1))
     clock$lookup <- list(key = paste(1:n), time = 1:n)

@@ -1,0 +1,159 @@
+#' Trajectories as a collection of paths
+#'
+#' `length()` counts the paths, and `lengths()` the states in each. `[` selects
+#' paths, and so do [head()], [tail()], [rev()], [sample()] and [split()]. `c()`
+#' joins collections. The paths keep their names and times, and all the states
+#' stay, whether the selected paths visit them or not.
+#'
+#' `x[[i]]` is one path as a factor, and [lapply()] goes over those. A name in
+#' `[[` or `$` gives a field, and `names()` lists the fields; the names of the
+#' paths are `x$ids`. For a `for` loop or [Map()], use `as.list(x)`.
+#'
+#' @param x Trajectories.
+#' @param i Positions of paths, negative to leave them out; a logical for each
+#'   path; or their `ids` as text.
+#' @param ... For `c()`, trajectories. Their states are matched by label. Paths
+#'   are never joined, even if they share an id. Other methods refuse any.
+#' @return Trajectories from `[` and `c()`, and numbers from the other two.
+#' @examples
+#' paths <- trajectories(list(ann = c(1, 2, 2), bo = c(2, 1), cy = c(1, 1)))
+#' length(paths)
+#' c(paths["cy"], paths[lengths(paths) > 2])
+#' @name trajectories-collection
+NULL
+
+#' @rdname trajectories-collection
+#' @export
+length.ergodic_trajectories <- function(x) {
+  length(x$lengths)
+}
+
+#' @exportS3Method base::lengths
+lengths.ergodic_trajectories <- function(x, # nolint: object_name_linter.
+                                         use.names = TRUE) {
+  stats::setNames(x$lengths, if (use.names) path_names(x))
+}
+
+#' @rdname trajectories-collection
+#' @export
+`[.ergodic_trajectories` <- function(x, i, ...) {
+  if (...length() > 0L) abort("Paths are selected by one index: {.code x[i]}.")
+  if (missing(i)) {
+    return(x)
+  }
+  if (is.character(i) && all(i %in% setdiff(names(x), path_names(x))) &&
+    length(i) > 0L) {
+    return(unclass(x)[i])
+  }
+  x <- check_trajectories(x, "x")
+  paths <- find_paths(x, i)
+  lengths <- x$lengths[paths]
+  check_memory(16 * sum(lengths), "Selecting these paths")
+  codes <- rep.int(cumsum(x$lengths)[paths] - lengths, lengths) +
+    sequence(lengths)
+  fields <- unclass(x)
+  fields[code_fields] <- lapply(fields[code_fields], `[`, codes)
+  fields[path_fields] <- lapply(fields[path_fields], `[`, paths)
+  structure(fields, class = class(x))
+}
+
+# The positions of the paths of `x` (trajectories) that the user's `i` selects.
+find_paths <- function(x, i) {
+  all <- seq_along(x$lengths)
+  at <- if (is.character(i) || is.factor(i)) {
+    labels <- as_label(i)
+    names <- path_names(x)
+    # Several paths may share an id.
+    found <- split(all, factor(names %||% NA, unique(labels)))[labels]
+    if (all(lengths(found) > 0L)) unlist(found, use.names = FALSE) %||% all[0L]
+  } else if (is.logical(i)) {
+    if (length(i) %in% c(1L, length(all))) all[i]
+  } else if (all_whole(i, 0) || all_whole(i, -length(all), 0)) {
+    all[i]
+  }
+  if (is.null(at) || anyNA(at)) {
+    abort(c(
+      "{.arg i} must select among the {count_of(length(all), 'path')}.",
+      x = "It is {describe(i)}.",
+      i = "Give positions, ids as text, or TRUE or FALSE for each path."
+    ), "index")
+  }
+  at
+}
+
+#' @export
+`[[.ergodic_trajectories` <- function(x, i, ...) {
+  if (is.character(i)) {
+    return(NextMethod())
+  }
+  all_states(x[check_whole(i, 1, max(length(x), 1)), ...])
+}
+
+#' @rdname trajectories-collection
+#' @export
+c.ergodic_trajectories <- function(...) {
+  parts <- Filter(Negate(is.null), unname(list(...)))
+  parts <- lapply(parts, function(part) {
+    if (!inherits(part, "ergodic_trajectories")) {
+      abort(c(
+        "Trajectories can only be joined to trajectories.",
+        x = "Found {describe(part)}.", i = "Wrap it in {.fn trajectories}."
+      ))
+    }
+    unclass(check_trajectories(part, "..."))
+  })
+  field <- function(name) lapply(parts, `[[`, name)
+  check_same_times(parts)
+  states <- unique(unlist(field("states")))
+  ids <- joined_ids(parts)
+  for (at in seq_along(parts)) {
+    parts[[at]]$codes <- match(parts[[at]]$states, states)[parts[[at]]$codes]
+  }
+  joined <- parts[[1L]]
+  for (name in setdiff(c(code_fields, path_fields), "ids")) {
+    joined[name] <- list(unlist(field(name), use.names = FALSE))
+  }
+  joined[c("states", "ids", "notes")] <- list(
+    states, ids, unique(unlist(field("notes")))
+  )
+  joined$lost_times <- unlist(field("lost_times"))[1L]
+  structure(joined, class = "ergodic_trajectories")
+}
+
+# Refuses `parts` (list of trajectories) whose times cannot be compared.
+check_same_times <- function(parts) {
+  kinds <- unique(vapply(parts, function(part) {
+    if (is.null(part$times)) "periods" else part$time_unit %||% "numbers"
+  }, ""))
+  if (length(kinds) > 1L) {
+    kinds <- c(
+      periods = "periods", numbers = "times that are numbers", days = "dates",
+      secs = "timestamps"
+    )[kinds]
+    abort(c(
+      "Trajectories can only be joined if their times are of one kind.",
+      x = "One has {kinds[[1L]]}, and another {kinds[[2L]]}.",
+      i = "Join their tables first, and call {.fn trajectories} once."
+    ), "time")
+  }
+}
+
+# The ids of all the paths of `parts` (list of trajectories), or NULL if none
+# has any. Ids of several types become text, and a path without one gets NA.
+joined_ids <- function(parts) {
+  ids <- lapply(parts, `[[`, "ids")
+  if (length(unique(lapply(ids, class))) == 1L) {
+    return(do.call(c, ids))
+  }
+  unlist(lapply(parts, function(part) {
+    path_names(part) %||% rep(NA_character_, length(part$lengths))
+  }))
+}
+
+# str() would count the fields by length().
+#' @importFrom utils str
+#' @export
+str.ergodic_trajectories <- function(object, ...) {
+  cat("<ergodic_trajectories> ")
+  str(unclass(object), ...)
+}
