@@ -3,9 +3,9 @@
 # Each function gives a list with the `states`, the labels of the `groups`, what
 # is `compared` (a noun) and `notes`. The distinct moves are `from` and
 # `to`, and `counts` has each one's count in each group. Counts add their
-# `samples`. Paths add the `paths` from core_paths(), the group of each move in
-# `labels`, and the numbers of paths and of unbroken runs that have a move, and
-# any `doubts` from screen_paths().
+# `samples`. Paths add the `paths` from core_paths(), the `first` period of
+# each, the group of each move in `labels`, the numbers of paths and of unbroken
+# runs that have a move, and any `doubts` from screen_paths().
 
 # `columns` (list) has the user's `id`, `time` and `state`. `rebuild` (logical)
 # asks for samples as paths, where they can be had. The result also has the
@@ -298,7 +298,7 @@ labelled_moves <- function(paths, moves, labels, groups, compared) {
     states = paths$states, groups = groups[used], compared = compared,
     from = moves$from, to = moves$to,
     counts = as.double(tabulate((moves$kinds - 1L) * sum(used) + labels, size)),
-    paths = core_paths(paths), labels = labels,
+    paths = core_paths(paths), first = paths$first, labels = labels,
     n_paths = length(unique(moves$paths)), n_runs = length(moves$paths),
     notes = c(paths$notes, if (!all(used)) {
       paste0("Left out, with no move: ", list_labels(groups[!used]), ".")
@@ -321,6 +321,16 @@ grouped_counts <- function(samples, pooled, compared) {
     states = pooled$states, groups = names(samples), compared = compared,
     from = pooled$cells$from, to = pooled$cells$to,
     counts = as.vector(counts), samples = samples, notes = pooled$notes
+  )
+}
+
+# The tables of `data` for test_tables(): one for each state, of groups by
+# successors.
+table_shapes <- function(data) {
+  size <- length(data$states)
+  list(
+    rows = rep.int(length(data$groups), size),
+    columns = tabulate(data$from, size), counts = data$counts
   )
 }
 

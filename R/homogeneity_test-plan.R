@@ -53,9 +53,7 @@ counts_plan <- function(data, pool) {
       i = "Give the paths themselves."
     ), "design")
   }
-  counts <- c(data[c("from", "to", "counts")], list(
-    n_states = length(data$states), n_groups = length(data$groups)
-  ))
+  counts <- core_group_counts(data)
   plan <- if (cohorts) {
     list(rearrangements = "moves", exact = TRUE)
   } else {

@@ -45,5 +45,32 @@ say_homogeneity <- function(x, most, cells) {
 #' @export
 plot.ergodic_homogeneity_test <- function(x, ...) {
   check_no_dots(...)
-  plot_table_test(x, paste0("Where do the ", x$compared, "s differ?"))
+  plot_table_test(
+    x, paste0("Where do the ", x$compared, "s differ?"), draw_group_moves
+  )
+}
+
+# Draws one panel: the residuals of the test `x`, by move and group. A result
+# saved by version 0.1.0 has only its worst cells.
+draw_group_moves <- function(x) {
+  cells <- x[["group_cells"]] %||% x$cells
+  groups <- x$groups$group
+  move <- data.table::frankv(
+    lapply(cells[c("from", "to")], match, x$states$state),
+    ties.method = "dense"
+  )
+  first <- match(seq_len(max(move)), move)
+  labels <- paste(cells$from[first], ">", cells$to[first])
+  # An axis would cut a long label short, and lose where the move leads.
+  long <- nchar(labels) > 12L
+  labels[long] <- paste0(
+    substr(cells$from[first], 1L, 5L), ">", substr(cells$to[first], 1L, 6L)
+  )[long]
+  residuals <- matrix(0, length(first), length(groups))
+  dimnames(residuals) <- list(labels, groups)
+  residuals[cbind(move, match(cells$group, groups))] <- cells$residual
+  draw_residuals(residuals,
+    main = "Worst moves: too many (red), too few (blue)", ylab = "Move",
+    xlab = sub("^(.)", "\\U\\1", x$compared, perl = TRUE)
+  )
 }

@@ -48,6 +48,17 @@
 #' Paths take about 50 bytes for each step, within the option
 #' `ergodic.max_memory`: give longer samples as counts.
 #'
+#' @section A common shock:
+#' With `correlation`, all moves of one period share a standard normal factor,
+#' as in [identity_test()]. Rearranging would be wrong, so every group is
+#' simulated from the pooled fit, and the level is approximate. The states must
+#' run from best to worst: give a factor, or `states` in [trajectories()].
+#'
+#' Groups that are observed at the same times share those times' shocks, and
+#' paths without times all begin together. But a separate sample without times,
+#' or whose paths all begin at time 1, has periods of its own. Counts without
+#' paths are one period. The result prints what was taken.
+#'
 #' @param x,y Two samples, each in any form of data: a vector or factor of
 #'   states, a list of them, [trajectories()], [transition_counts()], a square
 #'   matrix of counts or a [fit_chain()]. Without `y`, `x` holds paths to divide
@@ -69,6 +80,8 @@
 #'   paths whole if they have enough permutations, and periods pool.
 #' @param id,time,state Strings or numbers: the columns of a long data frame, as
 #'   in [trajectories()]. They apply to every sample.
+#' @param correlation Number from 0 to under 1: the share of variance that the
+#'   moves of a period have in common.
 #' @inheritParams order_test
 #' @inheritSection order_test How the data were recorded
 #'
@@ -89,12 +102,13 @@
 #'     `NA` without a degree of freedom.}
 #'   \item{`cells`}{The 20 cells that differ most: `group`, `from`, `to`,
 #'     `observed`, `expected` and the deviance `residual`.}
+#'   \item{`group_cells`}{The same for every group, in the 10 worst moves.}
 #'   \item{`cautions`, `assumptions`}{Reasons to distrust the result, and what
 #'     its level rests on.}
 #' }
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
-#' `plot()` shows the worst states, and the statistic against its null
-#' distribution.
+#' `plot()` shows the worst states, the statistic against its null distribution,
+#' and the residuals of each group in the worst moves.
 #'
 #' @inherit order_test references
 #' @seealso [identity_test()] compares data with a chain that is known.
@@ -111,7 +125,8 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
                              method = c("pearson", "g"), asymptotic = FALSE,
                              replicates = 1999, alpha = 0.05, pool = NULL,
                              threads = getOption("ergodic.threads", 2L),
-                             id = NULL, time = NULL, state = NULL) {
+                             id = NULL, time = NULL, state = NULL,
+                             correlation = NULL) {
   check_given(x)
   data_name <- paste(collapse = " and ", c(
     argument_text(substitute(x)), if (!is.null(y)) argument_text(substitute(y))
@@ -120,9 +135,15 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
     method, c("pearson", "g"), asymptotic, replicates, alpha, pool, threads
   )
   columns <- list(id = id, time = time, state = state)
-  data <- compared_groups(x, y, group, periods, columns, rebuild = !asymptotic)
+  correlation <- check_shock(correlation, settings)
+  rearranged <- !asymptotic && is.null(correlation)
+  data <- compared_groups(x, y, group, periods, columns, rebuild = rearranged)
   tables <- group_tables(data)
-  plan <- if (!asymptotic) homogeneity_plan(data, settings$pool)
+  plan <- if (rearranged) {
+    homogeneity_plan(data, settings$pool)
+  } else if (!asymptotic) {
+    shock_plan(data, correlation)
+  }
   test <- test_tables(tables, plan, settings)
 
   n_groups <- length(data$groups)
@@ -130,12 +151,9 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
   moves <- matrix(tables$counts, n_groups)
   test$states <- data.frame(state = data$states, test$by_table)
   test$by_table <- NULL
-  cells <- largest_residuals(test$cells)
-  test$cells <- list2DF(list(
-    group = data$groups[(cells$row - 1L) %% n_groups + 1L],
-    from = data$states[cells$table], to = data$states[data$to[cells$column]],
-    observed = cells$n, expected = cells$expected, residual = cells$residual
-  ))
+  test$correlation <- correlation
+  test$group_cells <- label_cells(worst_moves(test$cells), data)
+  test$cells <- label_cells(largest_residuals(test$cells), data)
   alone <- data$states[tables$leavers == 1L]
   cautions <- c(test$cautions, if (length(alone) > 0L) {
     paste0("Not tested, as only one group leaves: ", list_labels(alone), ".")
@@ -158,20 +176,36 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
     verdict = level_verdict(
       counts = data$pooled, asymptotic = asymptotic,
       approximations = c(test$approximations, data$doubts),
-      assumes = homogeneity_assumptions(data, isTRUE(plan$whole))
+      assumes = homogeneity_assumptions(data, plan)
     ),
     cautions = cautions
   )
 }
 
-# What the test of `data` rests on, for level_verdict(). `whole` (logical)
-# says that whole paths changed groups, for which they need not be Markov
+# Those of `cells` (from test_tables()) that belong to the `most` (number) moves
+# with the largest residual in any group.
+worst_moves <- function(cells, most = 10L) {
+  worst <- unique(cells$column[order(abs(cells$residual), decreasing = TRUE)])
+  cells[cells$column %in% utils::head(worst, most), ]
+}
+
+# `cells` (from test_tables()) with the labels of `data`.
+label_cells <- function(cells, data) {
+  list2DF(list(
+    group = data$groups[(cells$row - 1L) %% length(data$groups) + 1L],
+    from = data$states[cells$table], to = data$states[data$to[cells$column]],
+    observed = cells$n, expected = cells$expected, residual = cells$residual
+  ))
+}
+
+# What the test of `data` by `plan` (list or NULL) rests on, for
+# level_verdict(). Where whole paths changed groups, they need not be Markov
 # chains.
-homogeneity_assumptions <- function(data, whole) {
+homogeneity_assumptions <- function(data, plan) {
   c(
-    paste0(
+    plan$assumes %||% paste0(
       "The paths are independent",
-      if (!whole) {
+      if (!isTRUE(plan$whole)) {
         ", and each is a first-order chain: memory can look like a difference"
       }, "."
     ),
@@ -183,8 +217,8 @@ homogeneity_assumptions <- function(data, whole) {
   )
 }
 
-# The tables of `data`, from compared_groups(): one for each state, of groups by
-# successors. `leavers` has the number of groups that leave each state.
+# table_shapes() for `data`, from compared_groups(), with `leavers`: the number
+# of groups that leave each state.
 group_tables <- function(data) {
   n_groups <- length(data$groups)
   n_states <- length(data$states)
@@ -203,11 +237,7 @@ group_tables <- function(data) {
       }
     ), "groups")
   }
-  list(
-    rows = rep.int(n_groups, n_states),
-    columns = tabulate(data$from, n_states),
-    counts = data$counts, leavers = leavers
-  )
+  c(table_shapes(data), list(leavers = leavers))
 }
 
 # Does a group or sample of `data` hold several paths, some of several moves?

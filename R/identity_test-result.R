@@ -127,11 +127,19 @@ say_identity_findings <- function(x, most, cells) {
       "homogeneity_test() for change over time."
     )
   }
+  if (!is.null(x$estimated_from)) {
+    say(
+      "The reference is an estimate, from ", x$estimated_from, ". Its error ",
+      "is allowed for, by ", x$calibration, "."
+    )
+  }
   if (!is.null(x[["correlation"]])) say(correlation_text(x))
   say_strata(x, most)
   if (nrow(x$impossible) > 0L) {
     say_table("Moves that the reference forbids", x$impossible, most)
-    say(if (is.null(x$zero_limit)) {
+    say(if (!is.null(x$estimated_from)) {
+      "The estimate rules these out, by `absorbing` or `allowed`."
+    } else if (is.null(x$zero_limit)) {
       "If its zeros are only rounded, give `digits`."
     } else {
       paste(
@@ -174,7 +182,7 @@ plot.ergodic_identity_test <- function(x, ...) {
     most <- (x$zero_limit * x$states$n)[cells$from]
     expected <- ifelse(expected > 0, expected, pmin(most, observed))
   }
-  residuals <- cells_matrix(
+  residuals <- x[["residuals"]] %||% cells_matrix(
     cells$from, cells$to, cell_residuals(observed, expected),
     x$states$state, is_sparse(x$observed)
   )

@@ -8,17 +8,8 @@ zeros_share <- 0.1
 # `forbidden`, and p-values for the printed zeros, overall and by state.
 allow_rounding <- function(cells, reference, digits) {
   n_states <- length(reference$states)
-  # Dropping a column stretched each row, and its rounding with it.
-  half <- rep_len(10^-digits / 2 / (reference$kept %||% 1), n_states)
+  half <- rounding_limits(cells, reference, digits)
   positive <- cells[cells$p > 0, ]
-  if (any(positive$p < half[positive$from])) {
-    abort(c(
-      "{.arg reference} was not rounded to {digits} decimal{?s}.",
-      x = "It has the entry {signif(min(positive$p), 3)}.",
-      i = "{.arg digits} counts the decimals of a probability: a table printed
-           as 0.00% has {.code digits = 4}."
-    ))
-  }
   open <- !seq_len(n_states) %in% absorbing_states(reference)
   zeros <- n_states - tabulate(positive$from, n_states)
   chance <- pmin(1, open * zeros * half)
@@ -39,6 +30,24 @@ allow_rounding <- function(cells, reference, digits) {
       count_of(sum(into_zeros), "move"), "."
     )
   )
+}
+
+# How far the entries of each row of `reference` may be off. The arguments are
+# as in allow_rounding().
+rounding_limits <- function(cells, reference, digits) {
+  n_states <- length(reference$states)
+  # Dropping a column stretched each row, and its rounding with it.
+  half <- rep_len(10^-digits / 2 / (reference$kept %||% 1), n_states)
+  positive <- cells[cells$p > 0, ]
+  if (any(positive$p < half[positive$from])) {
+    abort(c(
+      "{.arg reference} was not rounded to {digits} decimal{?s}.",
+      x = "It has the entry {signif(min(positive$p), 3)}.",
+      i = "{.arg digits} counts the decimals of a probability: a table printed
+           as 0.00% has {.code digits = 4}."
+    ))
+  }
+  half
 }
 
 # The likeliest probabilities for `cells` within `half` (numeric, by state) of

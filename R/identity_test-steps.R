@@ -37,10 +37,14 @@ identity_settings <- function(method, asymptotic, replicates, alpha, digits,
 
 # `x` (the user's data, the argument `arg`) for a test against `reference` (a
 # model): a list of the `model` and the `counts` on its states. Unless those are
-# all that the test needs, it is the whole list of model_data().
+# all that the test needs, it is the whole list of model_data() or of
+# estimate_data().
 identity_data <- function(x, reference, settings, arg) {
   if (tests_units(x, settings)) {
     return(unit_data(x, reference, settings, arg))
+  }
+  if (has_sample(reference)) {
+    return(estimate_data(x, reference, settings, arg))
   }
   if (is_plain(reference) && !settings$across_gaps && is.null(settings$timed)) {
     counts <- restate_counts(as_counts(x, arg), reference$states, arg)
@@ -76,6 +80,9 @@ identity_plan <- function(data, settings) {
 test_identity <- function(data, settings, key = draw_key()) {
   if (!is.null(data$moves)) {
     return(test_units(data, settings, key))
+  }
+  if (!is.null(data$estimate)) {
+    return(test_estimate(data, settings, key))
   }
   plan <- identity_plan(data, settings)
   check_identity_memory(plan$table, settings)

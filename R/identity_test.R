@@ -14,8 +14,8 @@
 #' independent, and which paths and states were recorded does not depend on
 #' what the states were. Keeping only the loans that defaulted, or only the
 #' rows where a state changed, breaks them. A move that the reference forbids
-#' gives a p-value of 0. Nothing is guaranteed for a reference that is an
-#' estimate, or for visits at irregular times.
+#' gives a p-value of 0. Nothing is guaranteed for visits at irregular times, or
+#' for an estimate that is taken as known.
 #'
 #' Only one-step moves are examined. Data can pass although they remember more
 #' than one state, or change over time: see [order_test()] and
@@ -54,6 +54,29 @@
 #' approximate. A few paths cannot reveal this, so give `stop` when you know it.
 #' A path may begin in a state of `stop`. If some paths pass through one, the
 #' chance of stopping there is estimated.
+#'
+#' @section Estimated references:
+#' Against a plain [fit_chain()], or a [markov_chain()] with its row totals `n`,
+#' the estimate's own error is allowed for. The data are compared with the moves
+#' behind it, by the rearrangements of [homogeneity_test()]. The level is
+#' guaranteed where those are exact: for two cohorts, a few paths, or balanced
+#' panels. It is approximate for published totals. Any other estimate is taken
+#' as known, with a warning, and so is `as.matrix(fit)`, without one.
+#'
+#' * A move that the estimate lacks is impossible only if `allowed` or
+#'   `absorbing` ruled it out.
+#' * `expected` and `tv` come from the estimate's matrix. A residual is the
+#'   signed root of a move's share of the two-sample G, and `residuals` has
+#'   them all. `estimated_from` and `calibration` say what was compared, and
+#'   how.
+#' * The combined statistic has the two-sample forms of `pearson`, `g`,
+#'   `row_max`, `cell_max`, `diagonal`, `inflow`, `inflow_max`, `drift` and
+#'   `absorption`.
+#' * With `correlation` or `stop`, both samples are simulated from their pooled
+#'   fit, which is approximate. The estimate has periods of its own: those of
+#'   its paths, or `periods` in [markov_chain()], or else one.
+#' * `horizon` serves only that simulation, and `digits` only a published
+#'   matrix. Elsewhere they bring a warning. `across_gaps` is refused.
 #'
 #' @section Models:
 #' Against a [varying_chain()], a [higher_order_chain()] or a
@@ -226,7 +249,7 @@ identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
     threads, stop, across_gaps, timed, paths_differ
   )
   data <- identity_data(x, reference, settings, "x")
-  warn_estimate(reference, data$counts)
+  if (is.null(data$estimate)) warn_estimate(reference, data$counts)
   result <- test_identity(data, settings)
   result$data.name <- data_name
   if (is_plain(reference)) {

@@ -13,7 +13,8 @@
 #' below zero, by less than 1e-12 of the largest, is zero.
 #'
 #' A chain made from a fit or from [transition_counts()] remembers that it is an
-#' estimate, and tests say so. `as.matrix()` of it is taken as known.
+#' estimate, and tests say so. `as.matrix()` of it is taken as known. With `n`,
+#' [identity_test()] allows for the error of a published estimate.
 #'
 #' @param x A numeric matrix or table, a sparse `Matrix`, a markovchain object,
 #'   an igraph graph with weights, or a data frame. A data frame is an edge list
@@ -35,12 +36,20 @@
 #'   default a row or column is removed if it is named "Sum" or "Total" and adds
 #'   up the others, and any other that looks like totals is reported. `TRUE`
 #'   removes those too, and `FALSE` keeps every line as a state.
+#' @param n Numeric vector, for an estimate of which only the matrix and its row
+#'   totals were published: the moves behind each row. Give one number for all,
+#'   one for each row of `x`, or numbers named by state. An absorbing row needs
+#'   none, and without one is taken as certain. The totals include the moves
+#'   into `drop`, which are then taken off.
+#' @param periods Whole number of periods that the totals `n` pool. It matters
+#'   under a common shock, where they are taken to be one unless it is given.
 #' @param digits Whole number of significant digits to print.
 #' @param ... Must be empty.
 #'
 #' @return An `ergodic_chain`: a list with `states`, `matrix` (sparse if `x`
 #'   was), `start`, `notes`, the version of its `format` and, if it is an
-#'   estimate, `estimated = TRUE`. `as.matrix()` gives the matrix back, and
+#'   estimate, `estimated = TRUE` and any `n` and `periods`. `as.matrix()` gives
+#'   the matrix back, and
 #'   `as.data.frame()` its positive entries as `from`, `to` and `probability`.
 #' @seealso [trajectories()] and [transition_counts()] for data.
 #' @examples
@@ -50,9 +59,11 @@
 #' @export
 markov_chain <- function(x, states = NULL, start = NULL, by = "row",
                          normalize = FALSE, drop = NULL, absorbing = NULL,
-                         totals = NULL) {
+                         totals = NULL, n = NULL, periods = NULL) {
   check_given(x)
-  build_chain(x, "x", states, start, by, normalize, drop, absorbing, totals)
+  build_chain(
+    x, "x", states, start, by, normalize, drop, absorbing, totals, n, periods
+  )
 }
 
 #' @rdname markov_chain
@@ -80,7 +91,8 @@ print.ergodic_chain <- function(x, ..., digits = 4) {
   say(
     if (isTRUE(x[["estimated"]])) "An estimated" else "A",
     " Markov chain on ", count_of(length(x$states), "state"),
-    ", starting ", start_text(x$start %||% x$states[1L]), "."
+    ", starting ", start_text(x$start %||% x$states[1L]), ".",
+    if (!is.null(x[["n"]])) paste0(" It rests on ", published_text(x), ".")
   )
   say_chain(x, digits)
 }

@@ -10,7 +10,7 @@ as_chain <- function(x, arg = deparse(substitute(x))) {
 # markov_chain(), for the argument named `arg` (string).
 build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
                         normalize = FALSE, drop = NULL, absorbing = NULL,
-                        totals = NULL) {
+                        totals = NULL, n = NULL, periods = NULL) {
   if (!isS4(x) && inherits(x, "ergodic_model")) abort_not_plain(x, arg)
   by <- check_choice(by, c("row", "column"))
   check_flag(normalize)
@@ -24,11 +24,15 @@ build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
   if (is.null(old) && !inherits(x, "ergodic_counts")) {
     table <- without_margins(source, table, totals, FALSE, c(drop, absorbing))
   }
+  given <- rownames(table) %||% if (nrow(table) == ncol(table)) colnames(table)
   table <- square_table(table, arg, states, c(drop, absorbing))
   rows <- stochastic_rows(table, arg, normalize, drop, absorbing)
   chain <- new_chain(rows$matrix, NULL, c(old$notes, source$notes, rows$notes))
   chain$kept <- rows$kept
   chain$estimated <- estimated_field(x)
+  chain <- with_totals(
+    chain, n, periods, old, given %||% rownames(table), drop, absorbing
+  )
   start <- start %||% old$start
   if (!is.null(start)) chain$start <- check_start(start, chain$states)
   chain
@@ -71,6 +75,7 @@ check_chain <- function(x, arg) {
     (is.matrix(x$matrix) || inherits(x$matrix, "dgCMatrix")) &&
       identical(unname(dimnames(x$matrix)), list(x$states, x$states)) &&
       length(x$states) > 0L && all(abs(weight_sums(x$matrix) - 1) < 1e-9) &&
+      has_sound_totals(x) &&
       (is.null(x$start) || length(check_start(x$start, x$states)) > 0L)
   })
 }

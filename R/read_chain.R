@@ -50,7 +50,8 @@
 #'
 #' @param file String: the path of a file.
 #' @param ... Further named arguments to [markov_chain()], such as `absorbing`
-#'   for a row that the table leaves out, and `drop` for withdrawn ratings.
+#'   for a row that the table leaves out, `drop` for withdrawn ratings, and `n`
+#'   for the row totals of an estimate.
 #' @param header Logical: does a line name the columns? By default the cells
 #'   decide.
 #' @param layout String, one of those below. By default the file decides.

@@ -59,12 +59,13 @@
 segment_tests <- function(x, reference, ..., adjust = "holm") {
   check_segments(x)
   reference <- as_model(reference, "reference")
-  warn_estimate(reference)
   adjust <- check_choice(adjust, stats::p.adjust.methods)
   settings <- segment_settings(...)
   segments <- Map(segment_data, x, names(x), list(reference), list(settings))
   tested <- !vapply(segments, is.null, NA, USE.NAMES = FALSE)
   if (!any(tested)) abort_no_data("x")
+  known <- Filter(function(data) is.null(data$estimate), segments[tested])
+  if (length(known) > 0L) warn_estimate(reference, known[[1L]]$counts)
 
   rows <- rep(list(untested_row), length(x))
   rows[tested] <- test_segments(segments[tested], settings)

@@ -35,21 +35,23 @@ worst_tables <- function(states) {
 }
 
 # Draws the worst tables of the test `x` under the title `main` (string), and
-# its statistic against the null distribution.
-plot_table_test <- function(x, main) {
+# its statistic against the null distribution. `draw_more` (function of `x`, or
+# NULL) draws a third panel.
+plot_table_test <- function(x, main, draw_more = NULL) {
   states <- utils::head(worst_tables(x$states), 20L)
   if (nrow(states) == 0L) {
     graphics::plot.new()
     graphics::text(0.5, 0.5, "Nothing to test: there is no degree of freedom.")
     return(invisible(x))
   }
-  with_par(mfrow = c(1L, 2L), {
+  with_par(mfrow = c(1L, 2L + !is.null(draw_more)), {
     draw_by_state(-log10(pmax(states$p_adjusted, 1e-16)), states[[1L]],
       marked = states$p_adjusted <= x$alpha,
       lines = stats::setNames(-log10(x$alpha), paste("p =", x$alpha)),
       main = main, xlab = "-log10 of the adjusted p-value"
     )
     draw_null_law(x)
+    if (!is.null(draw_more)) draw_more(x)
   })
   invisible(x)
 }

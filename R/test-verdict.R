@@ -66,8 +66,9 @@ estimate_reason <- function(reference, counts) {
   } else {
     paste(
       "The reference is itself an estimate, and is taken as known. Its own",
-      "error makes false alarms far too common. To compare two samples, use",
-      "homogeneity_test()."
+      "error makes false alarms far too common. identity_test() can allow for",
+      "that of a plain fit_chain(), or of a markov_chain() with totals `n`,",
+      "and homogeneity_test() compares two samples."
     )
   }
 }

@@ -2,9 +2,12 @@
 #include <numeric>
 #include <utility>
 
+#include "convert_model.h"
 #include "convert_rearrange.h"
 #include "core/rearrange/homogeneity_plan.h"
 #include "core/rearrange/path_shuffle.h"
+#include "core/two_sample/pooled_model.h"
+#include "core/two_sample/statistics.h"
 
 namespace {
 
@@ -89,6 +92,23 @@ ergodic::Worker polling_worker(const ergodic::Execution& execution) {
   return {0, [&execution] { execution.report(0); }};
 }
 
+// The scores of replicates of `counts` from `draw`. `method` names a statistic
+// of the tables, or is "two_sample" for all the parts of that test.
+Rcpp::List resample_groups(const ergodic::GroupCounts& counts,
+                           ergodic::TableDraw draw, const std::string& method,
+                           const Rcpp::List& observed,
+                           const ergodic::Replicates& replicates,
+                           const ergodic::Execution& execution) {
+  const ergodic::Scores scores = ergodic::as_scores(observed);
+  if (method == "two_sample") {
+    return ergodic::from_resampled(ergodic::two_sample::calibrate(
+        counts, std::move(draw), scores, replicates, execution));
+  }
+  return ergodic::from_resampled(
+      ergodic::resample_tables(counts.tables(ergodic::as_statistic(method)),
+                               std::move(draw), scores, replicates, execution));
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -139,12 +159,11 @@ Rcpp::List cpp_resample_paths(
           kMisfit);
   const ergodic::Replicates replicates = ergodic::as_replicates(key, range);
   const ergodic::Execution run = ergodic::as_execution(execution);
-  return ergodic::from_resampled(ergodic::resample_tables(
-      data.counts.tables(ergodic::as_statistic(method)),
-      ergodic::homogeneity_draw(data, kind,
-                                ergodic::as_indices(blocks, n_paths),
-                                replicates.key, polling_worker(run)),
-      ergodic::as_scores(observed), replicates, run));
+  return resample_groups(data.counts,
+                         ergodic::homogeneity_draw(
+                             data, kind, ergodic::as_indices(blocks, n_paths),
+                             replicates.key, polling_worker(run)),
+                         method, observed, replicates, run);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -154,13 +173,37 @@ Rcpp::List cpp_resample_counts(
     const Rcpp::List& observed, const Rcpp::NumericVector& key,
     const Rcpp::NumericVector& range, const Rcpp::List& execution) {
   const ergodic::GroupCounts counts = as_group_counts(list);
-  return ergodic::from_resampled(ergodic::resample_tables(
-      counts.tables(ergodic::as_statistic(method)),
+  return resample_groups(
+      counts,
       as_rearrangement(rearrangement) == ergodic::Rearrangement::kPooledFit
           ? ergodic::pooled_fit_draw(counts, as_batches(batches, counts))
           : ergodic::move_permutation_draw(counts),
-      ergodic::as_scores(observed), ergodic::as_replicates(key, range),
-      ergodic::as_execution(execution)));
+      method, observed, ergodic::as_replicates(key, range),
+      ergodic::as_execution(execution));
+}
+
+// `design` is on a copy of the states for each group.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_resample_pooled(const Rcpp::List& list, const Rcpp::List& design,
+                               const std::string& method,
+                               const Rcpp::List& observed,
+                               const Rcpp::NumericVector& key,
+                               const Rcpp::NumericVector& range,
+                               const Rcpp::List& execution) {
+  const ergodic::GroupCounts counts = as_group_counts(list);
+  require(1.0 * counts.n_states * counts.n_groups < ergodic::kMostPlaces / 2,
+          kMisfit);
+  const ergodic::PooledModel pooled = ergodic::pooled_model(counts);
+  const ergodic::Design paths = ergodic::as_design(design, pooled.model);
+  return resample_groups(counts, ergodic::pooled_model_draw(pooled, paths),
+                         method, observed, ergodic::as_replicates(key, range),
+                         ergodic::as_execution(execution));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_score_two_samples(const Rcpp::List& counts) {
+  return ergodic::from_scores(
+      ergodic::two_sample::score(as_group_counts(counts)));
 }
 
 // The rows of `cells` (`from`, `to` and `n`) in the order of a uniform path

@@ -16,6 +16,7 @@ core_layers <- list(
   identity = c("model", "resampling"),
   minimax = "chain",
   rearrange = c("chain", "resampling"),
+  two_sample = c("model", "rearrange"),
   equivalence = "chain",
   monitor = "model",
   transport = "solve",

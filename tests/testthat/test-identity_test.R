@@ -109,8 +109,8 @@ test_that("the chi-square test warns on a sparse table, and only there", {
   expect_silent(identity_test(100 * three_states, three_states, "g", TRUE))
 })
 
-test_that("a fitted reference is taken as known, with a warning", {
-  fit <- fit_chain(alofi_rain$rain[1:500])
+test_that("an estimate without its data is taken as known, with a warning", {
+  fit <- markov_chain(fit_chain(alofi_rain$rain[1:500]))
   expect_warning(
     identity_test(alofi_rain$rain[-(1:500)], fit, replicates = 19),
     "homogeneity_test"
