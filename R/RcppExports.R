@@ -145,6 +145,14 @@ cpp_resample_counts <- function(list, rearrangement, batches, method, observed, 
     .Call(`_ergodic_cpp_resample_counts`, list, rearrangement, batches, method, observed, key, range, execution)
 }
 
+cpp_resample_pooled <- function(list, design, method, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_resample_pooled`, list, design, method, observed, key, range, execution)
+}
+
+cpp_score_two_samples <- function(counts) {
+    .Call(`_ergodic_cpp_score_two_samples`, counts)
+}
+
 cpp_draw_path <- function(cells, n_states, start, key, execution) {
     .Call(`_ergodic_cpp_draw_path`, cells, n_states, start, key, execution)
 }

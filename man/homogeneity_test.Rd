@@ -17,7 +17,8 @@ homogeneity_test(
   threads = getOption("ergodic.threads", 2L),
   id = NULL,
   time = NULL,
-  state = NULL
+  state = NULL,
+  correlation = NULL
 )
 }
 \arguments{
@@ -58,6 +59,9 @@ option \code{ergodic.threads}, else 2.}
 
 \item{id, time, state}{Strings or numbers: the columns of a long data frame, as
 in \code{\link[=trajectories]{trajectories()}}. They apply to every sample.}
+
+\item{correlation}{Number from 0 to under 1: the share of variance that the
+moves of a period have in common.}
 }
 \value{
 An \code{ergodic_homogeneity_test}, which is also an \code{htest}. Its fields:
@@ -77,12 +81,13 @@ row and the pooled one, weighted by moves) and \code{p_adjusted}, which is
 \code{NA} without a degree of freedom.}
 \item{\code{cells}}{The 20 cells that differ most: \code{group}, \code{from}, \code{to},
 \code{observed}, \code{expected} and the deviance \code{residual}.}
+\item{\code{group_cells}}{The same for every group, in the 10 worst moves.}
 \item{\code{cautions}, \code{assumptions}}{Reasons to distrust the result, and what
 its level rests on.}
 }
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
-\code{plot()} shows the worst states, and the statistic against its null
-distribution.
+\code{plot()} shows the worst states, the statistic against its null distribution,
+and the residuals of each group in the worst moves.
 }
 \description{
 Tests whether two samples, several groups of paths or several periods have
@@ -135,6 +140,19 @@ asymptotic. They control the chance of naming any state when the chains are
 the same. Tables of over 2e7 cells, groups times distinct moves, are refused.
 Paths take about 50 bytes for each step, within the option
 \code{ergodic.max_memory}: give longer samples as counts.
+}
+
+\section{A common shock}{
+
+With \code{correlation}, all moves of one period share a standard normal factor,
+as in \code{\link[=identity_test]{identity_test()}}. Rearranging would be wrong, so every group is
+simulated from the pooled fit, and the level is approximate. The states must
+run from best to worst: give a factor, or \code{states} in \code{\link[=trajectories]{trajectories()}}.
+
+Groups that are observed at the same times share those times' shocks, and
+paths without times all begin together. But a separate sample without times,
+or whose paths all begin at time 1, has periods of its own. Counts without
+paths are one period. The result prints what was taken.
 }
 
 \section{How the data were recorded}{

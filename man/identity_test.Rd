@@ -109,8 +109,8 @@ printed \code{assumptions}, which the data cannot confirm: the paths are
 independent, and which paths and states were recorded does not depend on
 what the states were. Keeping only the loans that defaulted, or only the
 rows where a state changed, breaks them. A move that the reference forbids
-gives a p-value of 0. Nothing is guaranteed for a reference that is an
-estimate, or for visits at irregular times.
+gives a p-value of 0. Nothing is guaranteed for visits at irregular times, or
+for an estimate that is taken as known.
 
 Only one-step moves are examined. Data can pass although they remember more
 than one state, or change over time: see \code{\link[=order_test]{order_test()}} and
@@ -153,6 +153,32 @@ that chance would give it under 0.5\% of the time; the result says so, and is
 approximate. A few paths cannot reveal this, so give \code{stop} when you know it.
 A path may begin in a state of \code{stop}. If some paths pass through one, the
 chance of stopping there is estimated.
+}
+
+\section{Estimated references}{
+
+Against a plain \code{\link[=fit_chain]{fit_chain()}}, or a \code{\link[=markov_chain]{markov_chain()}} with its row totals \code{n},
+the estimate's own error is allowed for. The data are compared with the moves
+behind it, by the rearrangements of \code{\link[=homogeneity_test]{homogeneity_test()}}. The level is
+guaranteed where those are exact: for two cohorts, a few paths, or balanced
+panels. It is approximate for published totals. Any other estimate is taken
+as known, with a warning, and so is \code{as.matrix(fit)}, without one.
+\itemize{
+\item A move that the estimate lacks is impossible only if \code{allowed} or
+\code{absorbing} ruled it out.
+\item \code{expected} and \code{tv} come from the estimate's matrix. A residual is the
+signed root of a move's share of the two-sample G, and \code{residuals} has
+them all. \code{estimated_from} and \code{calibration} say what was compared, and
+how.
+\item The combined statistic has the two-sample forms of \code{pearson}, \code{g},
+\code{row_max}, \code{cell_max}, \code{diagonal}, \code{inflow}, \code{inflow_max}, \code{drift} and
+\code{absorption}.
+\item With \code{correlation} or \code{stop}, both samples are simulated from their pooled
+fit, which is approximate. The estimate has periods of its own: those of
+its paths, or \code{periods} in \code{\link[=markov_chain]{markov_chain()}}, or else one.
+\item \code{horizon} serves only that simulation, and \code{digits} only a published
+matrix. Elsewhere they bring a warning. \code{across_gaps} is refused.
+}
 }
 
 \section{Models}{

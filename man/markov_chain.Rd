@@ -14,7 +14,9 @@ markov_chain(
   normalize = FALSE,
   drop = NULL,
   absorbing = NULL,
-  totals = NULL
+  totals = NULL,
+  n = NULL,
+  periods = NULL
 )
 
 \method{as.matrix}{ergodic_chain}(x, sparse = FALSE, ...)
@@ -49,6 +51,15 @@ default a row or column is removed if it is named "Sum" or "Total" and adds
 up the others, and any other that looks like totals is reported. \code{TRUE}
 removes those too, and \code{FALSE} keeps every line as a state.}
 
+\item{n}{Numeric vector, for an estimate of which only the matrix and its row
+totals were published: the moves behind each row. Give one number for all,
+one for each row of \code{x}, or numbers named by state. An absorbing row needs
+none, and without one is taken as certain. The totals include the moves
+into \code{drop}, which are then taken off.}
+
+\item{periods}{Whole number of periods that the totals \code{n} pool. It matters
+under a common shock, where they are taken to be one unless it is given.}
+
 \item{sparse}{Logical. Give a sparse \code{dgCMatrix} instead of a base matrix.}
 
 \item{...}{Must be empty.}
@@ -58,7 +69,8 @@ removes those too, and \code{FALSE} keeps every line as a state.}
 \value{
 An \code{ergodic_chain}: a list with \code{states}, \code{matrix} (sparse if \code{x}
 was), \code{start}, \code{notes}, the version of its \code{format} and, if it is an
-estimate, \code{estimated = TRUE}. \code{as.matrix()} gives the matrix back, and
+estimate, \code{estimated = TRUE} and any \code{n} and \code{periods}. \code{as.matrix()} gives
+the matrix back, and
 \code{as.data.frame()} its positive entries as \code{from}, \code{to} and \code{probability}.
 }
 \description{
@@ -76,7 +88,8 @@ unit of the last printed digit for each column, but never under 0.002 or over
 below zero, by less than 1e-12 of the largest, is zero.
 
 A chain made from a fit or from \code{\link[=transition_counts]{transition_counts()}} remembers that it is an
-estimate, and tests say so. \code{as.matrix()} of it is taken as known.
+estimate, and tests say so. \code{as.matrix()} of it is taken as known. With \code{n},
+\code{\link[=identity_test]{identity_test()}} allows for the error of a published estimate.
 }
 \examples{
 weather <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))

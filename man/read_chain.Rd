@@ -22,7 +22,8 @@ read_chain(
 \item{file}{String: the path of a file.}
 
 \item{...}{Further named arguments to \code{\link[=markov_chain]{markov_chain()}}, such as \code{absorbing}
-for a row that the table leaves out, and \code{drop} for withdrawn ratings.}
+for a row that the table leaves out, \code{drop} for withdrawn ratings, and \code{n}
+for the row totals of an estimate.}
 
 \item{header}{Logical: does a line name the columns? By default the cells
 decide.}

@@ -443,6 +443,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_resample_pooled
+Rcpp::List cpp_resample_pooled(const Rcpp::List& list, const Rcpp::List& design, const std::string& method, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_resample_pooled(SEXP listSEXP, SEXP designSEXP, SEXP methodSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_resample_pooled(list, design, method, observed, key, range, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score_two_samples
+Rcpp::List cpp_score_two_samples(const Rcpp::List& counts);
+RcppExport SEXP _ergodic_cpp_score_two_samples(SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_two_samples(counts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_draw_path
 Rcpp::IntegerVector cpp_draw_path(const Rcpp::List& cells, int n_states, int start, const Rcpp::NumericVector& key, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_draw_path(SEXP cellsSEXP, SEXP n_statesSEXP, SEXP startSEXP, SEXP keySEXP, SEXP executionSEXP) {
@@ -1119,6 +1145,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_plan_counts", (DL_FUNC) &_ergodic_cpp_plan_counts, 2},
     {"_ergodic_cpp_resample_paths", (DL_FUNC) &_ergodic_cpp_resample_paths, 8},
     {"_ergodic_cpp_resample_counts", (DL_FUNC) &_ergodic_cpp_resample_counts, 8},
+    {"_ergodic_cpp_resample_pooled", (DL_FUNC) &_ergodic_cpp_resample_pooled, 7},
+    {"_ergodic_cpp_score_two_samples", (DL_FUNC) &_ergodic_cpp_score_two_samples, 1},
     {"_ergodic_cpp_draw_path", (DL_FUNC) &_ergodic_cpp_draw_path, 5},
     {"_ergodic_cpp_score_counts", (DL_FUNC) &_ergodic_cpp_score_counts, 2},
     {"_ergodic_cpp_replicate_cost", (DL_FUNC) &_ergodic_cpp_replicate_cost, 2},
