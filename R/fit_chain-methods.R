@@ -1,74 +1,147 @@
-# What a fitted chain adds to a chain: intervals, a likelihood, and its origin.
+#' Intervals, covariance and printing of a fit
+#'
+#' All intervals are approximate: each has about the stated coverage on its own,
+#' not jointly, and less where a row has few moves. `summary()`, `plot()`,
+#' `as.matrix()` and `as.data.frame()` are those of the fit's model, and
+#' [logLik()][logLik.ergodic_model] has its own page.
+#'
+#' @section Chances:
+#' `confint()` gives Wilson's score interval for each entry, from its count and
+#' the total of its row. A row without data gets the interval from 0 to 1. A row
+#' in `absorbing`, and a move that is not `allowed`, are certain. A prior
+#' changes an interval only by widening it to hold the estimate, and does not
+#' enter `vcov()`. In a reversible fit, the total is that of a binomial sample
+#' with the estimate's variance.
+#'
+#' @section Rates:
+#' `vcov()` inverts the observed information, and the intervals are symmetric on
+#' the log scale, as those of the package msm are. The interval of a rate at
+#' zero, or under half its standard error, runs from 0 to where a quadratic
+#' approximation of the log-likelihood has fallen by `-log((1 - level) / 2)`.
+#' With exact dates that is the exact Poisson limit. A rate that the data cannot
+#' identify gets the interval from 0 to infinity. It has `NA` in `vcov()`, and
+#' so has a rate at zero.
+#'
+#' @section Survey weights:
+#' With weights, `vcov()` is a sandwich estimate over whole paths, which are
+#' taken to be drawn independently. It holds where units differ from one
+#' another, so equal weights give errors that are robust to that. Strata and
+#' larger clusters of a survey are not allowed for. The intervals of chances use
+#' effective sample sizes and Student's quantiles, after Korn and Graubard.
+#'
+#' @param object,x A fit from [fit_chain()].
+#' @param parm Vector of labels: the states whose rows get intervals. By default
+#'   all. At a higher order, every history that ends in one of them does.
+#' @param level Number between 0 and 1: the confidence level.
+#' @param digits Whole number: the significant digits to print.
+#' @param ... Refused, except by `summary()`, which passes them to the model's.
+#'
+#' @return `confint()` gives a data frame: any columns of `by`, then `from`,
+#'   `to`, the moves seen `n`, `estimate`, `lower` and `upper`. `vcov()` gives a
+#'   matrix with names such as `"dry > wet"`. It covers each free rate, or each
+#'   chance that the data put above zero. `nobs()` gives the number of moves, or
+#'   of intervals between visits.
+#' @references Wilson, E. B. (1927). Probable inference, the law of succession,
+#'   and statistical inference. *Journal of the American Statistical
+#'   Association* 22, 209-212.
+#'
+#'   Korn, E. L. and Graubard, B. I. (1998). Confidence intervals for
+#'   proportions with small expected number of positive counts estimated from
+#'   survey data.
+#'   *Survey Methodology* 24, 193-201.
+#' @examples
+#' fit <- fit_chain(alofi_rain$rain)
+#' confint(fit, "0")
+#' sqrt(diag(vcov(fit)))
+#' @name fit_chain-methods
+NULL
 
 # `x` (ergodic_fit, the argument `arg`), unless it has been edited.
 check_fit <- function(x, arg) {
-  check_counts(check_chain(x, arg)$counts, arg)
-  check_stored(x, arg, "fit_chain", identical(x$counts$states, x$states))
+  x <- as_model(x, arg)
+  x$counts <- check_counts(x$counts, arg)
+  check_stored(x, arg, "fit_chain", {
+    spec <- fit_spec(x)
+    identical(x$counts$states, x$states) && spec$order == model_order(x) &&
+      spec$continuous == is_continuous(x)
+  })
 }
 
-#' @rdname fit_chain
-#' @importFrom stats confint
-#' @export
-confint.ergodic_fit <- function(object, parm = NULL, level = 0.95, ...) {
-  check_no_dots(...)
-  states <- check_fit(object, "object")$states
-  z <- stats::qnorm((1 + check_probability(level)) / 2)
-  rows <- match_states(parm %||% states, states, "parm")
-  check_memory(120 * length(rows) * length(states), "A table of intervals",
-    instead = "Choose some rows with `parm`."
-  )
-  entries <- function(table) {
-    table <- table[rows, , drop = FALSE]
-    c(t(if (is_sparse(table)) Matrix::as.matrix(table) else table))
-  }
-  n <- entries(as.matrix(object$counts, sparse = is_sparse(object$matrix)))
-  total <- rep(state_totals(object$counts)[rows], each = length(states))
-  centre <- (n + z^2 / 2) / (total + z^2)
-  half <- z * sqrt(n * (total - n) / pmax(total, 1) + z^2 / 4) / (total + z^2)
-  from <- rep(states[rows], each = length(states))
-  estimate <- entries(object$matrix)
-  lower <- pmin(ifelse(n == 0, 0, centre - half), estimate)
-  upper <- pmax(ifelse(n == total, 1, centre + half), estimate)
-  certain <- from %in% object[["absorbing"]]
-  lower[certain] <- upper[certain] <- estimate[certain]
-  data.frame(from, to = states, n, estimate, lower, upper)
-}
-
-#' @rdname fit_chain
-#' @importFrom stats logLik
-#' @export
-logLik.ergodic_fit <- function(object, ...) {
-  check_no_dots(...)
-  cells <- check_fit(object, "object")$counts$cells
-  free <- setdiff(object$states[cells$from], object[["absorbing"]])
-  structure(
-    sum(cells$n * log(object$matrix[cbind(cells$from, cells$to)])),
-    df = length(free) * (length(object$states) - 1),
-    nobs = sum(cells$n), class = "logLik"
-  )
-}
-
+#' @rdname fit_chain-methods
 #' @importFrom stats nobs
 #' @export
 nobs.ergodic_fit <- function(object, ...) {
   # stats passes `use.fallback`, which an exact number makes idle.
   check_passed_on(rlang::names2(list(...)), "use.fallback")
-  sum(check_fit(object, "object")$counts$cells$n)
+  members <- fit_members(check_fit(object, "object"))
+  sum(vapply(members, \(fit) sum(fit_cells(fit)$n), 0))
 }
 
+#' @rdname fit_chain-methods
 #' @export
 print.ergodic_fit <- function(x, ..., digits = 4) {
   check_no_dots(...)
   digits <- check_whole(digits %||% 4, 1, 22)
-  check_fit(x, "x")
-  say(
-    "A Markov chain estimated ",
-    if (is_number(x$prior) && x$prior == 0) {
-      "by maximum likelihood"
-    } else {
-      "as a posterior mean"
+  fit <- check_fit(x, "x")
+  say(fit_text(fit))
+  members <- fit_members(fit)
+  shown <- if (length(members) > 4L) 1:2 else seq_along(members)
+  for (i in shown) {
+    if (is_varying(fit)) {
+      cat("\nAt ", key_text(take_rows(fit$keys, i)), ":", sep = "")
+    }
+    say_rows(members[[i]], digits)
+  }
+  if (length(shown) < length(members)) {
+    say("`as.data.frame()` has all ", count_of(length(members), "chain"), ".")
+  }
+  say_list("Cautions", fit[["cautions"]])
+  say_list("Notes", fit$notes)
+  invisible(x)
+}
+
+#' @rdname fit_chain-methods
+#' @export
+summary.ergodic_fit <- function(object, ...) {
+  summary <- NextMethod()
+  if (!is_plain(object)) {
+    summary$text <- paste(c(fit_text(object), object$cautions), collapse = " ")
+  }
+  summary
+}
+
+# What `fit` is and how it was made, in a few sentences.
+fit_text <- function(fit) {
+  spec <- fit_spec(fit)
+  weighted <- !is.null(spec$n_weighted)
+  paste0(
+    "A ", if (spec$reversible) "reversible ", "Markov chain",
+    if (spec$order > 1L) paste(" of order", spec$order),
+    if (spec$continuous) " in continuous time",
+    if (is_varying(fit)) {
+      paste0(" for each ", paste(spec$by, collapse = " and "), ",")
     },
-    ". The data are ", counts_text(x$counts), "."
+    " estimated ",
+    if (has_prior(spec)) "as a posterior mean" else "by maximum likelihood",
+    if (weighted) ", with survey weights",
+    ". The data are ", counts_text(fit$counts), ".",
+    if (isTRUE(spec$timed)) " Every move is dated exactly.",
+    if (is.character(spec$timed)) {
+      paste0(" Entry to ", list_labels(spec$timed), " is dated exactly.")
+    },
+    if (spec$continuous) paste0(" The rates are per ", time_unit_text(fit), ".")
   )
-  say_chain(x, digits)
+}
+
+# The unit of time of `fit`, which is in continuous time.
+time_unit_text <- function(fit) {
+  paths <- fit[["data"]]
+  if (!is.null(paths) && is.null(paths$times) && period_length(paths) == 1) {
+    return("period")
+  }
+  switch(paths$time_unit %||% "",
+    days = "day",
+    secs = "second",
+    "unit of time"
+  )
 }

@@ -1,189 +1,181 @@
 #' Estimate a chain from data
 #'
-#' Fits a Markov chain by maximum likelihood: each row is its counts divided by
-#' their total. The result is a chain like any other, and remembers its counts.
+#' Fits a Markov chain by maximum likelihood. In the plain case each row is its
+#' counts divided by their total. The chain may also vary by group or period,
+#' remember several states, be reversible, or run in continuous time. The result
+#' is a model like any other, and remembers its data.
 #'
 #' With a `prior`, its pseudo-counts are added first, which gives the posterior
 #' mean under a Dirichlet prior on each row. A state with no recorded move out,
 #' and no prior for one, cannot be estimated. It is made absorbing, with a
 #' message. A prior gives a way out of every state that it covers, even death or
-#' default. So it warns of any that the data never leave, unless `absorbing` is
-#' given.
+#' default. So it warns of any that the data never leave, unless `absorbing` or
+#' `allowed` is given.
+#'
+#' Paths with survey weights (see [trajectories()]) give a weighted fit, whose
+#' [intervals][fit_chain-methods] treat whole paths as the units of sampling.
 #'
 #' A fitted chain is an estimate. A test that takes it as a known reference
 #' rejects too often, so [identity_test()] warns; compare two samples with
 #' [homogeneity_test()] instead.
 #'
-#' @section Intervals:
-#' `confint()` gives Wilson's score interval for each entry, from its count and
-#' the total of its row. A prior changes an interval only by widening it to hold
-#' the estimate. The intervals are approximate: each has about the stated
-#' coverage on its own, not jointly, and less where a row has few moves or an
-#' entry expects less than one. A row without data gets the interval from 0 to
-#' 1, and a row in `absorbing` is certain.
+#' @section Groups and histories:
+#' With `by`, each group is fitted on its own, on the same states. A move
+#' belongs to the group of the row where it begins. With `order`, each history
+#' of that many states has a row, and the first states of a path are taken as
+#' given. To compare orders on the same moves, use [select_order()]. A row that
+#' has no data takes that of its state in a plain fit of all the data, with a
+#' message.
 #'
-#' @param x Data: anything that [transition_counts()] takes.
-#' @param ... For `fit_chain()`, more arguments to [transition_counts()], such
-#'   as `states` or the columns of a data frame. The methods refuse any.
+#' @section Reversible chains:
+#' The estimate obeys detailed balance under a stationary distribution that is
+#' estimated with it. It exists only if the data can return from every move.
+#' `connected = TRUE` ensures that, by dropping the states outside the largest
+#' communicating class, with their moves. A reversible fit takes no `prior`,
+#' `absorbing` or higher `order`, and is in discrete time.
+#'
+#' @section Continuous time:
+#' Each pair of successive known states of a path contributes its chance over
+#' the time between them, so irregular visits and gaps are used whole. The times
+#' of the visits must not depend on the path, except as `timed` says. Rates are
+#' per unit of the data's `time`, which for dates is a day, or per period if
+#' there is a `step`. Counts are taken to span one unit.
+#'
+#' Visits rarely identify every rate, so name the direct moves in `allowed`. The
+#' fit warns of a rate that runs to zero or to infinity, or that the data cannot
+#' identify, and when it has not converged. Its maximum is the one uphill from
+#' crude rates: where several moves fit between two visits, there may be others.
+#' It takes no `prior`, `connected` or higher `order`.
+#'
+#' @param x Data: anything that [transition_counts()] takes. `order` and `timed`
+#'   need paths, and `by` needs paths or counts that have those strata.
+#' @param ... More arguments to [transition_counts()], such as `states` or the
+#'   columns of a data frame.
 #' @param prior Pseudo-counts: one number for every cell, or a matrix, whose
-#'   labels are matched to the states. Zero gives maximum likelihood.
-#' @param min_moves Number: a state with fewer moves out is flagged as seldom
-#'   seen.
+#'   labels are matched to the states. Zero gives maximum likelihood. They apply
+#'   to allowed moves only, and to each group and history.
+#' @param min_moves Number: a row with fewer moves is flagged as seldom seen.
 #' @param absorbing Vector of labels of states that cannot be left. Their rows
 #'   are not estimated, and take no prior. `character()` says there are none.
-#' @param object A fitted chain.
-#' @param parm Vector of labels: the rows to give intervals for. By default all.
-#' @param level Number between 0 and 1: the confidence level.
+#' @param order Whole number: how many states the next one depends on.
+#' @param by Character: the names of covariates or of columns of `x`, `"time"`
+#'   (when a move begins) or `"step"` (its number in the path).
+#' @param allowed Logical matrix of the possible moves, from row to column,
+#'   matched to the states by its labels or else in their order. Its diagonal
+#'   allows stays; in continuous time it is not used. Data that it rules out are
+#'   an error.
+#' @param reversible Logical: impose detailed balance?
+#' @param connected Logical: keep only the largest communicating class?
+#' @param continuous Logical: fit rates in continuous time?
+#' @param timed In continuous time, a vector of labels of absorbing states whose
+#'   entry is dated exactly, as a death is. `TRUE` means that every move is, so
+#'   that each state holds until the path's next row.
 #'
-#' @return An `ergodic_fit`, which is an `ergodic_chain` with three more fields:
-#'   `counts`, `prior`, and `flags`. That is a data frame of each doubtful
-#'   `state`, its `n` moves out, and its `flag`: `"never left"` if the data show
-#'   no move to another state, and else `"seldom seen"`. The chain starts where
-#'   the data do, if they all start in one state. Any `absorbing` is kept too.
+#' @return An `ergodic_fit`, which is also a [markov_chain()],
+#'   [varying_chain()], [higher_order_chain()] or [continuous_chain()]. It
+#'   starts where the data do, if they all start alike. Its further fields are:
+#'   * `counts`, without weights, and `data`: the paths, if there were any.
+#'   * `prior`, any `absorbing`, and `spec`: a list of all the settings.
+#'   * `flags`: a data frame of each doubtful `state` or history, after any
+#'     columns of `by`, with its `n` moves out and its `flag`. That is `"never
+#'     left"` if the data show no move to another state, `"never seen"` for a
+#'     state that a group lacks, and else `"seldom seen"`.
+#'   * `converged`, and `cautions`: the reasons to distrust the fit.
 #'
-#'   `confint()` gives a data frame: `from`, `to`, `n`, `estimate`, `lower` and
-#'   `upper`. `logLik()` gives the moves' log-likelihood, given the starts.
-#'   Its degrees of freedom are one less than the number of states for each row
-#'   that is estimated from data, so [AIC()] and [BIC()] work.
-#' @references Wilson, E. B. (1927). Probable inference, the law of succession,
-#'   and statistical inference. *Journal of the American Statistical
-#'   Association* 22, 209-212.
+#'   It has [confint()][fit_chain-methods], `vcov()`, `nobs()` and
+#'   [logLik()][logLik.ergodic_model], so [AIC()] and [BIC()] work.
+#' @references Kalbfleisch, J. D. and Lawless, J. F. (1985). The analysis of
+#'   panel data under a Markov assumption. *Journal of the American Statistical
+#'   Association* 80, 863-871.
+#'
+#'   Trendelkamp-Schroer, B., Wu, H., Paul, F. and Noé, F. (2015). Estimation
+#'   and uncertainty of reversible Markov models. *Journal of Chemical Physics*
+#'   143, 174101.
 #' @examples
 #' fit <- fit_chain(alofi_rain$rain)
 #' fit
-#' confint(fit, "0")
-#' logLik(fit)
+#' AIC(fit, fit_chain(alofi_rain$rain, reversible = TRUE))
+#' fit_chain(alofi_rain$rain, order = 2)
+#'
+#' visits <- data.frame(
+#'   patient = rep(1:4, each = 3),
+#'   years = c(0, 1.1, 2.5, 0, 0.8, 1.4, 0, 2.2, 3.1, 0, 1.5, 4.2),
+#'   grade = c(1, 1, 2, 1, 2, 3, 1, 1, 1, 2, 2, 3)
+#' )
+#' onward <- rbind(c(0, 1, 0), c(0, 0, 1), c(0, 0, 0))
+#' rates <- fit_chain(visits,
+#'   id = "patient", time = "years", state = "grade", continuous = TRUE,
+#'   allowed = onward, timed = 3
+#' )
+#' confint(rates)
 #' @export
-fit_chain <- function(x, ..., prior = 0, min_moves = 30, absorbing = NULL) {
+fit_chain <- function(x, ..., prior = 0, min_moves = 30, absorbing = NULL,
+                      order = 1, by = NULL, allowed = NULL, reversible = FALSE,
+                      connected = FALSE, continuous = FALSE, timed = NULL) {
   check_given(x)
-  min_moves <- check_number(min_moves, 0)
-  counts <- transition_counts(x, ...)
-  states <- counts$states
-  fixed <- absorbing_rows(counts, absorbing)
-  weights <- posterior_cells(counts, prior)
-  weights <- weights[!weights$from %in% fixed, ]
-  revived <- if (is.null(absorbing)) revived_note(counts, weights)
-  unknown <- setdiff(seq_along(states), weights$from)
-  totals <- state_totals(list(states = states, cells = weights))
-  matrix <- cells_matrix(
-    c(weights$from, unknown), c(weights$to, unknown),
-    c(weights$n / totals[weights$from], rep(1, length(unknown))), states,
-    length(states) > most_dense_states && nrow(weights) < length(states)^2 / 4
+  spec <- new_fit_spec(
+    order, by, reversible, connected, continuous, timed, prior, min_moves
   )
-  flags <- flag_states(counts, min_moves, fixed)
-  made <- states[setdiff(unknown, fixed)]
-  starts <- unique(counts$design$paths$start)
-  fit <- new_chain(matrix,
-    start = if (length(starts) == 1L && !is.na(starts)) states[starts],
-    notes = c(counts$notes, revived, fit_notes(flags, made, min_moves))
-  )
-  fit[c("counts", "prior", "flags")] <- list(counts, prior, flags)
-  if (length(fixed) > 0L) fit$absorbing <- states[fixed]
-  class(fit) <- c("ergodic_fit", class(fit))
+  check_combination(spec, absorbing)
+  sample <- read_sample(x, ..., spec = spec)
+  spec <- match_spec(spec, allowed, absorbing, sample$counts)
+  if (connected) {
+    sample <- connected_sample(sample)
+    spec <- restrict_spec(spec, sample$counts$states)
+  }
+  if (is.list(sample$paths) && !is.null(sample$paths$weights)) {
+    spec$n_weighted <- sum(sample$paths$weights > 0)
+  }
+  fit <- fit_sample(sample, spec)
+  fit$prior <- prior
+  fit$data <- sample$paths
+  fit$cautions <- fit_cautions(fit)
   fit
 }
 
-# The positions of the user's `absorbing` states, which `counts` must not leave.
-absorbing_rows <- function(counts, absorbing) {
-  if (length(absorbing) == 0L) {
-    return(integer())
-  }
-  rows <- match_states(
-    check_labels(absorbing, "absorbing"), counts$states, "absorbing", "`x`"
-  )
-  left <- counts$states[intersect(rows, left_states(counts$cells))]
-  if (length(left) > 0L) {
-    abort(c(
-      "{.arg x} has moves out of {list_labels(left)}.",
-      i = "A state in {.arg absorbing} is never left. If those moves are
-           errors, end each path where it first enters the state."
-    ), "states")
-  }
-  rows
-}
-
-# The states from which `cells` (data frame) have a move to another.
-left_states <- function(cells) {
-  unique(cells$from[cells$from != cells$to])
-}
-
-# Warns of the states that only the prior in `weights` (cells) gives a way out,
-# since `counts` show none. Returns the note on them, or NULL.
-revived_note <- function(counts, weights) {
-  revived <- setdiff(left_states(weights), left_states(counts$cells))
-  if (length(revived) > 0L) {
-    note <- paste0(
-      "The prior gives a way out of ", list_labels(counts$states[revived]),
-      ", which the data never leave."
-    )
-    warn(c("{note}",
-      i = "Name each state that cannot be left in {.arg absorbing}. If there is
-           none, use {.code absorbing = character()}."
-    ), "absorbing")
-    note
-  }
-}
-
-# The cells of `counts` with the pseudo-counts `prior` (the user's) added.
-posterior_cells <- function(counts, prior) {
+# The fit of `sample` (from read_sample()) under `spec`, with its flags and
+# notes.
+fit_sample <- function(sample, spec) {
+  counts <- sample$counts
   states <- counts$states
-  if (is.null(dim(prior)) && !isS4(prior) && !is.list(prior)) {
-    if (check_number(prior, 0, 1e15) == 0) {
-      return(counts$cells)
-    }
-    check_dense_size(length(states), "A prior on every cell", 8)
-    prior <- matrix(prior, length(states), length(states))
+  if (spec$order > 1L) check_fit_size(length(states), spec)
+  flags <- flag_states(counts, spec$min_moves, spec$absorbing)
+  unknown <- NULL
+  if (spec$continuous && is.null(spec$allowed)) {
+    unknown <- flags$state[flags$n == 0]
+    spec$absorbing <- states[states %in% c(spec$absorbing, unknown)]
   }
-  table <- entry_table(prior, "prior")
-  named <- !is.null(unlist(dimnames(table)))
-  if (!named && any(dim(table) != length(states))) {
-    abort(c(
-      "{.arg prior} must have a row and a column for each state.",
-      x = "It is {nrow(table)} by {ncol(table)}, for
-           {count_of(length(states), 'state')}."
-    ), "shape")
+  plain_spec <- replace(spec, c("order", "by"), list(1L, NULL))
+  fit <- fit_moves(sample_moves(sample, plain_spec), counts, plain_spec)
+  notes <- stay_notes(fit, flags, unknown %||% states[fit[["empty"]]])
+  left <- NULL
+  if (!identical(spec, plain_spec)) {
+    left <- left_states(counts$cells)
+    refine <- if (is.null(spec$by)) fit_moves else fit_groups
+    fit <- refine(sample_moves(sample, spec), counts, spec, pooled = fit)
+    flags <- flag_rows(fit, left)
   }
-  table <- square_table(table, "prior", if (!named) states)
-  match_states(states, rownames(table), "x", "`prior`")
-  at <- match_states(rownames(table), states, "prior", "`x`")
-  added <- matrix_cells(table)
-  sum_rows(list(
-    from = c(counts$cells$from, at[added$from]),
-    to = c(counts$cells$to, at[added$to]), n = c(counts$cells$n, added$value)
+  fit$flags <- flags
+  fit["start"] <- list(common_start(sample, spec$order))
+  # The data's notes say how times became steps, which continuous time ignores.
+  fit$notes <- as.character(c(
+    if (!spec$continuous) counts$notes, sample$notes, notes,
+    thin_notes(fit, left)
   ))
+  fit
 }
 
-# The states of `counts` never left, or with under `min_moves` (number) moves,
-# apart from those that are `fixed` (integer) as absorbing.
-flag_states <- function(counts, min_moves, fixed) {
-  n <- state_totals(counts)
-  left <- seq_along(n) %in% left_states(counts$cells)
-  doubtful <- (!left | n < min_moves) & !seq_along(n) %in% fixed
-  data.frame(
-    state = counts$states[doubtful], n = n[doubtful],
-    flag = c("never left", "seldom seen")[left[doubtful] + 1L]
-  )
-}
-
-# Notes on the `flags` (data frame), and on the states `made` absorbing.
-fit_notes <- function(flags, made, min_moves) {
-  stayed <- setdiff(flags$state[flags$flag == "never left"], made)
-  seldom <- flags$state[flags$flag == "seldom seen"]
-  c(
-    if (length(made) > 0L) {
-      announce(paste(
-        "Never left, with no move recorded, so made absorbing:",
-        "{list_labels(made)}."
-      ))
-    },
-    if (length(stayed) > 0L) {
-      paste0("Never left in the data: ", list_labels(stayed), ".")
-    },
-    if (length(seldom) > 0L) {
-      paste0(
-        "Seldom seen, with fewer than ", count_of(min_moves, "move"),
-        " to estimate the row from: ", list_labels(seldom), "."
-      )
-    }
-  )
+# The first `order` (number) states of `sample`, if all its paths share them.
+common_start <- function(sample, order) {
+  states <- sample$counts$states
+  if (order == 1L) {
+    starts <- unique(sample$counts$design$paths$start)
+    return(if (length(starts) == 1L && !is.na(starts)) states[starts])
+  }
+  paths <- sample$paths
+  first <- outer(path_begins(paths), seq_len(order) - 1L, `+`)
+  starts <- unique(matrix(paths$codes[first], ncol = order))
+  if (nrow(starts) == 1L && !anyNA(starts) && all(paths$lengths >= order)) {
+    states[starts]
+  }
 }

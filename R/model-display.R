@@ -8,8 +8,8 @@ row_cells <- function(chain) {
 }
 
 # Prints the rows of `chain` (a model that does not vary), or the first few.
-say_rows <- function(chain) {
-  show <- function(x) format_number(signif(x, 4L), 4L)
+say_rows <- function(chain, digits = 4L) {
+  show <- function(x) format_number(signif(x, digits), digits)
   if (model_order(chain) == 1L) {
     cells <- matrix_cells(chain[["rates"]] %||% chain$matrix)
     return(say_matrix(chain$states, cells, show))

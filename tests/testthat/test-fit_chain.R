@@ -44,7 +44,7 @@ test_that("states that are never left or seldom seen are flagged", {
   expect_message(fit <- fit_chain(journeys, min_moves = 3), "made absorbing")
   expect_identical(fit$flags$state, c("cart", "left", "paid"))
   expect_identical(fit$flags$flag, c("seldom seen", "never left", "never left"))
-  expect_equal(absorption_probabilities(fit)["home", "paid"], 1 / 3)
+  expect_equal(absorption_probabilities(as.matrix(fit))["home", "paid"], 1 / 3)
   unseen <- confint(fit, "paid")
   expect_true(all(unseen$lower == 0 & unseen$upper == 1))
   expect_snapshot(fit)
@@ -58,7 +58,7 @@ test_that("a fit on many states stays sparse", {
 })
 
 test_that("a fitted reference warns, and names the two-sample test", {
-  expect_warning(identity_test(path, fit_chain(path), replicates = 99),
+  expect_warning(identity_test(path, fit_chain(path[-1]), replicates = 99),
     "homogeneity_test",
     class = "ergodic_warning"
   )

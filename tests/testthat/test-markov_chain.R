@@ -95,7 +95,7 @@ test_that("a chain made from data remembers that it is an estimate", {
 
 test_that("no method of a chain or a fit swallows an argument", {
   fit <- fit_chain(alofi_rain$rain)
-  for (method in list(print, as.matrix, as.data.frame, logLik, nobs, confint)) {
+  for (method in list(print, as.matrix, as.data.frame, vcov, nobs, confint)) {
     expect_refusal(method(fit, newdata = c("0", "0")), "input", "newdata")
   }
   chain <- markov_chain(rbind(c(1, 2) / 3, 1:0))

@@ -1,0 +1,221 @@
+# How a fit was made: its `spec`, from the arguments of fit_chain().
+
+# The arguments that can be checked without the data. The rest are added by
+# match_spec().
+new_fit_spec <- function(order = 1, by = NULL, reversible = FALSE,
+                         connected = FALSE, continuous = FALSE, timed = NULL,
+                         prior = 0, min_moves = 30) {
+  if (!is.null(by) && (!is.character(by) || anyNA(by) || anyDuplicated(by) ||
+    any(by %in% c("", "lag", cell_columns)))) {
+    abort(c(
+      "{.arg by} must name covariates, {.val time} or {.val step}, once each.",
+      x = "It is {describe(by)}.",
+      i = "No covariate may be called {.or {.val {c(cell_columns, 'lag')}}}."
+    ))
+  }
+  list(
+    order = as.integer(check_whole(order, 1, 100)),
+    by = if (length(by) > 0L) by, allowed = NULL, absorbing = NULL,
+    reversible = check_flag(reversible), connected = check_flag(connected),
+    continuous = check_flag(continuous),
+    timed = if (length(timed) > 0L && !isFALSE(timed)) timed, prior = prior,
+    min_moves = check_number(min_moves, 0), n_weighted = NULL
+  )
+}
+
+# The spec of `fit`. One saved by version 0.1.0 has none, and is a plain fit.
+fit_spec <- function(fit) {
+  fit[["spec"]] %||% new_fit_spec(prior = fit$prior)
+}
+
+# The iterations after which a fit gives up. Newton's method needs about 10, and
+# a rate that runs to infinity about 30.
+most_fit_iterations <- 500L
+
+has_prior <- function(spec) {
+  !(is_number(spec$prior) && spec$prior == 0)
+}
+
+# Pairs of arguments that cannot be used together, and why.
+clashing_arguments <- list(
+  c("continuous", "order", "In continuous time there is no previous step."),
+  c("continuous", "prior", "Pseudo-counts have no times."),
+  c(
+    "continuous", "connected",
+    "Dropping the moves out of a class would bias the rates within it."
+  ),
+  c(
+    "continuous", "reversible",
+    "Only chains in discrete time are fitted under detailed balance. Rates whose
+     `allowed` moves go both ways and form no loop are reversible anyway."
+  ),
+  c("reversible", "order", "Detailed balance is imposed on order 1 only."),
+  c("reversible", "prior", "Dirichlet rows are not reversible."),
+  c("reversible", "absorbing", "A reversible chain leaves what it enters."),
+  c("connected", "absorbing", "An absorbing state is a class of its own.")
+)
+
+# Refuses the arguments in `spec`, with the user's `absorbing`, if they clash.
+check_combination <- function(spec, absorbing) {
+  used <- c(
+    unlist(spec[c("continuous", "reversible", "connected")]),
+    order = spec$order > 1L, prior = has_prior(spec),
+    absorbing = length(absorbing) > 0L
+  )
+  for (clash in clashing_arguments) {
+    if (all(used[clash[1:2]])) {
+      abort(c(
+        "{.arg {clash[1L]}} cannot be combined with {.arg {clash[2L]}}.",
+        i = "{gsub('\\\\s+', ' ', clash[3L])}"
+      ), "combination")
+    }
+  }
+  if (!is.null(spec$timed) && !spec$continuous) {
+    abort("{.arg timed} needs {.code continuous = TRUE}.", "combination")
+  }
+}
+
+# `spec` with the user's `allowed` and `absorbing`, and with its `prior` and
+# `timed`, all matched to the states of `counts` and checked against its moves.
+match_spec <- function(spec, allowed, absorbing, counts) {
+  states <- counts$states
+  if (!is.null(dim(spec$prior)) || isS4(spec$prior) || is.list(spec$prior)) {
+    spec$prior <- state_table(spec$prior, "prior", states)
+  } else {
+    check_number(spec$prior, 0, 1e15, arg = "prior")
+  }
+  fixed <- absorbing_rows(absorbing, "absorbing", counts)
+  if (!is.null(spec$timed) && !isTRUE(spec$timed)) {
+    spec$timed <- states[absorbing_rows(spec$timed, "timed", counts)]
+    fixed <- union(fixed, match(spec$timed, states))
+  }
+  if (!is.null(allowed)) {
+    allowed <- allowed_moves(allowed, states, fixed, spec)
+    check_moves_allowed(counts, allowed, spec)
+    fixed <- which(rowSums(allowed) == diag(allowed))
+  }
+  stated <- !is.null(c(allowed, absorbing)) || length(fixed) > 0L
+  spec[c("allowed", "absorbing")] <- list(
+    allowed, if (stated) states[sort(fixed)]
+  )
+  spec
+}
+
+# `x` (the user's matrix, the argument `arg`) with `states` (character) on both
+# sides. One without labels is taken to be in their order.
+state_table <- function(x, arg, states) {
+  table <- entry_table(x, arg)
+  named <- !is.null(unlist(dimnames(table)))
+  if (!named && any(dim(table) != length(states))) {
+    abort(c(
+      "{.arg {arg}} must have a row and a column for each state.",
+      x = "It is {nrow(table)} by {ncol(table)}, for
+           {count_of(length(states), 'state')}.",
+      i = "Declare any state that the data never show in {.arg states}."
+    ), "shape")
+  }
+  table <- square_table(table, arg, if (!named) states)
+  at <- match_states(states, rownames(table), "x", paste0("`", arg, "`"))
+  match_states(rownames(table), states, arg, "`x`")
+  table[at, at, drop = FALSE]
+}
+
+# The positions of `labels` (the argument `arg`), which `counts` must not leave.
+absorbing_rows <- function(labels, arg, counts) {
+  if (length(labels) == 0L) {
+    return(integer())
+  }
+  rows <- match_states(check_labels(labels, arg), counts$states, arg, "`x`")
+  left <- counts$states[intersect(rows, left_states(counts$cells))]
+  if (length(left) > 0L) {
+    abort(c(
+      "{.arg x} has moves out of {list_labels(left)}.",
+      i = "A state in {.arg {arg}} is never left. If those moves are errors, end
+           each path where it first enters the state.",
+      i = if (arg == "timed") {
+        "If every move is dated exactly, use {.code timed = TRUE}."
+      }
+    ), "states")
+  }
+  rows
+}
+
+# The states from which `cells` (data frame) have a move to another.
+left_states <- function(cells) {
+  unique(cells$from[cells$from != cells$to])
+}
+
+# The user's `allowed` as a logical matrix on `states` (character), with no way
+# out of the `fixed` (positions). In continuous time its diagonal is TRUE.
+allowed_moves <- function(allowed, states, fixed, spec) {
+  if (is.matrix(allowed) && is.numeric(allowed) && !all(allowed %in% 0:1)) {
+    abort(c(
+      "{.arg allowed} must be a logical matrix, or one of 0 and 1.",
+      i = "For the moves that a matrix of chances or rates has, give
+           {.code allowed = x > 0}."
+    ), "entries")
+  }
+  check_dense_size(length(states), "A pattern of allowed moves", 3)
+  allowed <- as.matrix(state_table(allowed, "allowed", states)) > 0
+  allowed[fixed, ] <- FALSE
+  diag(allowed)[if (spec$continuous) TRUE else fixed] <- TRUE
+  stuck <- states[rowSums(allowed) == 0]
+  if (length(stuck) > 0L) {
+    abort(c(
+      "{.arg allowed} has no move at all from {list_labels(stuck)}.",
+      i = "In discrete time a stay is a move too. Allow it on the diagonal."
+    ), "allowed")
+  }
+  if (spec$reversible && any(allowed & !t(allowed))) {
+    one_way <- matrix_cells(allowed & !t(allowed))
+    abort(c(
+      "With {.arg reversible}, {.arg allowed} must allow each move both ways.",
+      x = "It allows only one way of {list_moves(one_way, states)}."
+    ), "allowed")
+  }
+  allowed
+}
+
+# Refuses the moves of `counts` that `allowed` (logical matrix) rules out.
+check_moves_allowed <- function(counts, allowed, spec) {
+  # Between two visits a unit may make any number of moves.
+  indirect <- spec$continuous && !isTRUE(spec$timed)
+  possible <- if (indirect) reachable(allowed) else allowed
+  cells <- counts$cells
+  cells <- take_rows(cells, !possible[cbind(cells$from, cells$to)])
+  if (nrow(cells) > 0L) {
+    abort(c(
+      if (indirect) {
+        "{.arg x} has visits that no sequence of {.arg allowed} moves can join."
+      } else {
+        "{.arg x} has moves that {.arg allowed} forbids."
+      },
+      x = "Found {list_moves(cells, counts$states)}:
+           {count_of(sum(cells$n), 'time')} in all.",
+      i = "Correct the data, or allow more. Rows are from, and columns to."
+    ), "allowed")
+  }
+}
+
+# For `allowed` (logical matrix, TRUE on its diagonal), can each row's state
+# lead to each column's?
+reachable <- function(allowed) {
+  further <- allowed %*% allowed > 0
+  if (all(further == allowed)) allowed else reachable(further)
+}
+
+# The first few `moves` (list of `from` and `to` among `states`), as a phrase.
+list_moves <- function(moves, states) {
+  list_some(paste(quoted(states[moves$from]), "to", quoted(states[moves$to])))
+}
+
+# `spec` (from match_spec()) on only some of its `states` (character).
+restrict_spec <- function(spec, states) {
+  for (field in c("prior", "allowed")) {
+    if (!is.null(dim(spec[[field]]))) {
+      spec[[field]] <- spec[[field]][states, states, drop = FALSE]
+    }
+  }
+  spec["absorbing"] <- list(spec$absorbing[spec$absorbing %in% states])
+  spec
+}
