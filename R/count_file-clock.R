@@ -39,7 +39,9 @@ chunk_clock <- function(times, time) {
     times$witnesses <- if (enough) few else known
   }
   clock$shown <- time
-  clock$time <- clock$time[numbered$codes]
+  # Whole numbers that are not dates are their own times, and need no copy.
+  as_they_are <- is.integer(time) && isFALSE(clock$dated)
+  clock$time <- if (as_they_are) time else clock$time[numbered$codes]
   clock$dates <- clock$dates[numbered$codes]
   clock
 }
