@@ -33,6 +33,7 @@ reference:
       - continuous_chain
       - chain_power
       - trajectories
+      - trajectories-collection
       - transition_counts
       - state_names
       - simulate.ergodic_chain
