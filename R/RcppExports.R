@@ -105,6 +105,14 @@ cpp_fit_reversible <- function(counts, max_iterations) {
     .Call(`_ergodic_cpp_fit_reversible`, counts, max_iterations)
 }
 
+cpp_examine_fit <- function(problem, sample) {
+    .Call(`_ergodic_cpp_examine_fit`, problem, sample)
+}
+
+cpp_bootstrap_fit <- function(problem, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_bootstrap_fit`, problem, observed, key, range, execution)
+}
+
 cpp_exit_log_rank <- function(times) {
     .Call(`_ergodic_cpp_exit_log_rank`, times)
 }

@@ -4,9 +4,11 @@
 # on top. `signed` (logical) centres a two-sided scale on zero, which saturates
 # at `limit` (number). `main`, `xlab`, `ylab` and `key` (strings) are the title,
 # the axis titles and the name of the colour scale. Small matrices show `text`
-# (character matrix), by default their values.
+# (character matrix), by default their values. A label is cut to `width`
+# (number) characters.
 draw_heatmap <- function(x, main, xlab = "To", ylab = "From", key = "",
-                         signed = FALSE, limit = NULL, text = NULL) {
+                         signed = FALSE, limit = NULL, text = NULL,
+                         width = 12L) {
   shown <- pool_cells(x)
   limit <- limit %||% max(abs(shown[is.finite(shown)]), 1e-300)
   range <- c(if (signed) -limit else 0, limit)
@@ -16,8 +18,8 @@ draw_heatmap <- function(x, main, xlab = "To", ylab = "From", key = "",
     grDevices::hcl.colors(101L, "Blues 3", rev = TRUE)
   }
   shown <- pmin(pmax(shown, range[1L]), range[2L])
-  rows <- axis_labels(rownames(x))
-  columns <- axis_labels(colnames(x))
+  rows <- axis_labels(rownames(x), width)
+  columns <- axis_labels(colnames(x), width)
   upright <- sum(nchar(columns$labels) + 1L) > 36L
   depth <- function(axis) 1.2 + 0.42 * max(nchar(axis$labels))
   lines <- c(if (upright) depth(columns) else 2, depth(rows))
@@ -68,10 +70,11 @@ pool_cells <- function(x, most = 100L) {
   pooled
 }
 
-# At most 20 of `labels` (character), evenly spread, with their positions.
-axis_labels <- function(labels) {
+# At most 20 of `labels` (character), evenly spread, with their positions. Each
+# is cut to `width` (number) characters.
+axis_labels <- function(labels, width = 12L) {
   at <- seq(1L, length(labels), by = ceiling(length(labels) / 20))
-  list(at = at, labels = short_labels(labels[at]))
+  list(at = at, labels = short_labels(labels[at], width))
 }
 
 # A strip of `colours` (character) over `range` (two numbers) in the right

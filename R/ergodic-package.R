@@ -13,6 +13,7 @@
 #' | How far apart do they behave? | [bisimulation_distance()], [somcot()] |
 #' | Which of many chains are alike? | [distance_matrix()] |
 #' | Which chain fits the data best? | [fit_chain()], [select_order()] |
+#' | Does a fit explain its own data? | [fit_test()] |
 #' | Where does a chain settle? | [stationary_distribution()] |
 #' | How fast? | [mixing_time()], [spectral_gap()], [pseudo_spectral_gap()] |
 #' | When does it reach a state? | [hitting_times()] |

@@ -51,6 +51,11 @@ say_strata <- function(x, most) {
       list_some(differ$level[differ$key == key], 12L), "."
     )
   }
+  say_worst_strata(strata, most)
+}
+
+# Prints the `most` (number) worst of `strata`, from strata_table().
+say_worst_strata <- function(strata, most) {
   strata <- strata[worst_strata(strata), ]
   strata$n <- format_count(strata$n)
   strata$p_adjusted <- format_p(strata$p_adjusted)
@@ -63,7 +68,7 @@ draw_strata <- function(x) {
   key <- x$strata$key[worst_strata(x$strata)[1L]]
   strata <- x$strata[x$strata$key == key, ]
   cells <- x$strata_cells[x$strata_cells$key == key, ]
-  move <- paste(short_labels(cells$from, 5L), ">", short_labels(cells$to, 5L))
+  move <- paste(short_labels(cells$from, 15L), ">", short_labels(cells$to, 8L))
   ids <- key_ranks(cells[c("from", "to")])
   shown <- utils::head(unique(ids[order(-abs(cells$residual))]), 10L)
   shown <- shown[order(match(shown, ids))]
@@ -78,6 +83,6 @@ draw_strata <- function(x) {
   residuals[at[kept, , drop = FALSE]] <- cells$residual[kept]
   draw_residuals(residuals,
     main = paste0("By ", key, " (*: differs at level ", x$alpha, ")"),
-    xlab = key, ylab = "Move"
+    xlab = key, ylab = "Move", width = 26L
   )
 }

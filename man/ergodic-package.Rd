@@ -23,6 +23,7 @@ Tests whether paths, panels or transition counts came from a reference Markov ch
    How far apart do they behave? \tab \code{\link[=bisimulation_distance]{bisimulation_distance()}}, \code{\link[=somcot]{somcot()}} \cr
    Which of many chains are alike? \tab \code{\link[=distance_matrix]{distance_matrix()}} \cr
    Which chain fits the data best? \tab \code{\link[=fit_chain]{fit_chain()}}, \code{\link[=select_order]{select_order()}} \cr
+   Does a fit explain its own data? \tab \code{\link[=fit_test]{fit_test()}} \cr
    Where does a chain settle? \tab \code{\link[=stationary_distribution]{stationary_distribution()}} \cr
    How fast? \tab \code{\link[=mixing_time]{mixing_time()}}, \code{\link[=spectral_gap]{spectral_gap()}}, \code{\link[=pseudo_spectral_gap]{pseudo_spectral_gap()}} \cr
    When does it reach a state? \tab \code{\link[=hitting_times]{hitting_times()}} \cr

@@ -320,6 +320,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_examine_fit
+Rcpp::List cpp_examine_fit(const Rcpp::List& problem, const Rcpp::List& sample);
+RcppExport SEXP _ergodic_cpp_examine_fit(SEXP problemSEXP, SEXP sampleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_examine_fit(problem, sample));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bootstrap_fit
+Rcpp::List cpp_bootstrap_fit(const Rcpp::List& problem, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_bootstrap_fit(SEXP problemSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bootstrap_fit(problem, observed, key, range, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_exit_log_rank
 double cpp_exit_log_rank(const Rcpp::List& times);
 RcppExport SEXP _ergodic_cpp_exit_log_rank(SEXP timesSEXP) {
@@ -1135,6 +1160,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_is_special_file", (DL_FUNC) &_ergodic_cpp_is_special_file, 1},
     {"_ergodic_cpp_fit_rates", (DL_FUNC) &_ergodic_cpp_fit_rates, 6},
     {"_ergodic_cpp_fit_reversible", (DL_FUNC) &_ergodic_cpp_fit_reversible, 2},
+    {"_ergodic_cpp_examine_fit", (DL_FUNC) &_ergodic_cpp_examine_fit, 2},
+    {"_ergodic_cpp_bootstrap_fit", (DL_FUNC) &_ergodic_cpp_bootstrap_fit, 5},
     {"_ergodic_cpp_exit_log_rank", (DL_FUNC) &_ergodic_cpp_exit_log_rank, 1},
     {"_ergodic_cpp_borrow_follow_up", (DL_FUNC) &_ergodic_cpp_borrow_follow_up, 1},
     {"_ergodic_cpp_hitting_times", (DL_FUNC) &_ergodic_cpp_hitting_times, 3},

@@ -13,6 +13,7 @@ core_layers <- list(
   resampling = "random",
   model = "spectrum",
   fit = "model",
+  fit_test = c("fit", "model", "resampling"),
   identity = c("model", "resampling"),
   minimax = "chain",
   rearrange = c("chain", "resampling"),

@@ -1,0 +1,163 @@
+# The result of a test of fit: its fields, text and picture.
+
+# `report` is from cpp_examine_fit(), `null` from resample(), and `chosen` from
+# choose_parts() for `fit` and its `plan`. `alpha` (number) is the level.
+fit_test_result <- function(report, null, chosen, fit, plan, alpha) {
+  parts <- chosen$parts
+  weights <- vapply(parts, `[[`, 0, "weight")
+  # The core's last statistic only marks a refit that failed.
+  test <- rank_among(report$scores, null, c(weights, 0))
+  p <- test$p_parts[seq_along(parts)]
+  test$parts <- list2DF(list(
+    part = vapply(parts, `[[`, "", "name"), value = report$values,
+    weight = weights, p.value = p, p_adjusted = stats::p.adjust(p, "holm")
+  ))
+  names(test$statistic) <- "combined"
+  if (length(parts) == 1L) names(test$statistic) <- test$parts$part
+  test$strata_cells <- part_cells(report$cells, parts, fit)
+  levels <- lapply(parts, \(part) factor(NULL, part$levels))
+  test$strata <- strata_table(
+    test$strata_cells, list(strata = stats::setNames(levels, test$parts$part)),
+    test$p_families[[1L]]
+  )
+  test$skipped <- chosen$skipped
+  test$failed <- sum(null$parts[length(parts) + 1L, ])
+  test$alpha <- alpha
+  test$design <- counts_text(fit$counts)
+  new_test("ergodic_fit_test", test,
+    method = "Test of a fitted Markov model on its own data",
+    verdict = level_verdict(
+      counts = if (!is_continuous(fit)) fit$counts,
+      approximations = plan$approximations, asymptotic = TRUE,
+      assumes = c(
+        "The paths are independent of one another.", "selection",
+        if (length(plan$covariates) > 0L) "covariates"
+      )
+    ),
+    cautions = c(fit$cautions, if (test$failed > 0) {
+      paste0(
+        "The refit did not converge in ", format_count(test$failed), " of ",
+        count_of(test$replicates, "replicate"),
+        ". Those were scored where their search stopped."
+      )
+    })
+  )
+}
+
+# The core's `cells` (list) of each of the `parts` for `fit`, as strata_cells()
+# lays them out.
+part_cells <- function(cells, parts, fit) {
+  tables <- Map(function(own, part) {
+    own <- take_rows(list2DF(own), order(own$stratum, own$from, own$to))
+    list(
+      key = rep(part$name, nrow(own)), level = part$levels[own$stratum],
+      from = own$from, to = fit$states[own$to], observed = own$observed,
+      expected = own$expected
+    )
+  }, cells, parts)
+  cells <- list2DF(data.table::rbindlist(tables))
+  histories <- unique(c(1L, cells$from))
+  labels <- history_labels(histories, fit$states, model_order(fit))
+  cells$from <- labels[match(cells$from, histories)]
+  cells$residual <- as.double(cell_residuals(cells$observed, cells$expected))
+  cells
+}
+
+#' @export
+print.ergodic_fit_test <- function(x, ...) {
+  most <- if (x$p.value <= x$alpha) 5L else 0L
+  say_result(x, x$design, say_fit_findings(x, most))
+  invisible(x)
+}
+
+#' @export
+summary.ergodic_fit_test <- function(object, ...) {
+  structure(unclass(object), class = "ergodic_fit_test_summary")
+}
+
+#' @export
+print.ergodic_fit_test_summary <- function(x, ...) {
+  say_result(x, x$design, {
+    say_fit_findings(x, 20L)
+    say_list("Not tested", sprintf("%s: %s", names(x$skipped), x$skipped))
+  })
+  invisible(x)
+}
+
+#' @export
+as.data.frame.ergodic_fit_test <- function(x, ...) {
+  x$strata
+}
+
+#' @export
+tidy.ergodic_fit_test <- function(x, ...) {
+  x$parts
+}
+
+# Prints the verdict and the parts of the test `x`, and `most` (number) strata.
+say_fit_findings <- function(x, most) {
+  say_verdict(x,
+    rejected = "The model does not fit its data",
+    kept = "The data are consistent with the fitted model"
+  )
+  parts <- x$parts
+  if (x$p.value <= x$alpha) {
+    failing <- parts[parts$p_adjusted <= x$alpha, ]
+    say_list(
+      "Where it fails (one fault can show in several parts)",
+      unlist(Map(fault_text, failing$part, failing$value))
+    )
+  }
+  parts$weight <- NULL
+  parts$value <- format_number(parts$value)
+  parts$p.value <- format_p(parts$p.value)
+  parts$p_adjusted <- format_p(parts$p_adjusted)
+  say_table("Parts (value: G for a table, z for a score)", parts)
+  if (most > 0L && nrow(x$strata) > 0L) say_worst_strata(x$strata, most)
+}
+
+# What it means that the `part` (string) fails with this `value` (number).
+fault_text <- function(part, value) {
+  switch(part,
+    moves = "The form of the model cannot give the totals of the moves.",
+    time = "Early and late moves differ more than the model allows.",
+    trend = paste("Paths", if (value > 0) "speed up." else "slow down."),
+    history = "The next state depends on one that the model forgets.",
+    frailty = "Paths differ in speed more than the model allows.",
+    lag = "Short and long lags do not agree on one chain.",
+    paste0("The moves differ by ", quoted(part), " more than the model allows.")
+  )
+}
+
+#' @export
+plot.ergodic_fit_test <- function(x, ...) {
+  with_par(mfrow = c(1L, 1L), {
+    has_strata <- nrow(x$strata) > 0L
+    if (has_strata) graphics::layout(rbind(1:2), widths = c(2, 3))
+    draw_parts(x)
+    if (has_strata) draw_strata(x)
+  })
+  invisible(x)
+}
+
+# Draws one panel: the adjusted p-value of each part of the test `x`.
+draw_parts <- function(x) {
+  parts <- x$parts[rev(seq_len(nrow(x$parts))), ]
+  labels <- short_labels(parts$part)
+  least <- min(1 / (x$replicates + 1), x$alpha)
+  old <- graphics::par(mar = c(4, 2 + 0.5 * max(nchar(labels)), 3, 1))
+  on.exit(graphics::par(old))
+  at <- seq_along(labels)
+  plot(parts$p_adjusted, at,
+    type = "n", log = "x", xlim = c(1, least), ylim = c(0.5, length(at) + 0.5),
+    axes = FALSE, xlab = "Adjusted p-value", ylab = "",
+    main = paste0("By part; overall p = ", format_p(x$p.value))
+  )
+  ticks <- 10^(0:floor(log10(least)))
+  graphics::axis(1L, ticks, format_p(ticks))
+  graphics::axis(2L, at, labels, tick = FALSE)
+  graphics::abline(v = x$alpha, lty = 3L, col = plot_colours[["muted"]])
+  colours <- plot_colours[ifelse(parts$p_adjusted <= x$alpha, "accent", "main")]
+  graphics::segments(1, at, parts$p_adjusted, at, col = colours, lwd = 2)
+  graphics::points(parts$p_adjusted, at, pch = 19L, col = colours)
+}
