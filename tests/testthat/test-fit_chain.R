@@ -57,9 +57,9 @@ test_that("a fit on many states stays sparse", {
   expect_equal(confint(fit, 600)$n, c(1, rep(0, 599)))
 })
 
-test_that("a fitted reference warns, and names the two-sample test", {
-  expect_warning(identity_test(path, fit_chain(path[-1]), replicates = 99),
-    "homogeneity_test",
+test_that("a test of data against their own fit warns, and names fit_test", {
+  expect_warning(identity_test(path, fit_chain(path), replicates = 99),
+    "fit_test",
     class = "ergodic_warning"
   )
 })
