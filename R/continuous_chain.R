@@ -59,9 +59,10 @@ as.matrix.ergodic_continuous_chain <- function(x, ...) {
 #' @export
 as.data.frame.ergodic_continuous_chain <- function(x, ...) {
   cells <- row_cells(check_continuous_chain(x, "x"))
-  data.frame(
+  frame <- data.frame(
     from = x$states[cells$from], to = x$states[cells$to], rate = cells$value
   )
+  finish_frame(frame, ...)
 }
 
 continuous_text <- function(x) {
@@ -74,6 +75,7 @@ continuous_text <- function(x) {
 
 #' @export
 print.ergodic_continuous_chain <- function(x, ...) {
+  check_print_dots(...)
   say(continuous_text(check_continuous_chain(x, "x")), " Its rates:")
   say_rows(x)
   say_list("Notes", x$notes)

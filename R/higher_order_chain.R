@@ -87,10 +87,11 @@ as.array.ergodic_higher_order_chain <- function(x, ...) {
 #' @export
 as.data.frame.ergodic_higher_order_chain <- function(x, ...) {
   cells <- row_cells(check_higher_order_chain(x, "x"))
-  data.frame(
+  frame <- data.frame(
     from = history_labels(cells$from, x$states, x$order),
     to = x$states[cells$to], probability = cells$value
   )
+  finish_frame(frame, ...)
 }
 
 higher_order_text <- function(x) {
@@ -102,6 +103,7 @@ higher_order_text <- function(x) {
 
 #' @export
 print.ergodic_higher_order_chain <- function(x, ...) {
+  check_print_dots(...)
   say(higher_order_text(check_higher_order_chain(x, "x")))
   say_rows(x)
   say_list("Notes", x$notes)

@@ -2,6 +2,7 @@
 
 #' @export
 print.ergodic_power <- function(x, ...) {
+  check_print_dots(...)
   say("Power of the identity test at level ", x$alpha)
   cat("\n")
   start <- if (length(x$start) == 1L) {
@@ -36,11 +37,13 @@ print.ergodic_power <- function(x, ...) {
 
 #' @export
 summary.ergodic_power <- function(object, ...) {
+  check_no_dots(...)
   structure(list(study = object), class = "ergodic_power_summary")
 }
 
 #' @export
 print.ergodic_power_summary <- function(x, ...) {
+  check_print_dots(...)
   print(x$study)
   say_table("Each length that was tried", x$study$curve)
   invisible(x)
@@ -48,11 +51,12 @@ print.ergodic_power_summary <- function(x, ...) {
 
 #' @export
 as.data.frame.ergodic_power <- function(x, ...) {
-  x$curve
+  finish_frame(x$curve, ...)
 }
 
 #' @export
 plot.ergodic_power <- function(x, ...) {
+  check_no_dots(...)
   curve <- x$curve[x$curve$length >= x$length / 64, ]
   marks <- c(planned = x$length, guaranteed = x$guaranteed)
   marks <- marks[is.finite(marks)]

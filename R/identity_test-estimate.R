@@ -143,13 +143,10 @@ test_estimate <- function(data, settings, key) {
     }
   )
   plan <- list(
-    table = table, counts = data$counts,
+    table = table, counts = data$counts, error_allowed = TRUE,
     assumes = estimate_assumptions(way, reference, settings)
   )
-  # The estimate's error is in the p-value, so it does not spoil the verdict.
-  result <- identity_result(
-    test, cells, forbidden, plan, new_chain(reference$matrix), settings
-  )
+  result <- identity_result(test, cells, forbidden, plan, reference, settings)
   with_estimate(result, data, way, cells[forbidden, ], settings)
 }
 
@@ -200,10 +197,7 @@ rank_two_samples <- function(way, impossible, weights, settings, key) {
       "Comparing with the estimate's data"
     ))
   }))
-  test$parts <- list2DF(list(
-    part = names(weights), value = scores$parts, weight = unname(weights),
-    p.value = test$p_parts
-  ))
+  test$parts <- parts_table(test, scores, weights)
   test
 }
 

@@ -53,6 +53,7 @@ identity_result <- function(test, cells, forbidden, plan, reference, settings) {
     method = sprintf("Identity test of a Markov chain (%s statistic)", name),
     verdict = level_verdict(
       reference, counts, test$approximations, settings$asymptotic,
+      error_allowed = isTRUE(plan$error_allowed),
       assumes = plan$assumes %||% c(
         if (is.null(settings$correlation)) "independence" else "shock",
         "selection", "reference"
@@ -89,17 +90,20 @@ worst_cells <- function(cells, states, most = 20L) {
 
 #' @export
 print.ergodic_identity_test <- function(x, ...) {
+  check_print_dots(...)
   say_identity(x, 5L, x$p.value <= x$alpha)
   invisible(x)
 }
 
 #' @export
 summary.ergodic_identity_test <- function(object, ...) {
+  check_no_dots(...)
   structure(unclass(object), class = "ergodic_identity_summary")
 }
 
 #' @export
 print.ergodic_identity_summary <- function(x, ...) {
+  check_print_dots(...)
   say_identity(x, 20L, TRUE)
   if (!is.null(x$parts)) {
     parts <- x$parts
@@ -173,6 +177,7 @@ correlation_text <- function(x) {
 
 #' @export
 plot.ergodic_identity_test <- function(x, ...) {
+  check_no_dots(...)
   cells <- matrix_cells(x$observed + x$expected)
   at <- cbind(cells$from, cells$to)
   observed <- x$observed[at]

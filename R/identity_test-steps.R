@@ -47,8 +47,7 @@ identity_data <- function(x, reference, settings, arg) {
     return(estimate_data(x, reference, settings, arg))
   }
   if (is_plain(reference) && !settings$across_gaps && is.null(settings$timed)) {
-    counts <- restate_counts(as_counts(x, arg), reference$states, arg)
-    return(list(model = reference, counts = counts))
+    return(chain_data(x, reference, arg))
   }
   if (!is.null(settings$digits)) {
     abort(
@@ -62,7 +61,21 @@ identity_data <- function(x, reference, settings, arg) {
   if (!is.null(settings$correlation) && uneven) {
     abort("{.arg correlation} needs moves that span one period each.", "model")
   }
+  if (allows_for_error(data, settings)) data$estimate <- "fitted model"
   data
+}
+
+# identity_data() for a known plain `chain`, with the `doubts` that copies among
+# the paths raise.
+chain_data <- function(x, chain, arg) {
+  if (!is_path(x) && !is_count_table(x)) x <- as_paths(x, arg)
+  counts <- restate_counts(as_counts(x, arg), chain$states, arg)
+  copies <- if (inherits(x, "ergodic_trajectories")) {
+    find_duplicates(x)
+  } else if (is_path(x) && has_repeated_steps(x)) {
+    "steps"
+  }
+  list(model = chain, counts = counts, doubts = duplicate_doubts[copies])
 }
 
 # For `data` from identity_data(): what null_designs() gives, with the `table`
@@ -72,6 +85,7 @@ identity_plan <- function(data, settings) {
     return(model_designs(data, settings))
   }
   plan <- null_designs(data$counts, data$model, settings)
+  plan$approximations <- c(plan$approximations, unname(data$doubts))
   c(plan, list(table = context_table(data$model), moves = plan$counts$cells))
 }
 
@@ -82,7 +96,8 @@ test_identity <- function(data, settings, key = draw_key()) {
     return(test_units(data, settings, key))
   }
   if (!is.null(data$estimate)) {
-    return(test_estimate(data, settings, key))
+    test <- if (is_plain(data$model)) test_estimate else test_fitted_model
+    return(test(data, settings, key))
   }
   plan <- identity_plan(data, settings)
   check_identity_memory(plan$table, settings)

@@ -60,8 +60,15 @@
 #' the estimate's own error is allowed for. The data are compared with the moves
 #' behind it, by the rearrangements of [homogeneity_test()]. The level is
 #' guaranteed where those are exact: for two cohorts, a few paths, or balanced
-#' panels. It is approximate for published totals. Any other estimate is taken
-#' as known, with a warning, and so is `as.matrix(fit)`, without one.
+#' panels. It is approximate for published totals.
+#'
+#' Against a fit by group or of higher order, the moves out of each context are
+#' permuted between its data and these. Against a fit in continuous time, the
+#' data are simulated from 100 sets of rates, drawn from the normal
+#' approximation to their logarithms. Both are approximate. With weights in the
+#' fit, `asymptotic`, `correlation` or `across_gaps`, these fits are taken as
+#' known, with a warning, as is any other estimate. So is `as.matrix(fit)`,
+#' without one. For a plain estimate:
 #'
 #' * A move that the estimate lacks is impossible only if `allowed` or
 #'   `absorbing` ruled it out.

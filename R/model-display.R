@@ -42,6 +42,7 @@ new_model_summary <- function(text, heading, table) {
 
 #' @export
 print.ergodic_model_summary <- function(x, ...) {
+  check_print_dots(...)
   say(x$text)
   if (!is.null(x$table)) say_table(x$heading, x$table, 30L)
   invisible(x)
@@ -49,5 +50,5 @@ print.ergodic_model_summary <- function(x, ...) {
 
 #' @export
 as.data.frame.ergodic_model_summary <- function(x, ...) {
-  as.data.frame(x$table)
+  finish_frame(as.data.frame(x$table), ...)
 }

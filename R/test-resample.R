@@ -28,8 +28,14 @@ resample <- function(binding, arguments, scores, n, cost, key, threads, label) {
     threads = threads, large = n * cost > least_cluster_draws,
     seconds = seconds_per_draw * n * cost
   )
+  join_ranges(ranges, length(scores$parts))
+}
+
+# The results for several `ranges` (list) of replicates with `n_parts` (number)
+# parts each, as one.
+join_ranges <- function(ranges, n_parts) {
   parts <- unlist(lapply(ranges, `[[`, "parts"))
-  dim(parts) <- c(length(scores$parts), n)
+  dim(parts) <- c(n_parts, length(parts) / n_parts)
   add <- function(a, b) Map(`+`, a, b)
   list(parts = parts, reached = Reduce(add, lapply(ranges, `[[`, "reached")))
 }

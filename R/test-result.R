@@ -44,16 +44,18 @@ argument_text <- function(expression) {
 
 #' @export
 as.data.frame.ergodic_test <- function(x, ...) {
-  x$states
+  finish_frame(x$states, ...)
 }
 
 #' @export
 tidy.ergodic_test <- function(x, ...) {
+  check_no_dots(...)
   x$states
 }
 
 #' @export
 glance.ergodic_test <- function(x, ...) {
+  check_no_dots(...)
   data.frame(
     statistic = unname(x$statistic), p.value = x$p.value,
     parameter = unname(x[["parameter"]] %||% NA_real_),

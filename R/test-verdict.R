@@ -16,16 +16,17 @@ assumption_texts <- c(
 # NULL). The method reports what only it knows: its `approximations` (character:
 # sentences that say where it departs from the truth), whether it is
 # `asymptotic` (logical), and what it `assumes` (character: names from
-# `assumption_texts`, or sentences of its own). Gives `exact`, the reasons as
-# `cautions`, and the `assumptions`.
+# `assumption_texts`, or sentences of its own), and whether it has the
+# `error_allowed` (logical) for if the reference is an estimate. Gives `exact`,
+# the reasons as `cautions`, and the `assumptions`.
 level_verdict <- function(reference = NULL, counts = NULL,
                           approximations = NULL, asymptotic = FALSE,
                           assumes = c(
                             "independence", "selection",
                             if (!is.null(reference)) "reference"
-                          )) {
+                          ), error_allowed = FALSE) {
   reasons <- c(
-    estimate_reason(reference, counts),
+    if (!error_allowed) estimate_reason(reference, counts),
     if (!is_continuous(reference)) irregular_reason(counts$design),
     approximations
   )
@@ -67,7 +68,7 @@ estimate_reason <- function(reference, counts) {
     paste(
       "The reference is itself an estimate, and is taken as known. Its own",
       "error makes false alarms far too common. identity_test() can allow for",
-      "that of a plain fit_chain(), or of a markov_chain() with totals `n`,",
+      "that of a fit_chain(), or of a markov_chain() with totals `n`,",
       "and homogeneity_test() compares two samples."
     )
   }

@@ -41,7 +41,7 @@ as.data.frame.ergodic_varying_chain <- function(x, ..., at = NULL) {
   x <- chains_at(x, at)
   tables <- lapply(x$chains, as.data.frame)
   keys <- take_rows(x$keys, rep(seq_along(tables), vapply(tables, nrow, 0L)))
-  list2DF(c(keys, data.table::rbindlist(tables)))
+  finish_frame(list2DF(c(keys, data.table::rbindlist(tables))), ...)
 }
 
 # What the varying chain `x` is, as a sentence.
@@ -66,6 +66,7 @@ varying_text <- function(x) {
 
 #' @export
 print.ergodic_varying_chain <- function(x, ...) {
+  check_print_dots(...)
   check_varying_chain(x, "x")
   say(varying_text(x))
   for (i in utils::head(seq_along(x$chains), 2L)) {

@@ -2,6 +2,7 @@
 #include "convert_resampling.h"
 #include "core/identity/calibration.h"
 #include "core/model/model_sampler.h"
+#include "core/two_sample/context_permutation.h"
 
 namespace {
 
@@ -61,4 +62,25 @@ Rcpp::List cpp_calibrate(const Rcpp::List& truth, const Rcpp::List& reference,
       source, model, ergodic::as_design(design, model),
       ergodic::as_scores(observed), ergodic::as_replicates(key, range),
       ergodic::as_execution(execution), as_keys(reference, model)));
+}
+
+// `both` and `first` follow the positive entries of `pooled`, row by row.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_permute_contexts(const Rcpp::List& pooled,
+                                const Rcpp::NumericVector& both,
+                                const Rcpp::NumericVector& first,
+                                const Rcpp::List& observed,
+                                const Rcpp::NumericVector& key,
+                                const Rcpp::NumericVector& range,
+                                const Rcpp::List& execution) {
+  const ergodic::Model model = ergodic::as_model(pooled);
+  ergodic::require(both.size() == model.rows().n_cells() &&
+                       first.size() == both.size() &&
+                       std::equal(first.begin(), first.end(), both.begin(),
+                                  std::less_equal<>()),
+                   "Each cell needs a count.");
+  return ergodic::from_resampled(ergodic::permute_contexts(
+      model, as_keys(pooled, model), ergodic::as_counts(both),
+      ergodic::as_counts(first), ergodic::as_scores(observed),
+      ergodic::as_replicates(key, range), ergodic::as_execution(execution)));
 }

@@ -17,7 +17,7 @@ core_layers <- list(
   identity = c("model", "resampling"),
   minimax = "chain",
   rearrange = c("chain", "resampling"),
-  two_sample = c("model", "rearrange"),
+  two_sample = c("identity", "rearrange"),
   equivalence = "chain",
   monitor = "model",
   transport = "solve",

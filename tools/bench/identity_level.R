@@ -1,12 +1,11 @@
-# False rejections at 5% by the default test with 99 replicates, and by the
+# False rejections at 5% by the default test with 199 replicates, and by the
 # chi-square test on the same data.
 #
-#   Rscript tools/bench/identity_level.R [runs] [pattern of designs]
+#   Rscript tools/bench/identity_level.R [runs]
 
 library(ergodic)
 options(ergodic.threads = 1L)
-runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 2000L)[1L])
-chosen <- c(commandArgs(trailingOnly = TRUE)[-1L], "")[1L]
+runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 3000L)[1L])
 set.seed(1)
 
 random_rows <- function(d, shape) {
@@ -49,21 +48,14 @@ cohort <- function(correlation = 0) {
 one_path <- function(chain, size) function() simulate(chain, length = size)
 
 level <- function(design, draw, reference, ...) {
-  if (!grepl(chosen, design)) {
-    return(invisible())
-  }
-  set.seed(2)
   rejects <- function(run) {
     x <- draw()
-    ours <- identity_test(x, reference, replicates = 99, ...)
+    ours <- identity_test(x, reference, replicates = 199, ...)
     classical <- suppressWarnings(identity_test(x, reference, "pearson", TRUE))
-    c(c(ours$p.value, classical$p.value) <= 0.05, ours$exact)
+    c(ours$p.value, classical$p.value) <= 0.05
   }
-  rates <- rowMeans(vapply(seq_len(runs), rejects, logical(3L)))
-  cat(sprintf(
-    "%-46s ours %.3f  chi-square %.3f  guaranteed %.3f\n",
-    design, rates[1L], rates[2L], rates[3L]
-  ))
+  rates <- rowMeans(vapply(seq_len(runs), rejects, logical(2L)))
+  cat(sprintf("%-42s ours %.3f  chi-square %.3f\n", design, rates[1], rates[2]))
 }
 cat(sprintf("Standard error at 5%%: %.4f\n", sqrt(0.05 * 0.95 / runs)))
 level("Dense, d = 5, 500 steps", one_path(dense, 501), dense)
@@ -79,53 +71,7 @@ level("Counts of a sticky path, of unknown design", function() {
   as.matrix(transition_counts(simulate(sticky, length = 301)))
 }, sticky)
 level("Rounded reference, digits = 3", cohort, printed, digits = 3)
-
-# Recording that stops.
-recording <- new.env()
-sys.source("tests/testthat/helper-stopping.R", recording)
-cut_at <- recording$cut_at
-paths_of <- recording$code_paths
-exits <- recording$exit_chain(100)
-restarts <- recording$exit_chain(100, restart = TRUE)
-unequal <- function() paths_of(exits, 100, sample(2:12, 100, TRUE))
-level("50 paths stop at an exit, one logs it twice", function() {
-  cut_at(paths_of(exits, 50, 100), 100, 1:50 == 1)
-}, exits)
-level("Every path logs its exit twice", function() {
-  cut_at(paths_of(exits, 50, 8), 100, 1)
-}, exits)
-level("Stopped and padded samples, added", function() {
-  transition_counts(cut_at(paths_of(exits, 40, 100), 100)) +
-    transition_counts(paths_of(exits, 30, 5))
-}, exits)
-level("Padded, with unequal follow-up", unequal, exits)
-level("Stopped, with unequal follow-up", \() cut_at(unequal(), 100), exits)
-level("The dead padded, the living drop out", function() {
-  lapply(unequal(), \(x) if (100 %in% x) c(x, rep(100, 12 - length(x))) else x)
-}, exits)
-level("Stopped, in a study that closes on one date", function() {
-  paths <- cut_at(paths_of(exits, 80, rep(2:9, 10)), 100)
-  data.frame(
-    id = rep(1:80, lengths(paths)), state = unlist(paths),
-    time = sequence(lengths(paths), rep(8:1, 10))
-  )
-}, exits)
-restarting <- function(n, length, ...) {
-  function() cut_at(paths_of(restarts, n, length, ...), 100)
-}
-level("An exit that the reference leaves", restarting(50, 100), restarts)
-level("The same, 5 paths", restarting(5, 100), restarts)
-level("The same, with stop and horizon", restarting(50, 8), restarts,
-  stop = 100, horizon = 8
-)
-level("Paths end on their return", restarting(50, 100, "100"), restarts)
-level("Half the paths pass the exit, with stop", function() {
-  c(restarting(25, 12)(), paths_of(restarts, 25, 12))
-}, restarts, stop = 100)
-level("Paths end at their third visit", function() {
-  lapply(paths_of(restarts, 20, 200), \(x) x[seq_len(which(x == 100)[3L])])
-}, restarts)
-
-level("A common shock of 0.05", function() cohort(0.05), rating,
+runs <- runs %/% 2L
+level("Common shock of 0.05, half the runs", function() cohort(0.05), rating,
   correlation = 0.05
 )

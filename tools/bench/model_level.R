@@ -1,32 +1,8 @@
-# False rejections at 5% by identity_test() against true models, with 99
+# False rejections at 5% by identity_test() against true models, with 19
 # replicates, and the share of results that say "guaranteed".
-#
-#   Rscript tools/bench/model_level.R [runs] [pattern of designs]
 
-library(ergodic)
+source("tools/bench/level.R")
 source("tests/testthat/helper-models.R")
-options(ergodic.threads = 1L)
-arguments <- commandArgs(trailingOnly = TRUE)
-runs <- as.integer(c(arguments, 2000L)[1L])
-chosen <- c(arguments[-1L], "")[1L]
-
-level <- function(design, draw, reference, ...) {
-  if (!grepl(chosen, design)) {
-    return(invisible())
-  }
-  set.seed(1)
-  rates <- rowMeans(vapply(seq_len(runs), function(run) {
-    test <- suppressWarnings(suppressMessages(identity_test(
-      draw(), reference,
-      replicates = 99, ...
-    )))
-    c(test$p.value <= 0.05, test$exact)
-  }, logical(2L)))
-  cat(
-    sprintf("%-52s level %.3f  guaranteed %.2f\n", design, rates[1], rates[2])
-  )
-}
-cat(sprintf("Standard error at 5%%: %.4f\n", sqrt(0.05 * 0.95 / runs)))
 
 set.seed(1)
 listed <- function(model, values) {
@@ -101,6 +77,13 @@ level("Continuous, 100 people at irregular visits", visits(100), illness)
 level("Continuous, thin: 10 people", visits(10), illness)
 level("Continuous, stopped at death", \() until_death(visits(100)()), illness)
 
+level("A fit by year to as many loans, thin", loans, function() {
+  fit_chain(loans(), by = "time", absorbing = "6")
+})
+level("A fit of order 2 to a path as long", function() {
+  simulate(second_order, length = 200)
+}, \() fit_chain(simulate(second_order, length = 200), order = 2))
+
 movers <- markov_chain(prop.table(0.3^abs(outer(1:5, 1:5, \(i, j) {
   pmin((i - j) %% 5, (j - i) %% 5)
 })), 1L))
@@ -114,6 +97,10 @@ for (n in c(50, 600)) {
 level("40% stayers, 600 people with survey weights", function() {
   with_stayers(600, movers, weights = stats::rlnorm(600, sdlog = 0.7))
 }, population)
+
+level("A fit of the rates to as many people", visits(100), function() {
+  fit_chain(visits(100)(), continuous = TRUE, absorbing = "dead")
+})
 
 # The `times` of the jumps of one path of `illness` up to `end`, and its
 # `codes`.

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <limits>
-#include <memory>
 
-#include "core/identity/statistics.h"
+#include "core/identity/scorer.h"
 #include "core/model/model_sampler.h"
 
 namespace ergodic {
@@ -38,28 +37,6 @@ bool restate(const CellCounts& drawn, const std::vector<int>& cells,
   }
   return possible;
 }
-
-// All the statistics of a model. Copies share their tables, but not their
-// scratch space.
-class Scorer {
- public:
-  Scorer(const Model& reference, const std::vector<Key>& keys)
-      : rows_(std::make_shared<const Statistics>(reference)) {
-    if (reference.is_plain()) return;
-    strata_ = std::make_shared<const StrataStatistics>(reference, keys);
-  }
-
-  void operator()(const CellCounts& counts, Scores& scores) {
-    rows_->score(counts, scores, row_scratch_);
-    if (strata_) strata_->score(counts, scores, strata_scratch_);
-  }
-
- private:
-  std::shared_ptr<const Statistics> rows_;
-  std::shared_ptr<const StrataStatistics> strata_;
-  Statistics::Scratch row_scratch_;
-  StrataStatistics::Scratch strata_scratch_;
-};
 
 }  // namespace
 
