@@ -177,6 +177,10 @@ cpp_calibrate <- function(truth, reference, design, observed, key, range, execut
     .Call(`_ergodic_cpp_calibrate`, truth, reference, design, observed, key, range, execution)
 }
 
+cpp_permute_contexts <- function(pooled, both, first, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_permute_contexts`, pooled, both, first, observed, key, range, execution)
+}
+
 cpp_survey_times <- function(time) {
     .Call(`_ergodic_cpp_survey_times`, time)
 }

@@ -57,10 +57,12 @@ key_ranks <- function(keys) {
   if (length(keys) == 0L) {
     return(rep.int(1L, nrow(keys)))
   }
-  complete <- stats::complete.cases(keys)
-  if (!all(complete)) keys <- take_rows(keys, complete)
-  ranks <- rep(NA_integer_, length(complete))
-  ranks[complete] <- data.table::frankv(keys, ties.method = "dense")
+  columns <- unname(as.list(keys))
+  rows <- do.call(order, c(columns, method = "radix", na.last = NA))
+  ranks <- rep(NA_integer_, nrow(keys))
+  if (length(rows) > 0L) {
+    ranks[rows] <- data.table::rleidv(lapply(columns, `[`, rows))
+  }
   ranks
 }
 

@@ -47,11 +47,13 @@ model_order <- function(model) {
 absorbing_states <- function(model) {
   if (is_varying(model)) {
     states <- absorbing_states(model$chains[[1L]])
-    for (chain in model$chains) {
-      if (length(states) == 0L) break
-      states <- states[states %in% absorbing_states(chain)]
+    keeps <- function(state, chain) {
+      if (!is_plain(chain)) {
+        return(state %in% absorbing_states(chain))
+      }
+      all(chain$matrix[state, -state] == 0)
     }
-    return(states)
+    return(Filter(\(i) all(vapply(model$chains, keeps, NA, state = i)), states))
   }
   if (is_continuous(model)) {
     return(unname(which(diag(model$rates) == 0)))

@@ -72,7 +72,8 @@ key_text <- function(keys) {
 
 # For each row of `keys` (data frame), its chain in `model`, or NA.
 match_keys <- function(keys, model) {
-  ranks <- key_ranks(rbind(model$keys, key_labels(keys[model$by])))
+  labels <- Map(c, model$keys, key_labels(keys[model$by]))
+  ranks <- key_ranks(list2DF(labels))
   known <- nrow(model$keys)
   match(ranks[known + seq_len(nrow(keys))], ranks[seq_len(known)])
 }
@@ -81,10 +82,11 @@ match_keys <- function(keys, model) {
 # its function can give one. Unless they are `needed` (logical), keys at which
 # the function fails are left without.
 tabulate_chains <- function(model, keys, needed = TRUE) {
-  keys <- keys[is.na(match_keys(keys, model)), model$by, drop = FALSE]
-  if (is.null(model$fun) || nrow(keys) == 0L) {
+  new <- if (!is.null(model$fun)) is.na(match_keys(keys, model))
+  if (!any(new)) {
     return(model)
   }
+  keys <- take_rows(keys[model$by], new)
   keys <- keys[!duplicated(key_ranks(key_labels(keys))), , drop = FALSE]
   first <- if (length(model$chains) > 0L) model$chains[[1L]]
   chains <- vector("list", nrow(keys))

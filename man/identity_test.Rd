@@ -161,8 +161,15 @@ Against a plain \code{\link[=fit_chain]{fit_chain()}}, or a \code{\link[=markov_
 the estimate's own error is allowed for. The data are compared with the moves
 behind it, by the rearrangements of \code{\link[=homogeneity_test]{homogeneity_test()}}. The level is
 guaranteed where those are exact: for two cohorts, a few paths, or balanced
-panels. It is approximate for published totals. Any other estimate is taken
-as known, with a warning, and so is \code{as.matrix(fit)}, without one.
+panels. It is approximate for published totals.
+
+Against a fit by group or of higher order, the moves out of each context are
+permuted between its data and these. Against a fit in continuous time, the
+data are simulated from 100 sets of rates, drawn from the normal
+approximation to their logarithms. Both are approximate. With weights in the
+fit, \code{asymptotic}, \code{correlation} or \code{across_gaps}, these fits are taken as
+known, with a warning, as is any other estimate. So is \code{as.matrix(fit)},
+without one. For a plain estimate:
 \itemize{
 \item A move that the estimate lacks is impossible only if \code{allowed} or
 \code{absorbing} ruled it out.

@@ -546,6 +546,22 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_permute_contexts
+Rcpp::List cpp_permute_contexts(const Rcpp::List& pooled, const Rcpp::NumericVector& both, const Rcpp::NumericVector& first, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_permute_contexts(SEXP pooledSEXP, SEXP bothSEXP, SEXP firstSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pooled(pooledSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type both(bothSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_permute_contexts(pooled, both, first, observed, key, range, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_survey_times
 Rcpp::List cpp_survey_times(SEXP time);
 RcppExport SEXP _ergodic_cpp_survey_times(SEXP timeSEXP) {
@@ -1178,6 +1194,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_score_counts", (DL_FUNC) &_ergodic_cpp_score_counts, 2},
     {"_ergodic_cpp_replicate_cost", (DL_FUNC) &_ergodic_cpp_replicate_cost, 2},
     {"_ergodic_cpp_calibrate", (DL_FUNC) &_ergodic_cpp_calibrate, 7},
+    {"_ergodic_cpp_permute_contexts", (DL_FUNC) &_ergodic_cpp_permute_contexts, 7},
     {"_ergodic_cpp_survey_times", (DL_FUNC) &_ergodic_cpp_survey_times, 1},
     {"_ergodic_cpp_unit_spans", (DL_FUNC) &_ergodic_cpp_unit_spans, 4},
     {"_ergodic_cpp_place_states", (DL_FUNC) &_ergodic_cpp_place_states, 6},

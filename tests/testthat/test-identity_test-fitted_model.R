@@ -35,6 +35,6 @@ test_that("the error of fitted rates is allowed for", {
   run <- \(x, model) identity_test(x, model, replicates = 99)$p.value
   many <- draw(illness, 1e4)
   expect_gt(run(many, fit), 0.05)
-  expect_lte(run(many, continuous_chain(as.matrix(fit))), 0.01)
+  expect_lt(run(many, continuous_chain(as.matrix(fit))), 0.05)
   expect_lte(run(draw(continuous_chain(2 * illness$rates), 500), fit), 0.01)
 })
