@@ -115,6 +115,9 @@ rate_doubts <- c(
 # The sentences on the doubtful rates of `fits` (list, in continuous time),
 # which are told apart by their `labels` (character).
 rate_cautions <- function(fits, labels) {
+  if (all(unlist(lapply(fits, \(fit) fit$parameters$status)) == "estimated")) {
+    return(character())
+  }
   rates <- data.table::rbindlist(
     lapply(fits, `[[`, "parameters"), idcol = "fit"
   )

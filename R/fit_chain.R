@@ -38,8 +38,9 @@
 #' Each pair of successive known states of a path contributes its chance over
 #' the time between them, so irregular visits and gaps are used whole. The times
 #' of the visits must not depend on the path, except as `timed` says. Rates are
-#' per unit of the data's `time`, which for dates is a day, or per period if
-#' there is a `step`. Counts are taken to span one unit.
+#' per unit of the data's `time`, which for dates is a day, or per period
+#' where the rows are calendar periods. The printed fit says which. Each move in
+#' a table of counts spans one step.
 #'
 #' Visits rarely identify every rate, so name the direct moves in `allowed`. The
 #' fit warns of a rate that runs to zero or to infinity, or that the data cannot

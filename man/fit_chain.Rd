@@ -116,8 +116,9 @@ communicating class, with their moves. A reversible fit takes no \code{prior},
 Each pair of successive known states of a path contributes its chance over
 the time between them, so irregular visits and gaps are used whole. The times
 of the visits must not depend on the path, except as \code{timed} says. Rates are
-per unit of the data's \code{time}, which for dates is a day, or per period if
-there is a \code{step}. Counts are taken to span one unit.
+per unit of the data's \code{time}, which for dates is a day, or per period
+where the rows are calendar periods. The printed fit says which. Each move in
+a table of counts spans one step.
 
 Visits rarely identify every rate, so name the direct moves in \code{allowed}. The
 fit warns of a rate that runs to zero or to infinity, or that the data cannot
