@@ -69,6 +69,10 @@ cpp_row_limits <- function(matrix, counts, forbidden, states, surprises, fixed_t
     .Call(`_ergodic_cpp_row_limits`, matrix, counts, forbidden, states, surprises, fixed_totals, tolerance, execution)
 }
 
+cpp_ratio_limits <- function(cells, surprises, fixed_totals, tolerance, execution) {
+    .Call(`_ergodic_cpp_ratio_limits`, cells, surprises, fixed_totals, tolerance, execution)
+}
+
 cpp_stray_quote_line <- function(input, is_file, separator, whole) {
     .Call(`_ergodic_cpp_stray_quote_line`, input, is_file, separator, whole)
 }
@@ -225,8 +229,16 @@ cpp_monitor_shape <- function(matrix, rule) {
     .Call(`_ergodic_cpp_monitor_shape`, matrix, rule)
 }
 
+cpp_model_monitor_shape <- function(sizes, rule) {
+    .Call(`_ergodic_cpp_model_monitor_shape`, sizes, rule)
+}
+
 cpp_monitor <- function(matrix, rule, memory, codes, lengths, last, execution) {
     .Call(`_ergodic_cpp_monitor`, matrix, rule, memory, codes, lengths, last, execution)
+}
+
+cpp_model_monitor <- function(sizes, rule, memory, moves, execution) {
+    .Call(`_ergodic_cpp_model_monitor`, sizes, rule, memory, moves, execution)
 }
 
 cpp_history_tables <- function(paths, order) {
@@ -251,6 +263,14 @@ cpp_has_copies <- function(paths, order, risk) {
 
 cpp_pool_test <- function(replicates, observed, weights) {
     .Call(`_ergodic_cpp_pool_test`, replicates, observed, weights)
+}
+
+cpp_loop_flows <- function(paths) {
+    .Call(`_ergodic_cpp_loop_flows`, paths)
+}
+
+cpp_resample_loops <- function(paths, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_resample_loops`, paths, observed, key, range, execution)
 }
 
 cpp_shortcut_stationary <- function(matrix, solver) {

@@ -2,9 +2,10 @@
 
 # Draws one panel of `values` (numeric) for `states` (character), with those
 # `marked` (logical) in the accent colour. `lines` (named numeric) are upright
-# guides. `main` and `xlab` are strings.
-draw_by_state <- function(values, states, marked, lines, main, xlab) {
-  axis <- axis_labels(states)
+# guides. `main` and `xlab` are strings. Labels are cut to `width` (number).
+draw_by_state <- function(values, states, marked, lines, main, xlab,
+                          width = 12L) {
+  axis <- axis_labels(states, width)
   old <- graphics::par(mar = c(4, 2.5 + 0.45 * max(nchar(axis$labels)), 3, 2))
   on.exit(graphics::par(old))
   at <- seq_along(values)

@@ -22,18 +22,35 @@ tidy.ergodic_monitor <- function(x, ...) {
   check_no_dots(...)
   check_monitor(x, "x")
   size <- length(x$states)
-  cells <- matrix_cells(x$reference$matrix)
-  counts <- x$leader$counts
-  forbidden <- x$memory$forbidden
-  moves <- sum_by(counts, cells$from, size) + forbidden
-  excess <- abs(counts - moves[cells$from] * cells$value)
+  cells <- monitor_cells(x)
+  forbidden <- x$memory$forbidden[seq_len(size)]
+  moves <- sum_by(cells$n, cells$from, size) + forbidden
+  excess <- abs(cells$n - moves[cells$from] * cells$value)
   data.frame(
     state = x$states, n = moves,
     tv = ifelse(moves > 0,
       (sum_by(excess, cells$from, size) + forbidden) / (2 * moves), NA_real_
     ),
-    log_e_value = x$leader$by_state
+    log_e_value = x$leader$by_state[seq_len(size)]
   )
+}
+
+# The cells that the monitor `x` counts: `from`, `to`, the moves `n`, and as
+# `value` the reference's chance. For a model, that is its mean over the moves
+# out of the state so far.
+monitor_cells <- function(x) {
+  counts <- x$leader$counts
+  if (is_plain(x$reference)) {
+    return(cbind(matrix_cells(x$reference$matrix), n = counts))
+  }
+  size <- length(x$states)
+  from <- rep(seq_len(size), each = size)
+  n <- counts[seq_along(from)]
+  expected <- counts[length(from) + seq_along(from)]
+  list2DF(list(
+    from = from, to = rep(seq_len(size), size), n = n,
+    value = expected / pmax(sum_by(n, from, size), 1)[from]
+  ))
 }
 
 #' @export
@@ -84,8 +101,9 @@ format_evidence <- function(log_evidence) {
 say_monitor <- function(x, most) {
   detector <- !is.null(x$run_length)
   say(
-    if (detector) "Change detector" else "Monitor", " of a Markov chain on ",
-    count_of(length(x$states), "state"), ", after ", count_of(x$n, "move"), "."
+    if (detector) "Change detector" else "Monitor", " of ",
+    model_phrase(x$reference),
+    ", after ", count_of(x$n, "move"), "."
   )
   cat("\n")
   say(if (x$alarm) alarm_text(x) else "No alarm.")
@@ -108,7 +126,9 @@ say_monitor <- function(x, most) {
       )
     }
   )
-  if (!x$alarm) say("Only one-step moves are examined, and not longer memory.")
+  if (!x$alarm && model_order(x$reference) == 1L) {
+    say("Only one-step moves are examined, and not longer memory.")
+  }
   states <- tidy(x)
   states <- states[states$n > 0, ]
   if (most > 0L && nrow(states) > 0L) {
@@ -125,22 +145,61 @@ say_monitor <- function(x, most) {
   say_doubts(verdict)
 }
 
+# The kind of `model`, in words.
+model_phrase <- function(model) {
+  order <- model_order(model)
+  size <- length(model$states)
+  paste0(
+    "a Markov chain", if (order > 1L) paste(" of order", order),
+    if (is_continuous(model)) " in continuous time",
+    if (is_varying(model)) paste(" by", toString(model$by)),
+    if (size > 0L) paste(" on", count_of(size, "state"))
+  )
+}
+
+# What a monitor of `model` rests on, for level_verdict().
+monitor_assumptions <- function(model) {
+  if (is_plain(model)) {
+    return(stepwise_assumptions)
+  }
+  c(
+    paste(
+      "Each move depends only on what the reference takes into account, and",
+      "not on other paths."
+    ),
+    if (is_continuous(model)) {
+      paste(
+        "The time of a visit does not depend on the state that it finds. An",
+        "exactly dated entry, such as a death, breaks this."
+      )
+    },
+    stepwise_assumptions[-1L]
+  )
+}
+
 # The verdict of level_verdict() on the monitor `x`, from what it remembers. The
 # moves that the reference forbids are not among that.
 monitor_verdict <- function(x) {
-  cells <- matrix_cells(x$reference$matrix)
-  cells$n <- x$leader$counts
-  counts <- new_counts(x$states, cells, new_design("unknown"))
   doubts <- c(
     irregular_reason(list(irregular = "irregular" %in% x$signs)),
     duplicate_doubts[names(duplicate_doubts) %in% x$signs],
-    if (sum(x$memory$forbidden) == 0) stay_doubts(counts, x$reference)
+    if (x$n > 0 && sum(x$memory$forbidden) == 0) monitor_stay_doubts(x)
   )
   verdict <- level_verdict(x$reference,
-    approximations = doubts, assumes = stepwise_assumptions
+    approximations = doubts, assumes = monitor_assumptions(x$reference)
   )
   if ("gaps" %in% x$signs) verdict$cautions <- c(verdict$cautions, missing_text)
   verdict
+}
+
+monitor_stay_doubts <- function(x) {
+  cells <- monitor_cells(x)
+  mean_chain <- if (is_plain(x$reference)) {
+    x$reference
+  } else {
+    list(matrix = matrix(cells$value, length(x$states), byrow = TRUE))
+  }
+  stay_doubts(new_counts(x$states, cells, new_design("unknown")), mean_chain)
 }
 
 alarm_text <- function(x) {
@@ -149,7 +208,7 @@ alarm_text <- function(x) {
     if (nrow(x$impossible) > 0L) {
       paste0(
         "the reference forbids ", quoted(x$impossible$from), " to ",
-        quoted(x$impossible$to), "."
+        quoted(x$impossible$to), if (!is_plain(x$reference)) " there", "."
       )
     } else {
       paste0(
@@ -167,6 +226,10 @@ alarm_text <- function(x) {
 plot.ergodic_monitor <- function(x, ...) {
   check_no_dots(...)
   states <- tidy(x)
+  if (nrow(states) == 0L) {
+    draw_evidence(x)
+    return(invisible(x))
+  }
   states <- utils::head(states[order(-states$log_e_value), ], 20L)
   evidence <- states$log_e_value / log(10)
   top <- 1.2 * max(1, evidence[is.finite(evidence)])

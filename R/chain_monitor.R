@@ -43,6 +43,22 @@
 #' times and thinned so that the gaps between them double with age. It keeps 6
 #' to 20 of them, and is that much slower.
 #'
+#' @section Models that vary, remember or run in continuous time:
+#' Each move is judged against the row of its own context, so the guarantees are
+#' the same. The bets tilt that row by the ratio of observed to expected moves
+#' so far. Half the weight is on ratios that pool all contexts, which lets thin
+#' ones add up. Half is on ratios by stratum: by chain, by earlier states, and
+#' by four bands of the time between visits. The keys of a function share 61
+#' strata, and strata are merged past 65,536 cells. Memory grows with the square
+#' of the number of states.
+#'
+#' A vector continues its path with the earlier states, step, time and
+#' covariates that it had. A key with no matrix, or a missing covariate where a
+#' move begins, is an error. In continuous time, each visit must be timed
+#' without regard to the state that it finds: an exactly dated death is not.
+#'
+#' @param reference Any model: a chain, [varying_chain()],
+#'   [higher_order_chain()], [continuous_chain()] or a fit.
 #' @param alpha Number between 0 and 1: the chance of ever raising a false
 #'   alarm. It cannot be combined with `run_length`.
 #' @param run_length Number from 2 to 1e12: the least mean number of moves
@@ -53,7 +69,10 @@
 #'   No move is counted across a missing state.
 #' @param new_path Logical. Does the vector `x` begin a new path?
 #' @param ... Not used.
-#' @inheritParams identity_test
+#' @param times Numeric: the time of each state of the vector `x`. By default
+#'   times go on by 1. Only in continuous time may they do otherwise.
+#' @param covariates Named list or data frame: the covariates by which the model
+#'   varies, with one value or one for each state of the vector `x`.
 #'
 #' @return An `ergodic_monitor`: a list with
 #' \describe{
@@ -73,10 +92,10 @@
 #' Its other fields are internal. `as.data.frame()` gives the evidence over
 #' time, thinned to about 500 rows at most: `n`, `e_value` and `log_e_value`.
 #' `tidy()` gives each `state` with its `n` moves, the `tv` of its observed row
-#' from the reference and its own `log_e_value`; a detector counts from where
-#' its evidence is strongest. `glance()` gives one row, whose `exact` says
-#' whether the rate of false alarms is guaranteed. `plot()` shows the
-#' evidence against the threshold, and by state.
+#' from what was expected and its own `log_e_value`; a detector counts from
+#' where its evidence is strongest. `glance()` gives one row, whose `exact` says
+#' whether the rate of false alarms is guaranteed. `plot()` shows the evidence
+#' against the threshold, and by state.
 #'
 #' @references
 #' Shin, J., Ramdas, A. and Rinaldo, A. (2024). E-detectors: a nonparametric
@@ -95,7 +114,8 @@
 #' plot(monitor)
 #' @export
 chain_monitor <- function(reference, alpha = 0.05, run_length = NULL) {
-  reference <- as_reference(reference)
+  reference <- as_model(reference)
+  warn_estimate(reference)
   if (is.null(run_length)) {
     alpha <- check_number(alpha, 1e-50, 1, open = c(FALSE, TRUE))
   } else if (missing(alpha)) {
@@ -108,47 +128,61 @@ chain_monitor <- function(reference, alpha = 0.05, run_length = NULL) {
            level."
     ))
   }
-  estimated <- is_estimate(reference)
-  reference <- new_chain(reference$matrix)
-  if (estimated) reference$estimated <- TRUE
-  shape <- monitor_shape(reference, alpha, run_length)
-  check_memory(
-    28 * shape$processes * shape$size + 40 * shape$cells, "This monitor"
-  )
-  feed_monitor(new_stored("ergodic_monitor",
-    states = reference$states, reference = reference, alpha = alpha,
-    run_length = run_length, threshold = shape$threshold, n = 0, alarm = FALSE,
-    alarm_time = NA_real_, alarm_states = character(), change_time = NA_real_,
-    impossible = data.frame(from = character(), to = character()),
-    alarm_log_e_value = NA_real_, last = NA_integer_, signs = character()
-  ), integer(), numeric())
+  new_monitor(bare_model(reference), alpha, run_length)
 }
 
 #' @rdname chain_monitor
 #' @importFrom stats update
 #' @export
-update.ergodic_monitor <- function(object, x, new_path = FALSE, ...) {
+update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
+                                   times = NULL, covariates = NULL) {
   check_no_dots(...)
   check_monitor(object, "object")
   check_given(x)
-  if (check_flag(new_path)) object$last <- NA_integer_
-  if (length(x) == 0L && (is_path(x) || is.null(x) || is.list(x))) {
+  model <- object$reference
+  if (is_plain(model) || !is_path(x)) {
+    check_unused(
+      list(times = times, covariates = covariates),
+      "a vector, and the reference is more than one matrix"
+    )
+  }
+  if (check_flag(new_path)) object <- end_path(object)
+  if (!inherits(x, "ergodic_trajectories") && length(x) == 0L &&
+    (is_path(x) || is.null(x) || is.list(x))) {
     return(object)
   }
-  if (!is_path(x)) object$last <- NA_integer_
+  if (!is_path(x)) object <- end_path(object)
   paths <- drop_unseen_states(as_paths(x, "x"))
   check_memory(
-    10 * length(paths$codes) + 30 * length(paths$lengths), "This update",
-    "Feed the data in parts."
+    (if (is_plain(model)) 10 else 150) * length(paths$codes) +
+      30 * length(paths$lengths),
+    "This update", "Feed the data in parts."
   )
-  map <- if (length(paths$states) > 0L) {
-    match_states(paths$states, object$states, "x", "the reference")
+  fed <- if (length(paths$lengths) == 0L) {
+    object
+  } else if (is_plain(model)) {
+    feed_chain(object, paths)
+  } else if (is_path(x)) {
+    feed_model(
+      object, continue_stream(paths, model, object[["tail"]], times, covariates)
+    )
+  } else {
+    feed_model(object, new_stream(paths, model))
   }
-  object$signs <- intersect(monitor_signs(), c(
+  uses_times <- is_continuous(fed$reference) && !isTRUE(paths$lost_times)
+  fed$signs <- intersect(monitor_signs(), c(
     object$signs, if (anyNA(paths$codes)) "gaps",
-    if (is_irregular(paths)) "irregular", find_duplicates(paths)
+    if (!uses_times && is_irregular(paths)) "irregular",
+    find_duplicates(paths, model_order(fed$reference))
   ))
-  feed_monitor(object, as.integer(map)[paths$codes], paths$lengths)
+  fed
+}
+
+# `monitor`, whose next data begin a new path.
+end_path <- function(monitor) {
+  monitor$last <- NA_integer_
+  monitor$tail <- NULL
+  monitor
 }
 
 # What a monitor may remember, as `signs`, of how its data were recorded.
@@ -156,63 +190,16 @@ monitor_signs <- function() {
   c("gaps", "irregular", names(duplicate_doubts))
 }
 
-# What the core makes of a monitor of `reference` (chain) with an `alpha` or a
-# `run_length` (number or NULL): its `threshold`, and the sizes of its memory.
-monitor_shape <- function(reference, alpha, run_length) {
-  rule <- list(alpha = alpha, run_length = run_length)
-  core(cpp_monitor_shape(reference$matrix, rule))
-}
-
-# `monitor` after the paths of `lengths` (numeric) whose states are `codes`
-# (integer, into the monitor's states).
-feed_monitor <- function(monitor, codes, lengths) {
-  rule <- list(alpha = monitor$alpha, run_length = monitor$run_length)
-  execution <- new_execution(1L, "Monitoring")
-  fed <- core(cpp_monitor(
-    monitor$reference$matrix, rule, monitor[["memory"]], codes, lengths,
-    monitor$last, execution
-  ))
-  monitor$n <- monitor$n + fed$moves
-  monitor$e_value <- exp(fed$now$log_evidence)
-  monitor$log_e_value <- fed$now$log_evidence
-  monitor[c("memory", "stride", "leader")] <- fed[c("memory", "stride", "now")]
-  monitor$last <- if (isTRUE(lengths[length(lengths)] > 0)) {
-    codes[length(codes)]
-  } else {
-    NA_integer_
-  }
-  if (is.null(fed$alarm)) monitor else raise_alarm(monitor, fed)
-}
-
-# `monitor` with the alarm that `fed`, the core's result, has raised.
-raise_alarm <- function(monitor, fed) {
-  evidence <- fed$alarm$by_state
-  behind <- which(evidence >= min(max(evidence), max(evidence) / 2))
-  monitor$alarm <- TRUE
-  monitor$alarm_time <- fed$memory$alarm_time
-  monitor$alarm_log_e_value <- fed$alarm$log_evidence
-  monitor$alarm_states <- monitor$states[behind[order(-evidence[behind])]]
-  refuted <- is.infinite(fed$alarm$log_evidence)
-  if (refuted) {
-    move <- monitor$states[fed$alarm_move]
-    monitor$impossible <- data.frame(from = move[1L], to = move[2L])
-  }
-  if (!is.null(monitor$run_length)) {
-    monitor$change_time <-
-      if (refuted) monitor$alarm_time else fed$alarm$since + 1
-  }
-  monitor
-}
-
 # `x` (the argument `arg`), unless it has been edited into something else.
 check_monitor <- function(x, arg) {
   check_stored(x, arg, "chain_monitor", {
-    reference <- check_chain(x$reference, arg)
+    stopifnot(is.list(x$reference))
+    reference <- as_model(x$reference, arg)
     setting <- c(x$alpha, x$run_length)
     stopifnot(is_number(setting), setting > 0, length(x$last) == 1L)
     shape <- monitor_shape(reference, x$alpha, x$run_length)
     memory <- x$memory
-    n_states <- length(x$states)
+    n_states <- max(length(x$states), 1L)
     sizes <- c(
       1, 1, shape$processes * c(shape$size, 1, 1), n_states,
       memory$moves %/% x$stride, 1, n_states, shape$cells, 1
@@ -229,7 +216,7 @@ check_monitor <- function(x, arg) {
       is.na(x$last) || all_whole(x$last, 1, n_states),
       identical(x$log_e_value, x$leader$log_evidence),
       identical(x$e_value, exp(x$log_e_value)), is_sound_alarm(x),
-      x$signs %in% monitor_signs()
+      x$signs %in% monitor_signs(), is_sound_tail(x[["tail"]], reference)
     )
   })
 }

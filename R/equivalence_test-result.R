@@ -42,22 +42,45 @@ print.ergodic_equivalence_summary <- function(x, ...) {
   invisible(x)
 }
 
-# The rows of `states` (data frame), from the most to the least worrying.
-worst_intervals <- function(states) {
-  states[order(states$decision != "beyond", -states$upper, -states$lower), ]
+# Does the test `x` judge ratios? Results saved by 0.1.0 have no scale.
+is_ratio_test <- function(x) {
+  identical(x[["scale"]], "ratio")
 }
 
-# Prints the findings of the test `x`, with `most` (number) of its states.
+# The rows of the table of the test `x`, from the most to the least worrying.
+worst_intervals <- function(x) {
+  states <- x$states
+  far <- states
+  if (is_ratio_test(x)) far <- factor_limits(states$lower, states$upper)
+  states[order(states$decision != "beyond", -far$upper, -far$lower), ]
+}
+
+# What the test `x` has decided, as a sentence.
+decision_text <- function(x) {
+  paste0(if (is_ratio_test(x)) {
+    switch(x$decision,
+      within = "Within: each move judged is off by less than a factor of ",
+      beyond = "Beyond: some move is off by more than a factor of ",
+      "Inconclusive: it is too soon to say if each move is within a factor of "
+    )
+  } else {
+    switch(x$decision,
+      within = "Within: every row is closer to the reference than ",
+      beyond = "Beyond: some row is further from the reference than ",
+      "Inconclusive: the data cannot yet say whether every row is within "
+    )
+  }, x$tolerance, ".")
+}
+
+# Prints the findings of the test `x`, with `most` (number) rows of its table.
 say_equivalence <- function(x, most) {
-  states <- worst_intervals(x$states)
+  states <- worst_intervals(x)
+  by_ratio <- is_ratio_test(x)
   cat("\n")
-  say(switch(x$decision,
-    within = "Within: every row is closer to the reference than ",
-    beyond = "Beyond: some row is further from the reference than ",
-    "Inconclusive: the data cannot yet say whether every row is within "
-  ), x$tolerance, ".")
+  say(decision_text(x))
   say(
-    "The worst row's total variation is between ",
+    "The worst ", if (by_ratio) "move's factor" else "row's total variation",
+    " is between ",
     format_number(x$conf.int[1L]), " and ", format_number(x$conf.int[2L]),
     if (!is.na(x$estimate)) {
       paste0(" (observed ", format_number(x$estimate), ")")
@@ -72,25 +95,34 @@ say_equivalence <- function(x, most) {
     }
   )
   named <- states[states$decision == x$decision, ]
+  names <- if (by_ratio) {
+    quoted_moves(named$state, named$to)
+  } else {
+    list_labels(named$state)
+  }
   if (x$decision == "beyond") {
-    say("Beyond the tolerance: ", list_labels(named$state), ".")
+    say("Beyond the tolerance: ", names, ".")
   } else if (x$decision == "inconclusive") {
-    say(
-      "Short of data: ", list_labels(named$state), ". ", shortfall_text(named)
-    )
+    say("Short of data: ", names, ". ", shortfall_text(named))
   } else {
     say(
       "Only one-step moves were examined, with all times and paths together. ",
       "order_test() looks for memory, and homogeneity_test() for change."
     )
   }
-  for (column in c("tv", "lower", "upper")) {
+  estimates <- if (by_ratio) c("expected", "ratio") else "tv"
+  for (column in c(estimates, "lower", "upper")) {
     states[[column]] <- format_number(states[[column]])
   }
   states$n <- format_count(states$n)
   states$more <- ifelse(states$more > 0, format_count(states$more), "")
   if (all(states$more == "")) states$more <- NULL
-  say_table("States, worst first (tv: total variation)", states, most)
+  if (by_ratio) {
+    states$observed <- format_count(states$observed)
+    say_table("Moves, worst first (ratio: observed to expected)", states, most)
+  } else {
+    say_table("States, worst first (tv: total variation)", states, most)
+  }
 }
 
 # How much more data the inconclusive `states` (data frame) need, in words.
@@ -114,27 +146,56 @@ shortfall_text <- function(states) {
 #' @export
 plot.ergodic_equivalence_test <- function(x, ...) {
   check_no_dots(...)
-  states <- utils::head(worst_intervals(x$states), 25L)
-  labels <- short_labels(states$state)
-  at <- seq_along(labels)
+  states <- utils::head(worst_intervals(x), 25L)
+  axis <- (if (is_ratio_test(x)) ratio_axis else distance_axis)(states, x)
+  at <- seq_along(axis$labels)
   roles <- c(within = "third", beyond = "accent", inconclusive = "main")
   colours <- plot_colours[roles[states$decision]]
-  with_par(mar = c(4, 2.5 + 0.45 * max(nchar(labels)), 3.5, 6), {
-    plot(NA,
-      xlim = c(0, max(states$upper, 1.1 * x$tolerance)), yaxt = "n", ylab = "",
-      ylim = c(length(at) + 0.5, 0.5),
-      xlab = "Total variation from the reference",
+  clip <- function(values) pmin(pmax(values, axis$span[1L]), axis$span[2L])
+  with_par(mar = c(4, 2.5 + 0.45 * max(nchar(axis$labels)), 3.5, 6), {
+    plot(axis$span, c(1, 1),
+      type = "n", log = axis$log, xaxt = "n", yaxt = "n", xlab = axis$title,
+      ylab = "", ylim = c(length(at) + 0.5, 0.5),
       main = paste0(
-        if (nrow(states) < nrow(x$states)) "The worst states" else "Each state",
+        sprintf(
+          if (nrow(states) < nrow(x$states)) "The worst %ss" else "Each %s",
+          axis$unit
+        ),
         ", with ", format_number(100 * (1 - x$alpha), 10L), "% intervals"
       )
     )
-    graphics::axis(2L, at, labels, cex.axis = 0.8)
+    ticks <- graphics::axTicks(1L)
+    graphics::axis(1L, ticks, format_number(ticks))
+    graphics::axis(2L, at, axis$labels, cex.axis = 0.8)
     graphics::mtext(states$decision, 4L, 0.3, at = at, col = colours, cex = 0.8)
-    graphics::abline(v = x$tolerance, lty = 2L, col = plot_colours[["muted"]])
-    graphics::mtext("tolerance", 3L, at = x$tolerance, cex = 0.75)
-    graphics::segments(states$lower, at, states$upper, col = colours, lwd = 2)
-    graphics::points(states$tv, at, pch = 16L, col = colours)
+    graphics::abline(v = axis$lines, lty = 2L, col = plot_colours[["muted"]])
+    graphics::mtext("tolerance", 3L, at = axis$lines, cex = 0.75)
+    graphics::segments(clip(states$lower), at, clip(states$upper),
+      col = colours, lwd = 2
+    )
+    # A ratio of zero or infinity is off the scale, and drawn as a ring.
+    graphics::points(clip(axis$values), at,
+      pch = ifelse(clip(axis$values) == axis$values, 16L, 1L), col = colours
+    )
   })
   invisible(x)
+}
+
+# How the plot of the test `x` shows `states` (rows of its table).
+distance_axis <- function(states, x) {
+  list(
+    labels = short_labels(states$state), values = states$tv, unit = "state",
+    span = c(0, max(states$upper, states$tv, 1.1 * x$tolerance, na.rm = TRUE)),
+    log = "", lines = x$tolerance, title = "Total variation from the reference"
+  )
+}
+
+ratio_axis <- function(states, x) {
+  lines <- x$tolerance^c(-1, 1)
+  shown <- c(lines, states$ratio, states$lower, states$upper)
+  list(
+    labels = move_labels(states$state, states$to), values = states$ratio,
+    unit = "move", span = range(shown[shown > 0], finite = TRUE) * c(0.7, 1.4),
+    log = "x", lines = lines, title = "Chance, as a multiple of the reference's"
+  )
 }

@@ -6,6 +6,10 @@
 #' the whole confidence interval is under the tolerance, `"beyond"` if it is all
 #' above, and `"inconclusive"` otherwise.
 #'
+#' A rare move can be many times too likely within any such tolerance. With
+#' `scale = "ratio"`, the test asks whether the chance of every chosen move is
+#' within a factor `tolerance` of the reference's, up or down.
+#'
 #' @section What is guaranteed:
 #' If the data come from any one Markov chain, `conf.int` holds its distance
 #' with probability at least `1 - alpha`. So the chance of a wrong `"within"` or
@@ -33,6 +37,17 @@
 #' A state that the data never leave has the interval 0 to 1. If the reference
 #' makes it absorbing, it is taken to be so, and the result says that.
 #'
+#' @section Ratios:
+#' The guarantees are the same. `estimate` and `conf.int` are for the worst
+#' factor: the largest of the ratios and their inverses. Each move's interval
+#' holds its own ratio with probability at least `1 - alpha`, and the moves that
+#' are called `"beyond"` are so all at once.
+#'
+#' A move that the reference forbids is `"beyond"` as soon as it is seen. Until
+#' then it is not judged, as no data could show its chance to be exactly zero.
+#' `"within"` takes some tens of each move at a factor of 2, so choose the moves
+#' that matter with `states` and `to`.
+#'
 #' @section Method:
 #' A row's distance is the most by which a set of successors is likelier than
 #' the reference says. The upper end bounds the chance of each set, by a mixture
@@ -45,11 +60,14 @@
 #' `estimate` is the distance of the observed rows. Noise biases it upward, so
 #' with little data it is near the top of what is plausible.
 #'
-#' @param tolerance Number between 0 and 1: the largest total variation of a row
-#'   that does not matter.
+#' @param tolerance Number: the largest difference that does not matter. It is a
+#'   row's total variation, between 0 and 1, or for ratios a factor above 1.
 #' @param alpha Number between 0 and 1: the chance of error.
 #' @param states Vector of labels: the rows to judge, chosen before seeing the
 #'   data. By default all of them.
+#' @param scale String: `"tv"` (total variation) or `"ratio"`.
+#' @param to Vector of labels, for ratios: the destinations of the moves to
+#'   judge, chosen before seeing the data. By default all of them.
 #' @inheritParams identity_test
 #'
 #' @return An `ergodic_equivalence_test`: a list with
@@ -57,12 +75,13 @@
 #'   \item{`decision`}{`"within"`, `"beyond"` or `"inconclusive"`.}
 #'   \item{`estimate`, `conf.int`}{The distance of the worst observed row, and
 #'     the interval for the true worst row.}
-#'   \item{`tolerance`, `alpha`}{As given.}
+#'   \item{`tolerance`, `alpha`, `scale`}{As given.}
 #'   \item{`states`}{A data frame: `state`, `n` (moves out of it), `tv`,
 #'     `lower`, `upper`, its own `decision`, and `more`: about how many more
 #'     moves out of it would settle it. That is a forecast, with roughly even
 #'     odds. It takes the truth to be the observed row, shrunk toward the
-#'     reference by as much as noise explains.}
+#'     reference by as much as noise explains. For ratios it has a row for each
+#'     move, and `to`, `observed`, `expected` and `ratio` in place of `tv`.}
 #'   \item{`exact`}{Is the level guaranteed?}
 #'   \item{`cautions`, `assumptions`}{Reasons to distrust the result, and what
 #'     its level rests on.}
@@ -82,20 +101,22 @@
 #' )
 #' equivalence_test(alofi_rain$rain, generator, tolerance = 0.15)
 #' equivalence_test(alofi_rain$rain, generator, tolerance = 0.08)
+#' equivalence_test(alofi_rain$rain, generator, 2, scale = "ratio", to = "6+")
 #' @export
 equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
-                             states = NULL) {
+                             states = NULL, scale = c("tv", "ratio"),
+                             to = NULL) {
   data_name <- argument_text(substitute(x))
   reference <- as_chain(reference, "reference")
-  tolerance <- check_probability(tolerance)
+  scale <- check_choice(scale, c("tv", "ratio"))
+  tolerance <- check_tolerance(tolerance, scale)
   alpha <- check_probability(alpha)
   labels <- reference$states
-  asked <- seq_along(labels)
-  if (!is.null(states)) {
-    asked <- intersect(
-      asked, match_states(states, labels, "states", "the reference")
-    )
+  asked <- chosen_states(states, labels, "states")
+  if (scale == "tv" && !is.null(to)) {
+    abort("{.arg to} can only be used with {.code scale = \"ratio\"}.")
   }
+  to <- chosen_states(to, labels, "to")
   check_given(x)
   several <- !is_count_table(x) && !is_path(x)
   if (several) {
@@ -117,16 +138,28 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
     intersect(absorbing_states(reference), which(moves == 0))
   }
   judged <- setdiff(asked, assumed)
-  fixed <- counts$design$kind == "cohort"
-  rows <- row_intervals(counts, reference, judged, tolerance, alpha, fixed)
-  limits <- c(max(rows$lower), max(rows$upper))
+  settings <- list(
+    tolerance = tolerance, alpha = alpha, fixed = counts$design$kind == "cohort"
+  )
+  check_memory(
+    c(tv = 90, ratio = 300)[[scale]] *
+      (sum(entry_values(reference$matrix) > 0) + nrow(counts$cells)),
+    "Bounding every row of this reference"
+  )
+  found <- if (scale == "tv") {
+    row_findings(counts, reference, judged, settings)
+  } else {
+    ratio_findings(counts, reference, asked, judged, to, settings)
+  }
+  limits <- c(max(found$lower), max(found$upper))
 
   fields <- list(
     decision = judge_interval(limits[1L], limits[2L], tolerance),
-    estimate = sort(rows$tv, decreasing = TRUE, na.last = TRUE)[1L],
+    estimate = sort(found$estimates, decreasing = TRUE, na.last = TRUE)[1L],
     conf.int = structure(limits, conf.level = 1 - alpha),
-    tolerance = tolerance, alpha = alpha, states = rows,
-    data.name = data_name, design = counts_text(counts), anytime = !fixed
+    tolerance = tolerance, alpha = alpha, states = found$states,
+    data.name = data_name, design = counts_text(counts),
+    anytime = !settings$fixed, scale = scale
   )
   new_result("ergodic_equivalence_test", fields,
     method = "Equivalence test of a Markov chain",
@@ -144,48 +177,31 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
       if (length(asked) < length(labels)) {
         paste0("Not judged: ", list_labels(labels[-asked]), ".")
       },
-      counts$notes
+      found$cautions, counts$notes
     )
   )
 }
 
-# The table of states, for the rows `judged` (positions) of `reference` (chain).
-# `fixed` (logical) says that the row totals of `counts` were set beforehand.
-row_intervals <- function(counts, reference, judged, tolerance, alpha, fixed) {
-  n_states <- length(reference$states)
-  check_memory(
-    90 * (sum(entry_values(reference$matrix) > 0) + nrow(counts$cells)),
-    "Bounding every row of this reference"
-  )
-  cells <- compare_cells(counts, reference)
-  allowed <- cells$p > 0
-  forbidden <- sum_by(cells$n[!allowed], cells$from[!allowed], n_states)
-  # Minus the logs of the chances that a lower and an upper limit may fail. All
-  # rows share the first, as the data decide which absorbing ones are judged.
-  surprises <- -log(alpha) - log(c(0.2 / n_states, 0.8))
-  execution <- new_execution(1L, "Bounding the rows")
-  solve <- function(states, tolerance) {
-    core(cpp_row_limits(
-      reference$matrix, cells$n[allowed], forbidden, states, surprises, fixed,
-      tolerance, execution
+# The user's `tolerance` on the `scale` (string).
+check_tolerance <- function(tolerance, scale) {
+  check_given(tolerance)
+  if (scale == "tv") {
+    return(check_probability(tolerance))
+  }
+  if (!is_number(tolerance) || !is.finite(tolerance) || tolerance <= 1) {
+    abort(c(
+      "For ratios, {.arg tolerance} must be one number above 1.",
+      x = "It is {describe(tolerance)}.",
+      i = "A factor of 2 allows from half to twice the reference's chance."
     ))
   }
-  limits <- solve(judged, NA_real_)
-  decision <- judge_interval(limits[, 1L], limits[, 2L], tolerance)
-  moves <- state_totals(counts)[judged]
-  open <- decision == "inconclusive"
-  more <- numeric(length(judged))
-  more[open] <- signif(solve(judged[open], tolerance) - moves[open], 2L)
-  list2DF(list(
-    state = reference$states[judged], n = moves,
-    tv = row_distances(cells, n_states)[judged], lower = limits[, 1L],
-    upper = limits[, 2L], decision = decision, more = more
-  ))
+  as.double(tolerance)
 }
 
-# Where each interval from `lower` to `upper` (numeric) lies beside `tolerance`.
-judge_interval <- function(lower, upper, tolerance) {
-  ifelse(upper < tolerance, "within",
-    ifelse(lower > tolerance, "beyond", "inconclusive")
-  )
+# The positions in `labels` (character) of `x` (the argument `arg`), or all.
+chosen_states <- function(x, labels, arg) {
+  if (is.null(x)) {
+    return(seq_along(labels))
+  }
+  sort(unique(match_states(x, labels, arg, "the reference")))
 }

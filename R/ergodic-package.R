@@ -8,6 +8,7 @@
 #' | Is the chain close enough to the reference? | [equivalence_test()] |
 #' | Do groups or periods share one chain? | [homogeneity_test()] |
 #' | Does the next state depend on more history? | [order_test()] |
+#' | Would the paths look the same run backward? | [reversibility_test()] |
 #' | Does the reference still hold as data arrive? | [chain_monitor()] |
 #' | How far apart are two chains' rows? | [chain_distance()] |
 #' | How far apart do they behave? | [bisimulation_distance()], [somcot()] |

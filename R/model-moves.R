@@ -1,14 +1,14 @@
 # The moves of some paths, as a model sees them.
 
-# `paths` (trajectories, the argument `arg`) for `model`. Gives:
+# `paths` (trajectories, the argument `arg`) for `model`. `keys` (data frame)
+# has those of each code. Gives:
 # - the `model`, with a chain for each key that the moves need;
 # - the `paths` on its states. In continuous time, only their visits;
 # - for each code, its `keys` (with `lag` in continuous time), the `history`
-# that
-#   ends there, and whether a move from it is `seen`.
-match_paths <- function(paths, model, arg = "x") {
+#   that ends there, and whether a move from it is `seen`.
+match_paths <- function(paths, model, arg = "x",
+                        keys = path_keys(paths, model[["by"]])) {
   if (is_varying(model) && is.null(first_chain(model))) {
-    keys <- path_keys(paths, model$by)
     first <- match(TRUE, stats::complete.cases(keys), 1L)
     check_keys_known(keys, first, paths)
     model <- tabulate_chains(model, take_rows(keys, first))
@@ -16,7 +16,6 @@ match_paths <- function(paths, model, arg = "x") {
   paths <- drop_unseen_states(paths)
   codes <- match_states(paths$states, model$states, arg, "the model")
   paths[c("codes", "states")] <- list(codes[paths$codes], model$states)
-  keys <- path_keys(paths, model[["by"]])
   if (is_continuous(model)) {
     keys <- take_rows(keys, !is.na(paths$codes))
     paths <- visits_only(paths)

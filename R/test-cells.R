@@ -61,3 +61,13 @@ locate_moves <- function(moves, x) {
   moves$position <- at - c(0, ends)[path]
   moves
 }
+
+# The moves `from` and `to` (labels) as one phrase.
+quoted_moves <- function(from, to) {
+  list_some(paste(quoted(from), "to", quoted(to)))
+}
+
+# The same moves, each as a label for an axis.
+move_labels <- function(from, to) {
+  paste(short_labels(from), ">", short_labels(to))
+}

@@ -7,10 +7,11 @@
 \usage{
 chain_monitor(reference, alpha = 0.05, run_length = NULL)
 
-\method{update}{ergodic_monitor}(object, x, new_path = FALSE, ...)
+\method{update}{ergodic_monitor}(object, x, new_path = FALSE, ..., times = NULL, covariates = NULL)
 }
 \arguments{
-\item{reference}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or a model.}
+\item{reference}{Any model: a chain, \code{\link[=varying_chain]{varying_chain()}},
+\code{\link[=higher_order_chain]{higher_order_chain()}}, \code{\link[=continuous_chain]{continuous_chain()}} or a fit.}
 
 \item{alpha}{Number between 0 and 1: the chance of ever raising a false
 alarm. It cannot be combined with \code{run_length}.}
@@ -27,6 +28,12 @@ No move is counted across a missing state.}
 \item{new_path}{Logical. Does the vector \code{x} begin a new path?}
 
 \item{...}{Not used.}
+
+\item{times}{Numeric: the time of each state of the vector \code{x}. By default
+times go on by 1. Only in continuous time may they do otherwise.}
+
+\item{covariates}{Named list or data frame: the covariates by which the model
+varies, with one value or one for each state of the vector \code{x}.}
 }
 \value{
 An \code{ergodic_monitor}: a list with
@@ -47,10 +54,10 @@ alarm was raised by a move that the reference forbids.}
 Its other fields are internal. \code{as.data.frame()} gives the evidence over
 time, thinned to about 500 rows at most: \code{n}, \code{e_value} and \code{log_e_value}.
 \code{tidy()} gives each \code{state} with its \code{n} moves, the \code{tv} of its observed row
-from the reference and its own \code{log_e_value}; a detector counts from where
-its evidence is strongest. \code{glance()} gives one row, whose \code{exact} says
-whether the rate of false alarms is guaranteed. \code{plot()} shows the
-evidence against the threshold, and by state.
+from what was expected and its own \code{log_e_value}; a detector counts from
+where its evidence is strongest. \code{glance()} gives one row, whose \code{exact} says
+whether the rate of false alarms is guaranteed. \code{plot()} shows the evidence
+against the threshold, and by state.
 }
 \description{
 A monitor watches data that keep arriving, and raises an alarm when they stop
@@ -99,6 +106,22 @@ entry. Half the weight is on all rows together, and half on single rows. The
 detector is Shiryaev and Roberts' sum of such e-processes, begun at regular
 times and thinned so that the gaps between them double with age. It keeps 6
 to 20 of them, and is that much slower.
+}
+
+\section{Models that vary, remember or run in continuous time}{
+
+Each move is judged against the row of its own context, so the guarantees are
+the same. The bets tilt that row by the ratio of observed to expected moves
+so far. Half the weight is on ratios that pool all contexts, which lets thin
+ones add up. Half is on ratios by stratum: by chain, by earlier states, and
+by four bands of the time between visits. The keys of a function share 61
+strata, and strata are merged past 65,536 cells. Memory grows with the square
+of the number of states.
+
+A vector continues its path with the earlier states, step, time and
+covariates that it had. A key with no matrix, or a missing covariate where a
+move begins, is an error. In continuous time, each visit must be timed
+without regard to the state that it finds: an exactly dated death is not.
 }
 
 \examples{

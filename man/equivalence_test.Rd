@@ -4,7 +4,15 @@
 \alias{equivalence_test}
 \title{Is the chain close enough to the reference?}
 \usage{
-equivalence_test(x, reference, tolerance, alpha = 0.05, states = NULL)
+equivalence_test(
+  x,
+  reference,
+  tolerance,
+  alpha = 0.05,
+  states = NULL,
+  scale = c("tv", "ratio"),
+  to = NULL
+)
 }
 \arguments{
 \item{x}{The data: a vector or factor of states, a list of them,
@@ -12,13 +20,18 @@ equivalence_test(x, reference, tolerance, alpha = 0.05, states = NULL)
 
 \item{reference}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or a model.}
 
-\item{tolerance}{Number between 0 and 1: the largest total variation of a row
-that does not matter.}
+\item{tolerance}{Number: the largest difference that does not matter. It is a
+row's total variation, between 0 and 1, or for ratios a factor above 1.}
 
 \item{alpha}{Number between 0 and 1: the chance of error.}
 
 \item{states}{Vector of labels: the rows to judge, chosen before seeing the
 data. By default all of them.}
+
+\item{scale}{String: \code{"tv"} (total variation) or \code{"ratio"}.}
+
+\item{to}{Vector of labels, for ratios: the destinations of the moves to
+judge, chosen before seeing the data. By default all of them.}
 }
 \value{
 An \code{ergodic_equivalence_test}: a list with
@@ -26,12 +39,13 @@ An \code{ergodic_equivalence_test}: a list with
 \item{\code{decision}}{\code{"within"}, \code{"beyond"} or \code{"inconclusive"}.}
 \item{\code{estimate}, \code{conf.int}}{The distance of the worst observed row, and
 the interval for the true worst row.}
-\item{\code{tolerance}, \code{alpha}}{As given.}
+\item{\code{tolerance}, \code{alpha}, \code{scale}}{As given.}
 \item{\code{states}}{A data frame: \code{state}, \code{n} (moves out of it), \code{tv},
 \code{lower}, \code{upper}, its own \code{decision}, and \code{more}: about how many more
 moves out of it would settle it. That is a forecast, with roughly even
 odds. It takes the truth to be the observed row, shrunk toward the
-reference by as much as noise explains.}
+reference by as much as noise explains. For ratios it has a row for each
+move, and \code{to}, \code{observed}, \code{expected} and \code{ratio} in place of \code{tv}.}
 \item{\code{exact}}{Is the level guaranteed?}
 \item{\code{cautions}, \code{assumptions}}{Reasons to distrust the result, and what
 its level rests on.}
@@ -45,6 +59,11 @@ This test asks instead whether the true chain is within \code{tolerance} of the
 reference, in the total variation of the worst row. It answers \code{"within"} if
 the whole confidence interval is under the tolerance, \code{"beyond"} if it is all
 above, and \code{"inconclusive"} otherwise.
+}
+\details{
+A rare move can be many times too likely within any such tolerance. With
+\code{scale = "ratio"}, the test asks whether the chance of every chosen move is
+within a factor \code{tolerance} of the reference's, up or down.
 }
 \section{What is guaranteed}{
 
@@ -75,6 +94,19 @@ A state that the data never leave has the interval 0 to 1. If the reference
 makes it absorbing, it is taken to be so, and the result says that.
 }
 
+\section{Ratios}{
+
+The guarantees are the same. \code{estimate} and \code{conf.int} are for the worst
+factor: the largest of the ratios and their inverses. Each move's interval
+holds its own ratio with probability at least \code{1 - alpha}, and the moves that
+are called \code{"beyond"} are so all at once.
+
+A move that the reference forbids is \code{"beyond"} as soon as it is seen. Until
+then it is not judged, as no data could show its chance to be exactly zero.
+\code{"within"} takes some tens of each move at a factor of 2, so choose the moves
+that matter with \code{states} and \code{to}.
+}
+
 \section{Method}{
 
 A row's distance is the most by which a set of successors is likelier than
@@ -96,6 +128,7 @@ generator <- markov_chain(
 )
 equivalence_test(alofi_rain$rain, generator, tolerance = 0.15)
 equivalence_test(alofi_rain$rain, generator, tolerance = 0.08)
+equivalence_test(alofi_rain$rain, generator, 2, scale = "ratio", to = "6+")
 }
 \references{
 Howard, S. R., Ramdas, A., McAuliffe, J. and Sekhon, J. (2021). Time-uniform,

@@ -18,6 +18,7 @@ Tests whether paths, panels or transition counts came from a reference Markov ch
    Is the chain close enough to the reference? \tab \code{\link[=equivalence_test]{equivalence_test()}} \cr
    Do groups or periods share one chain? \tab \code{\link[=homogeneity_test]{homogeneity_test()}} \cr
    Does the next state depend on more history? \tab \code{\link[=order_test]{order_test()}} \cr
+   Would the paths look the same run backward? \tab \code{\link[=reversibility_test]{reversibility_test()}} \cr
    Does the reference still hold as data arrive? \tab \code{\link[=chain_monitor]{chain_monitor()}} \cr
    How far apart are two chains' rows? \tab \code{\link[=chain_distance]{chain_distance()}} \cr
    How far apart do they behave? \tab \code{\link[=bisimulation_distance]{bisimulation_distance()}}, \code{\link[=somcot]{somcot()}} \cr

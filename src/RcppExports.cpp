@@ -215,6 +215,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_ratio_limits
+Rcpp::NumericMatrix cpp_ratio_limits(const Rcpp::List& cells, const Rcpp::NumericVector& surprises, bool fixed_totals, double tolerance, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_ratio_limits(SEXP cellsSEXP, SEXP surprisesSEXP, SEXP fixed_totalsSEXP, SEXP toleranceSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type surprises(surprisesSEXP);
+    Rcpp::traits::input_parameter< bool >::type fixed_totals(fixed_totalsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ratio_limits(cells, surprises, fixed_totals, tolerance, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_stray_quote_line
 double cpp_stray_quote_line(const std::string& input, bool is_file, char separator, bool whole);
 RcppExport SEXP _ergodic_cpp_stray_quote_line(SEXP inputSEXP, SEXP is_fileSEXP, SEXP separatorSEXP, SEXP wholeSEXP) {
@@ -700,6 +714,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_model_monitor_shape
+Rcpp::List cpp_model_monitor_shape(const Rcpp::IntegerVector& sizes, const Rcpp::List& rule);
+RcppExport SEXP _ergodic_cpp_model_monitor_shape(SEXP sizesSEXP, SEXP ruleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_model_monitor_shape(sizes, rule));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_monitor
 Rcpp::List cpp_monitor(SEXP matrix, const Rcpp::List& rule, SEXP memory, const Rcpp::IntegerVector& codes, const Rcpp::NumericVector& lengths, int last, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_monitor(SEXP matrixSEXP, SEXP ruleSEXP, SEXP memorySEXP, SEXP codesSEXP, SEXP lengthsSEXP, SEXP lastSEXP, SEXP executionSEXP) {
@@ -713,6 +738,20 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type last(lastSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_monitor(matrix, rule, memory, codes, lengths, last, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_model_monitor
+Rcpp::List cpp_model_monitor(const Rcpp::IntegerVector& sizes, const Rcpp::List& rule, SEXP memory, SEXP moves, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_model_monitor(SEXP sizesSEXP, SEXP ruleSEXP, SEXP memorySEXP, SEXP movesSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type memory(memorySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type moves(movesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_model_monitor(sizes, rule, memory, moves, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -792,6 +831,30 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type observed(observedSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_pool_test(replicates, observed, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_loop_flows
+Rcpp::List cpp_loop_flows(const Rcpp::List& paths);
+RcppExport SEXP _ergodic_cpp_loop_flows(SEXP pathsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type paths(pathsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_loop_flows(paths));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_resample_loops
+Rcpp::List cpp_resample_loops(const Rcpp::List& paths, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_resample_loops(SEXP pathsSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type paths(pathsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_resample_loops(paths, observed, key, range, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1167,6 +1230,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_close_counter", (DL_FUNC) &_ergodic_cpp_close_counter, 1},
     {"_ergodic_cpp_count_strata", (DL_FUNC) &_ergodic_cpp_count_strata, 3},
     {"_ergodic_cpp_row_limits", (DL_FUNC) &_ergodic_cpp_row_limits, 8},
+    {"_ergodic_cpp_ratio_limits", (DL_FUNC) &_ergodic_cpp_ratio_limits, 5},
     {"_ergodic_cpp_stray_quote_line", (DL_FUNC) &_ergodic_cpp_stray_quote_line, 4},
     {"_ergodic_cpp_wide_line", (DL_FUNC) &_ergodic_cpp_wide_line, 5},
     {"_ergodic_cpp_mask_quoted", (DL_FUNC) &_ergodic_cpp_mask_quoted, 1},
@@ -1206,13 +1270,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_mixing_curve", (DL_FUNC) &_ergodic_cpp_mixing_curve, 6},
     {"_ergodic_cpp_steps_to", (DL_FUNC) &_ergodic_cpp_steps_to, 2},
     {"_ergodic_cpp_monitor_shape", (DL_FUNC) &_ergodic_cpp_monitor_shape, 2},
+    {"_ergodic_cpp_model_monitor_shape", (DL_FUNC) &_ergodic_cpp_model_monitor_shape, 2},
     {"_ergodic_cpp_monitor", (DL_FUNC) &_ergodic_cpp_monitor, 7},
+    {"_ergodic_cpp_model_monitor", (DL_FUNC) &_ergodic_cpp_model_monitor, 5},
     {"_ergodic_cpp_history_tables", (DL_FUNC) &_ergodic_cpp_history_tables, 2},
     {"_ergodic_cpp_plan_order", (DL_FUNC) &_ergodic_cpp_plan_order, 3},
     {"_ergodic_cpp_resample_order", (DL_FUNC) &_ergodic_cpp_resample_order, 8},
     {"_ergodic_cpp_endings", (DL_FUNC) &_ergodic_cpp_endings, 6},
     {"_ergodic_cpp_has_copies", (DL_FUNC) &_ergodic_cpp_has_copies, 3},
     {"_ergodic_cpp_pool_test", (DL_FUNC) &_ergodic_cpp_pool_test, 3},
+    {"_ergodic_cpp_loop_flows", (DL_FUNC) &_ergodic_cpp_loop_flows, 1},
+    {"_ergodic_cpp_resample_loops", (DL_FUNC) &_ergodic_cpp_resample_loops, 5},
     {"_ergodic_cpp_shortcut_stationary", (DL_FUNC) &_ergodic_cpp_shortcut_stationary, 2},
     {"_ergodic_cpp_shortcut_times", (DL_FUNC) &_ergodic_cpp_shortcut_times, 3},
     {"_ergodic_cpp_shortcut_entry", (DL_FUNC) &_ergodic_cpp_shortcut_entry, 3},

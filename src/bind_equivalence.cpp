@@ -1,5 +1,6 @@
 #include "convert.h"
 #include "core/equivalence/chance_limit.h"
+#include "core/equivalence/ratio_interval.h"
 #include "core/equivalence/row_interval.h"
 
 namespace {
@@ -56,6 +57,41 @@ Rcpp::NumericMatrix cpp_row_limits(SEXP matrix,
     } else {
       result(i, 0) = ergodic::lower_distance(row, limit, surprises[0]);
       result(i, 1) = ergodic::upper_distance(row, limit, surprises[1]);
+    }
+    run.report(static_cast<double>(i) / size);
+  }
+  return result;
+}
+
+// The same for the ratios of `cells` (list of `p`, `n` and `total`).
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_ratio_limits(const Rcpp::List& cells,
+                                     const Rcpp::NumericVector& surprises,
+                                     bool fixed_totals, double tolerance,
+                                     const Rcpp::List& execution) {
+  const Rcpp::NumericVector chances = cells["p"];
+  const Rcpp::NumericVector hits = cells["n"];
+  const Rcpp::NumericVector totals = cells["total"];
+  const int size = static_cast<int>(chances.size());
+  ergodic::require(
+      hits.size() == size && totals.size() == size && surprises.size() == 2,
+      "The counts do not match the reference.");
+  const ergodic::Execution run = ergodic::as_execution(execution);
+  const ergodic::ChanceLimit limit =
+      fixed_totals ? fixed_limit : ergodic::anytime_limit;
+  const ergodic::IntervalSettings settings{surprises[1], surprises[0],
+                                           tolerance};
+  const bool forecast = !std::isnan(tolerance);
+  Rcpp::NumericMatrix result(size, forecast ? 1 : 2);
+  for (int i = 0; i < size; ++i) {
+    const ergodic::ObservedCell cell{chances[i], hits[i], totals[i]};
+    if (forecast) {
+      result(i, 0) = ergodic::moves_needed(cell, limit, settings);
+    } else {
+      const ergodic::RatioInterval interval =
+          ergodic::ratio_interval(cell, limit, settings);
+      result(i, 0) = interval.lower;
+      result(i, 1) = interval.upper;
     }
     run.report(static_cast<double>(i) / size);
   }

@@ -18,6 +18,7 @@ core_layers <- list(
   minimax = "chain",
   rearrange = c("chain", "resampling"),
   two_sample = c("identity", "rearrange"),
+  reversibility = "rearrange",
   equivalence = "chain",
   monitor = "model",
   transport = "solve",

@@ -94,20 +94,6 @@ double upper_by_fractions(const ObservedRow& row,
   return std::max(left, right) + 1e-9;
 }
 
-// The share of the observed departure that noise does not explain.
-double signal_share(const ObservedRow& row) {
-  const double total = row.total();
-  if (total == 0) return 0;
-  if (row.forbidden > 0) return 1;
-  double g = 0;
-  for (std::size_t j = 0; j < row.chances.size(); ++j) {
-    const double n = row.counts[j];
-    if (n > 0) g += 2 * n * (std::log(n / total) - std::log(row.chances[j]));
-  }
-  const double noise = 2 * (static_cast<double>(row.chances.size()) - 1);
-  return g > noise ? std::sqrt(1 - noise / g) : 0;
-}
-
 // The mean distance from the reference of `moves` draws from the shares in
 // `truth`, by the normal approximation.
 double mean_distance(const ObservedRow& truth, double moves) {
@@ -171,6 +157,30 @@ double lower_distance(const ObservedRow& row, const ChanceLimit& limit,
   return best;
 }
 
+double signal_share(const ObservedRow& row) {
+  const double total = row.total();
+  if (total == 0) return 0;
+  if (row.forbidden > 0) return 1;
+  double g = 0;
+  for (std::size_t j = 0; j < row.chances.size(); ++j) {
+    const double n = row.counts[j];
+    if (n > 0) g += 2 * n * (std::log(n / total) - std::log(row.chances[j]));
+  }
+  const double noise = 2 * (static_cast<double>(row.chances.size()) - 1);
+  return g > noise ? std::sqrt(1 - noise / g) : 0;
+}
+
+double least_moves(double total, const std::function<bool(double)>& settles) {
+  double low = std::log2(1.1 * total + 1);
+  double high = 53;
+  for (int step = 0; step < 11; ++step) {
+    const double middle = (low + high) / 2;
+    (settles(std::ceil(std::exp2(middle))) ? high : low) = middle;
+  }
+  return high < 53 ? std::ceil(std::exp2(high))
+                   : std::numeric_limits<double>::infinity();
+}
+
 double moves_needed(const ObservedRow& row, const ChanceLimit& limit,
                     const IntervalSettings& settings) {
   const double total = row.total();
@@ -195,13 +205,7 @@ double moves_needed(const ObservedRow& row, const ChanceLimit& limit,
                mean_distance(truth, moves) <
            settings.tolerance;
   };
-  double low = std::log2(1.1 * total + 1);
-  double high = 53;
-  for (int step = 0; step < 11; ++step) {
-    const double middle = (low + high) / 2;
-    (settles(std::ceil(std::exp2(middle))) ? high : low) = middle;
-  }
-  return high < 53 ? std::ceil(std::exp2(high)) : infinite;
+  return least_moves(total, settles);
 }
 
 }  // namespace ergodic

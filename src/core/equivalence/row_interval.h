@@ -41,6 +41,13 @@ struct IntervalSettings {
   double tolerance;
 };
 
+// The share of the observed departure that noise does not explain.
+double signal_share(const ObservedRow& row);
+
+// About the least number of moves, above `total`, that `settles` a question.
+// Infinite past 2^53.
+double least_moves(double total, const std::function<bool(double)>& settles);
+
 // A forecast, not a bound: the moves in all at which the interval would about
 // clear the tolerance, if the truth is the observed row shrunk toward the
 // reference by what noise explains. Infinite past 2^53.

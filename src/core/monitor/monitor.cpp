@@ -10,11 +10,11 @@ MonitorSettings MonitorSettings::for_level(double alpha) {
   return {1 / alpha, 1, 0};
 }
 
-MonitorSettings MonitorSettings::for_run_length(const SparseRows& reference,
+MonitorSettings MonitorSettings::for_run_length(std::size_t process_size,
                                                 double run_length) {
   // Starting an e-process clears its memory, so starts are at least 50 moves
   // apart, and further for a large reference. Yet twenty must fit in a run.
-  const double size = static_cast<double>(EProcess::size(reference));
+  const double size = static_cast<double>(process_size);
   const double spacing =
       std::ceil(std::min(run_length / 20, std::max(50.0, size / 200)));
   // The oldest e-process outlasts the run length, within a limit on their cost.
@@ -30,13 +30,14 @@ std::int64_t trace_stride(std::int64_t moves) {
   return stride;
 }
 
-MonitorState Monitor::fresh(const SparseRows& reference,
-                            const MonitorSettings& settings) {
+template <typename Process>
+MonitorState Monitor<Process>::fresh(const Reference& reference,
+                                     const MonitorSettings& settings) {
   MonitorState state;
-  const std::size_t size = EProcess::size(reference);
+  const std::size_t size = Process::size(reference);
   state.processes.resize(size * settings.n_processes());
   for (int i = 0; i < settings.n_processes(); ++i) {
-    EProcess(reference, state.processes.data() + size * i).reset();
+    Process(reference, state.processes.data() + size * i).reset();
   }
   state.weights.assign(settings.n_processes(), settings.scales == 0 ? 1 : 0);
   state.starts.assign(settings.n_processes(), 0);
@@ -44,41 +45,35 @@ MonitorState Monitor::fresh(const SparseRows& reference,
   return state;
 }
 
-Monitor::Monitor(const SparseRows& reference, const MonitorSettings& settings,
-                 MonitorState& state)
-    : reference_(reference),
-      settings_(settings),
+template <typename Process>
+Monitor<Process>::Monitor(const Reference& reference,
+                          const MonitorSettings& settings, MonitorState& state)
+    : settings_(settings),
       state_(state),
       stride_(trace_stride(state.moves)),
       refuted_(std::any_of(state.forbidden.begin(), state.forbidden.end(),
                            [](double n) { return n > 0; })) {
   for (int i = 0; i < settings.n_processes(); ++i) {
     processes_.emplace_back(
-        reference, state.processes.data() + EProcess::size(reference) * i);
-  }
-  // Capping the odds only lowers the evidence, and rules out overflow.
-  for (const double chance : reference.values) {
-    odds_.push_back(1 / std::max(chance, 1e-100));
+        reference, state.processes.data() + Process::size(reference) * i);
   }
 }
 
-bool Monitor::observe(int from, int to) {
+template <typename Process>
+bool Monitor<Process>::observe(const typename Process::Move& move) {
   const bool alarmed = state_.alarm_time > 0;
   if (is_detector()) {
     if (alarmed) return false;
     if (state_.moves % settings_.spacing == 0) start_process();
   }
-  const int cell = reference_.size(from) == reference_.n_states()
-                       ? reference_.begin(from) + to
-                       : reference_.find(from, to);
   double evidence = 0;
-  if (cell < 0) {
-    ++state_.forbidden[from];
+  if (move.cell < 0) {
+    ++state_.forbidden[move.from];
     refuted_ = true;
   } else {
     for (std::size_t i = 0; i < processes_.size(); ++i) {
       if (state_.weights[i] == 0) continue;
-      processes_[i].observe(from, cell, odds_[cell]);
+      processes_[i].observe(move);
       evidence += state_.weights[i] * processes_[i].rough_evidence();
     }
   }
@@ -94,7 +89,8 @@ bool Monitor::observe(int from, int to) {
 // Start number k goes to the scale given by the trailing zeros of k, whose two
 // processes take turns. So the gaps between the living processes double with
 // age.
-void Monitor::start_process() {
+template <typename Process>
+void Monitor<Process>::start_process() {
   std::int64_t turn = state_.moves / settings_.spacing;
   int scale = 0;
   for (; scale + 1 < settings_.scales && turn % 2 == 0; turn /= 2) ++scale;
@@ -121,7 +117,8 @@ void Monitor::start_process() {
   state_.starts[slot] = static_cast<double>(state_.moves);
 }
 
-void Monitor::record() {
+template <typename Process>
+void Monitor<Process>::record() {
   if (!is_detector()) processes_[0].refresh();
   std::vector<double>& trace = state_.trace;
   trace.push_back(log_evidence());
@@ -131,7 +128,8 @@ void Monitor::record() {
   stride_ *= 2;
 }
 
-double Monitor::log_evidence() const {
+template <typename Process>
+double Monitor<Process>::log_evidence() const {
   if (refuted_) return std::numeric_limits<double>::infinity();
   if (!is_detector()) return processes_[0].log_evidence();
   // A detector stops before its running sums could grow large.
@@ -143,7 +141,8 @@ double Monitor::log_evidence() const {
   return std::log(evidence);
 }
 
-int Monitor::leader() const {
+template <typename Process>
+int Monitor<Process>::leader() const {
   int best = 0;
   for (int i = 1; i < settings_.n_processes(); ++i) {
     if (state_.weights[i] > 0 &&
@@ -153,6 +152,25 @@ int Monitor::leader() const {
     }
   }
   return best;
+}
+
+template class Monitor<EProcess>;
+template class Monitor<TiltedProcess>;
+
+ChainMonitor::ChainMonitor(const SparseRows& reference,
+                           const MonitorSettings& settings, MonitorState& state)
+    : Monitor(reference, settings, state), reference_(reference) {
+  // Capping the odds only lowers the evidence, and rules out overflow.
+  for (const double chance : reference.values) {
+    odds_.push_back(1 / std::max(chance, 1e-100));
+  }
+}
+
+bool ChainMonitor::observe(int from, int to) {
+  const int cell = reference_.size(from) == reference_.n_states()
+                       ? reference_.begin(from) + to
+                       : reference_.find(from, to);
+  return Monitor::observe({from, cell, cell < 0 ? 0 : odds_[cell]});
 }
 
 }  // namespace ergodic

@@ -1,4 +1,4 @@
-// Sequential tests of a stream of moves against a reference chain.
+// Sequential tests of a stream of moves against a reference.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,7 @@
 
 #include "core/chain/sparse_rows.h"
 #include "core/monitor/e_process.h"
+#include "core/monitor/tilted_process.h"
 
 namespace ergodic {
 
@@ -14,7 +15,8 @@ struct MonitorSettings {
   // raising a false alarm.
   static MonitorSettings for_level(double alpha);
   // A change detector whose mean time to a false alarm is `run_length` or more.
-  static MonitorSettings for_run_length(const SparseRows& reference,
+  // Each of its e-processes keeps `process_size` numbers.
+  static MonitorSettings for_run_length(std::size_t process_size,
                                         double run_length);
 
   double threshold = 20;
@@ -56,38 +58,55 @@ std::int64_t trace_stride(std::int64_t moves);
 // another. So the sum, less the weights handed out, is a martingale, and the
 // mean time to an alarm is at least threshold - spacing. A detector stops at
 // its alarm.
+template <typename Process>
 class Monitor {
  public:
+  using Reference = typename Process::Reference;
+
   // The state before any move.
-  static MonitorState fresh(const SparseRows& reference,
+  static MonitorState fresh(const Reference& reference,
                             const MonitorSettings& settings);
 
   // `reference` and `state` must outlive the monitor, and fit each other.
-  Monitor(const SparseRows& reference, const MonitorSettings& settings,
+  Monitor(const Reference& reference, const MonitorSettings& settings,
           MonitorState& state);
 
   // Returns whether this move raised the alarm.
-  bool observe(int from, int to);
+  bool observe(const typename Process::Move& move);
 
   double log_evidence() const;
 
   // The e-process with the most evidence. Its start is the likeliest time of a
   // change.
   int leader() const;
-  const EProcess& process(int index) const { return processes_[index]; }
+  const Process& process(int index) const { return processes_[index]; }
 
  private:
   bool is_detector() const { return settings_.scales > 0; }
   void start_process();
   void record();
 
-  const SparseRows& reference_;
   MonitorSettings settings_;
   MonitorState& state_;
-  std::vector<EProcess> processes_;
-  std::vector<double> odds_;
+  std::vector<Process> processes_;
   std::int64_t stride_;
   bool refuted_;
+};
+
+extern template class Monitor<EProcess>;
+extern template class Monitor<TiltedProcess>;
+
+// The monitor of a plain chain, which takes moves by their states.
+class ChainMonitor : public Monitor<EProcess> {
+ public:
+  ChainMonitor(const SparseRows& reference, const MonitorSettings& settings,
+               MonitorState& state);
+
+  bool observe(int from, int to);
+
+ private:
+  const SparseRows& reference_;
+  std::vector<double> odds_;
 };
 
 }  // namespace ergodic

@@ -1,4 +1,4 @@
-#include "core/monitor/e_process.h"
+#include "core/monitor/row_evidence.h"
 
 #include <algorithm>
 #include <limits>
@@ -26,16 +26,16 @@ class ScaledSum {
 
 }  // namespace
 
-void EProcess::reset() {
-  std::fill_n(whole_, size(*reference_), 0.0);
-  for (double* row = whole_; row < counts_; row += kRowSize) {
+void RowEvidence::reset() {
+  std::fill_n(whole_, size(n_rows_), 0.0);
+  for (double* row = whole_; row < end(); row += kRowSize) {
     std::fill_n(row, kPriors, 1.0);
     std::fill_n(row + kWeights, kPriors, 1.0);
   }
-  whole_[kTotal] = static_cast<double>(kPriors) * reference_->n_states();
+  whole_[kTotal] = static_cast<double>(kPriors) * n_rows_;
 }
 
-void EProcess::rescale(double* row) {
+void RowEvidence::rescale(double* row) {
   for (int prior = 0; prior < kPriors; ++prior) {
     if (row[prior] < kHuge && row[prior] > kTiny) continue;
     int shift = 0;
@@ -47,16 +47,16 @@ void EProcess::rescale(double* row) {
   }
 }
 
-void EProcess::refresh() {
+void RowEvidence::refresh() {
   whole_[kTotal] = 0;
-  for (int state = 0; state < reference_->n_states(); ++state) {
-    whole_[kTotal] += plain_sum(row_of(state));
+  for (int index = 0; index < n_rows_; ++index) {
+    whole_[kTotal] += plain_sum(row_of(index));
   }
 }
 
-double EProcess::log_evidence() const {
+double RowEvidence::log_evidence() const {
   ScaledSum sum;
-  for (const double* row = whole_; row < counts_; row += kRowSize) {
+  for (const double* row = whole_; row < end(); row += kRowSize) {
     const double share = row == whole_ ? 1 : row_share_;
     for (int prior = 0; prior < kPriors; ++prior) {
       sum.add(row[prior] * share / (2 * kPriors), row[kExponents + prior]);
@@ -65,8 +65,8 @@ double EProcess::log_evidence() const {
   return sum.log();
 }
 
-double EProcess::log_evidence(int state) const {
-  const double* const row = row_of(state);
+double RowEvidence::log_evidence(int index) const {
+  const double* const row = row_of(index);
   ScaledSum sum;
   for (int prior = 0; prior < kPriors; ++prior) {
     sum.add(row[prior] / kPriors, row[kExponents + prior]);
