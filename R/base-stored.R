@@ -36,7 +36,7 @@ check_stored <- function(x, arg, maker, sound, migrate = identity) {
 }
 
 # Did `x` (trajectories or counts of format 1) come from irregular times? That
-# format kept only a note of it, and did not tell evenly spaced times apart.
+# format kept only this note of it, and did not tell evenly spaced times apart.
 noted_as_irregular <- function(x) {
   any(startsWith(as.character(x$notes), "The times are taken as irregular"))
 }

@@ -152,7 +152,7 @@ update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
     return(object)
   }
   if (!is_path(x)) object <- end_path(object)
-  paths <- drop_unseen_states(as_paths(x, "x"))
+  paths <- drop_unseen_states(ignore_weights(model_paths(x, model, "x")))
   check_memory(
     (if (is_plain(model)) 10 else 150) * length(paths$codes) +
       30 * length(paths$lengths),

@@ -17,11 +17,15 @@ as_counts <- function(x, arg = deparse(substitute(x)), lagged = FALSE) {
   check_some_moves(counts, arg, x)
 }
 
-# `x` (the argument `arg`) as trajectories, from a long data frame too.
-as_paths <- function(x, arg) {
+# `x` (the argument `arg`) as trajectories, from a long data frame too. That
+# keeps those of `covariates` (character or NULL) that are its columns, and is
+# read for a chain in `continuous` (logical) time or not.
+as_paths <- function(x, arg, covariates = NULL, continuous = FALSE) {
   check_given(x, arg)
   if (is.data.frame(x) && !is_paths(x) && !is_count_table(x)) {
-    return(collect_paths(x))
+    return(collect_paths(x, kept = list(
+      covariates = key_columns(x, covariates), continuous = continuous
+    )))
   }
   as_trajectories(x, arg)
 }
@@ -93,12 +97,20 @@ is_column_list <- function(x) {
 }
 
 # trajectories(), with its `id`, `time`, `state` and `end` in `roles` (list),
-# and its `step`, `every` and `format` in `timing` (list).
+# its `step`, `every` and `format` in `timing` (list), and its `covariates` and
+# `weight` in `kept` (list). That may also ask for `continuous` time.
 collect_paths <- function(x, roles = list(), columns = NULL, timing = list(),
-                          sep = NULL, na = NULL, states = NULL) {
+                          sep = NULL, na = NULL, states = NULL, kept = list()) {
+  others <- list(covariates = kept$covariates, weight = kept$weight)
   if (inherits(x, "stslist")) {
+    check_unused(others, "a data frame")
+    weights <- if (has_weights(x)) attr(x, "weights")
     x <- traminer_frame(x)
     columns <- columns %||% seq_along(x)
+    if (!is.null(weights)) {
+      kept$weight <- length(x) + 1L
+      x[[kept$weight]] <- weights
+    }
   }
   by_rows <- is.matrix(x) && !is.table(x)
   if (by_rows && (!is.null(c(roles$state, columns, sep)) ||
@@ -109,9 +121,12 @@ collect_paths <- function(x, roles = list(), columns = NULL, timing = list(),
   long <- c(roles[names(roles) != "id"], timing)
   paths <- if (by_rows) {
     check_unused(long, "a long data frame")
+    check_unused(others, "a data frame")
     matrix_paths(x, roles$id, states, na)
   } else if (!is.data.frame(x)) {
-    check_unused(c(roles, list(columns = columns), timing), "a data frame")
+    check_unused(
+      c(roles, list(columns = columns), timing, others), "a data frame"
+    )
     if (is.null(sep)) {
       listed_paths(x, "x", states, na)
     } else {
@@ -119,13 +134,15 @@ collect_paths <- function(x, roles = list(), columns = NULL, timing = list(),
     }
   } else if (!is.null(columns)) {
     check_unused(c(long, sep = sep), "a long data frame, without `columns`")
-    wide_paths(x, roles$id, columns, states, na)
+    paths <- wide_paths(x, roles$id, columns, states, na)
+    keep_columns(paths, x, find_kept(x, kept))
   } else if (!is.null(sep)) {
     check_unused(long[names(long) != "state"], "a long table, without `sep`")
     at <- long_positions(x, roles)
-    joined_paths(x[[at$state]], sep, row_ids(x, at$id), states, na)
+    paths <- joined_paths(x[[at$state]], sep, row_ids(x, at$id), states, na)
+    keep_columns(paths, x, find_kept(x, kept))
   } else {
-    long_paths(x, roles, timing, states, na)
+    long_paths(x, roles, timing, states, na, kept)
   }
   if (is.null(states)) check_not_joined(paths$states, "x")
   if (!any(paths$lengths > 1) || length(paths$states) == 0L) {

@@ -1,20 +1,39 @@
 # Counts the moves of paths that are in memory.
 
-# The counts of `paths` (trajectories), at `lag` (number).
-count_paths <- function(paths, lag = 1) {
+# The counts of `paths` (trajectories), at `lag` (number). They ignore any
+# weights, with a warning unless the caller's own result is `weighted`.
+count_paths <- function(paths, lag = 1, weighted = FALSE) {
+  if (!weighted) ignore_weights(paths)
+  path_counts(
+    paths$states, run_counter(paths, lag), lag, is_irregular(paths),
+    paths$notes, counts_clock(paths)
+  )
+}
+
+# The `cells` of `paths` at `lag`, and the shapes of the `paths`.
+run_counter <- function(paths, lag = 1) {
   counter <- cpp_new_counter(lag)
   add_paths(counter, paths, length(paths$states))
-  counted <- core(cpp_close_counter(counter))
-  path_counts(paths$states, counted, lag, is_irregular(paths), paths$notes)
+  core(cpp_close_counter(counter))
+}
+
+# The clock of the counts of `paths` (trajectories).
+counts_clock <- function(paths) {
+  if (is.null(paths$times)) {
+    return(paths[["clock"]])
+  }
+  visit_clock(paths[["clock"]], interval_range(paths$times, paths$lengths))
 }
 
 # The counts on `states` (character) that any route has `counted` (list of
 # `cells` and the shapes of `paths`) at `lag` (number). `irregular` (logical)
-# says that the times were. Overlapping pairs have no design to simulate.
-path_counts <- function(states, counted, lag, irregular, notes = NULL) {
+# says that the times were, and `clock` is the one to keep. Overlapping pairs
+# have no design to simulate.
+path_counts <- function(states, counted, lag, irregular, notes = NULL,
+                        clock = NULL) {
   kind <- if (lag == 1) "paths" else "unknown"
   design <- new_design(kind, counted$paths, irregular)
-  new_counts(states, counted$cells, design, notes, lag = lag)
+  new_counts(states, counted$cells, design, notes, lag = lag, clock = clock)
 }
 
 # The user's `lag`.
@@ -54,7 +73,8 @@ count_strata <- function(paths, keys) {
   row_of[stratum] <- seq_along(stratum)
   strata <- c(lapply(keys, `[`, row_of[counted$stratum]), counted$cells)
   counts <- count_paths(paths)
-  new_counts(counts$states, counts$cells, counts$design, counts$notes, strata)
+  counts$strata <- sum_moves(strata)
+  counts
 }
 
 # The counts of one `path` (vector or factor), without coding its steps. NULL if

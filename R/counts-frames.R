@@ -2,9 +2,17 @@
 
 # `frame` (data frame), with `states` and `na` as in trajectories(). `roles`
 # (list) holds its `id`, `time`, `state` and `end`, and `timing` (list) its
-# `step`, `every` and `format`.
-long_paths <- function(frame, roles, timing, states, na) {
+# `step`, `every` and `format`. `kept` (list) is as in collect_paths().
+long_paths <- function(frame, roles, timing, states, na, kept = list()) {
   at <- long_positions(frame, roles)
+  written <- written_arguments(frame)
+  kept_at <- find_kept(frame, list(
+    covariates = kept$covariates %||% written$covariates,
+    weight = kept$weight %||% written$weight
+  ))
+  if (identical(names(frame)[at$time], "time") && is.null(timing$every)) {
+    timing$step <- timing$step %||% written$step
+  }
   columns <- long_columns(frame, at)
   if (nrow(frame) == 0L) abort_no_data("x")
   if (!is.null(at$end)) check_spell_timing(timing, at$time)
@@ -12,19 +20,31 @@ long_paths <- function(frame, roles, timing, states, na) {
   coded <- (if (plain) factor_coding(columns$state)) %||%
     encode_states(list(columns$state), "x", states, na)
   units <- number_units(columns$id, nrow(frame))
-  check_roles(frame, at, roles$id)
+  check_roles(frame, at, roles$id, unlist(kept_at))
   clock <- read_clock(spell_times(columns$time, columns$end), timing)
   if (!is.null(at$end)) clock <- spell_clock(clock)
+  if (isTRUE(kept$continuous) && is.null(timing$step)) {
+    clock <- continuous_clock(clock, units)
+  }
   laid <- lay_rows(units, clock, coded$codes)
-  used <- laid$lengths > 0
-  new_trajectories(coded$states, as.integer(laid$codes), laid$lengths[used],
-    ids = units$ids[used], first = rep_len(laid$first, length(used))[used],
-    times = laid$times, time_unit = clock$unit,
-    notes = c(
-      report_times(clock, laid),
-      if (!is.null(laid$events)) report_events(clock, laid$events)
-    )
+  paths <- laid_paths(laid, clock, coded$states, units$ids)
+  paths$notes <- as.character(c(
+    report_times(clock, laid),
+    if (!is.null(laid$events)) report_events(clock, laid$events)
+  ))
+  keep_columns(paths, frame, kept_at,
+    rows = lay_rows(units, clock, seq_len(nrow(frame)))$codes,
+    of_row = cumsum(laid$lengths > 0)[units$of_row]
   )
+}
+
+# `clock` for a chain in continuous time, which has no gaps: whole numbers that
+# `units` skip are the times of visits.
+continuous_clock <- function(clock, units) {
+  whole <- !is.null(clock$step) && !clock$dated && is.null(clock$end)
+  clock$continuous <- TRUE
+  if (whole && skips_periods(units, clock)) clock["step"] <- list(NULL)
+  clock
 }
 
 # The columns of `frame` that are `at` (list of positions, by role).

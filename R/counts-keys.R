@@ -4,7 +4,7 @@
 # A data frame with a row for each code of `paths` (trajectories), and a column
 # for each of `by` (character): "time", "step" or the names of covariates.
 path_keys <- function(paths, by) {
-  lacking <- setdiff(by, c("time", "step", names(paths$covariates)))
+  lacking <- setdiff(by, c(clock_keys, names(paths$covariates)))
   if (length(lacking) > 0L) {
     abort(c(
       "The data lack the covariate{?s} {.val {lacking}}.",
@@ -26,19 +26,10 @@ path_keys <- function(paths, by) {
 
 # The time of each code of `paths` (trajectories), as a number.
 row_times <- function(paths) {
-  paths$times %||% (rep.int(paths$first - 1, paths$lengths) + sequence(
-    paths$lengths
-  ))
-}
-
-# `times` (from row_times()) of `paths`, as the user gave them.
-user_times <- function(times, paths) {
-  times
-}
-
-# The time from one period of `x` (trajectories or counts) to the next.
-period_length <- function(x) {
-  1
+  paths$times %||% period_times(
+    rep.int(paths$first - 1, paths$lengths) + sequence(paths$lengths),
+    paths[["clock"]]
+  )
 }
 
 # The place of the first code of each path of `paths` that has one.

@@ -3,9 +3,10 @@
 # `cells` (list of `from`, `to` and `n`) index `states` (character), in any
 # order, and are summed where they repeat. `design` is from new_design().
 # `strata` (list or NULL) splits the cells: key columns, then the same three.
-# `lag` (number or NULL) is the number of steps from `from` to `to`.
+# `lag` (number or NULL) is the number of steps from `from` to `to`, and
+# `clock` (list or NULL) is as in time-kept.R.
 new_counts <- function(states, cells, design, notes = NULL, strata = NULL,
-                       lag = NULL) {
+                       lag = NULL, clock = NULL) {
   cells <- sum_moves(as.list(cells)[cell_columns])
   if (sum(cells$n) > 2^53) {
     abort("The counts add up to more than 2^53, the limit.", "limit")
@@ -16,6 +17,7 @@ new_counts <- function(states, cells, design, notes = NULL, strata = NULL,
   )
   if (!is.null(strata)) counts$strata <- sum_moves(as.list(strata))
   if (isTRUE(lag > 1)) counts$lag <- as.double(lag)
+  counts$clock <- clock
   counts
 }
 
@@ -46,6 +48,7 @@ check_counts <- function(x, arg, shapes = TRUE) {
       !is.unsorted(cells$from * (size + 1) + cells$to, strictly = TRUE),
       is.null(paths) || is_sound_shapes(paths, size, sum(cells$n)),
       is.null(x$lag) || is_number(x$lag) && all_whole(x$lag, 2),
+      is_sound_clock(x[["clock"]]),
       is.null(x$strata) || is_sound_moves(x$strata, strata_keys(x), size) &&
         all(sum_moves(as.list(x$strata[cell_columns])) == cells)
     )
@@ -101,7 +104,8 @@ restate_counts <- function(counts, states, arg, owner = "the reference") {
   new_counts(
     states, recode(cells, c("from", "to")),
     new_design(design$kind, recode(paths, c("start", "end")), design$irregular),
-    counts$notes, recode(counts$strata, c("from", "to")), counts$lag
+    counts$notes, recode(counts$strata, c("from", "to")), counts$lag,
+    counts$clock
   )
 }
 

@@ -3,7 +3,8 @@
 # `codes` (integer) index `states` (character). `lengths` (numeric), `ids`
 # (vector or NULL) and `first` (numeric, recycled) describe each path. Where the
 # rows are not periods, `times` (numeric) has the time of each code, and
-# `time_unit` (string) is "days" or "secs" if those were dates.
+# `time_unit` (string) is "days" or "secs" if those were dates. The fields
+# `clock`, `covariates` and `weights` are added only where there are any.
 new_trajectories <- function(states, codes, lengths, ids = NULL, first = 1,
                              notes = NULL, times = NULL, time_unit = NULL) {
   new_stored("ergodic_trajectories",
@@ -19,6 +20,25 @@ new_trajectories <- function(states, codes, lengths, ids = NULL, first = 1,
 code_fields <- c("codes", "times")
 path_fields <- c("lengths", "ids", "first")
 
+# The paths that lay_rows() has `laid` out under `clock`, on `states`
+# (character), with `ids` (vector or NULL). Units without a row are left out.
+laid_paths <- function(laid, clock, states, ids = NULL) {
+  used <- laid$lengths > 0
+  lengths <- laid$lengths[used]
+  kept <- kept_clock(clock, laid$origins)
+  times <- laid$times
+  if (anyNA(kept$origin)) {
+    times <- signif(digits = 15L, rep.int(laid$began[used], lengths) +
+      clock$step * (sequence(lengths) - 1))
+  }
+  paths <- new_trajectories(states, as.integer(laid$codes), lengths,
+    ids = ids[used], first = rep_len(laid$first, length(used))[used],
+    times = times, time_unit = kept$unit
+  )
+  paths$clock <- kept
+  paths
+}
+
 # Returns `x`, the argument `arg`, in today's format.
 check_trajectories <- function(x, arg) {
   check_stored(x, arg, "trajectories", migrate = migrate_trajectories, {
@@ -30,7 +50,8 @@ check_trajectories <- function(x, arg) {
       in_step(path_fields, length(x$lengths)),
       in_step(code_fields, length(x$codes)),
       is.null(x$times) || is.double(x$times) && !anyNA(x$times),
-      is.null(x$time_unit) || isTRUE(x$time_unit %in% names(units_in_day))
+      is.null(x$time_unit) || isTRUE(x$time_unit %in% names(units_in_day)),
+      is_sound_clock(x[["clock"]]), has_sound_columns(x)
     ) && all(
       sum(x$lengths) == length(x$codes), min(x$codes, 1L, na.rm = TRUE) == 1L,
       max(x$codes, 0L, na.rm = TRUE) <= length(x$states)
@@ -46,6 +67,12 @@ migrate_trajectories <- function(paths) {
   )
   if (noted_as_irregular(paths)) migrated$lost_times <- TRUE
   migrated
+}
+
+# Are the rows of `paths` (trajectories) visits? Periods have `times` too, if
+# the paths do not share their origin.
+is_visits <- function(paths) {
+  !is.null(paths$times) && is.null(paths[["clock"]]$step)
 }
 
 # Were `paths` (trajectories) seen at times that are not evenly spaced?

@@ -15,7 +15,7 @@ pool_counts <- function(samples) {
   new_counts(
     states, data.table::rbindlist(field("cells")),
     pool_designs(field("design")), unique(unlist(field("notes"))),
-    pool_strata(samples), lags
+    pool_strata(samples), lags, pool_clocks(field("clock"))
   )
 }
 

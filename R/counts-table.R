@@ -62,6 +62,7 @@ table_counts <- function(x, arg, design = NULL, states = NULL, totals = NULL) {
   )
   counts$design <- stated_design(counts, design, arg)
   counts$design$irregular <- old$design$irregular
+  counts$clock <- old$clock
   counts
 }
 

@@ -28,9 +28,10 @@ plain_names <- function(names) {
 }
 
 # Refuses or reports what the columns of `frame` (data frame) that have no role
-# say against the roles `at` (list of positions). `id` is the user's.
-check_roles <- function(frame, at, id) {
-  spare <- as.list(frame)[-unlist(at)]
+# say against the roles `at` (list of positions). `id` is the user's. The
+# columns that are `kept` (positions) as covariates or weights have a role.
+check_roles <- function(frame, at, id, kept = NULL) {
+  spare <- as.list(frame)[-c(unlist(at), kept)]
   spare <- lapply(Filter(is_path, spare), function(column) {
     if (is_labelled(column)) bare_values(column) else column
   })

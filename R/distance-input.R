@@ -52,7 +52,7 @@ find_start <- function(start, states, arg) {
 
 # as_chain_input() for paths or counts.
 transition_input <- function(x, arg, start) {
-  if (is.data.frame(x) || is_paths(x)) x <- as_paths(x, arg)
+  if (is.data.frame(x) || is_paths(x)) x <- ignore_weights(as_paths(x, arg))
   counts <- as_counts(x, arg)
   position <- if (!is.null(start)) {
     find_start(start, counts$states, arg)

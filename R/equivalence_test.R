@@ -120,7 +120,7 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
   check_given(x)
   several <- !is_count_table(x) && !is_path(x)
   if (several) {
-    x <- as_paths(x, "x")
+    x <- ignore_weights(as_paths(x, "x"))
     check_memory(
       4 * length(x$codes) + 55 * length(x$lengths), "Testing this many paths",
       "Give their counts instead."

@@ -11,7 +11,9 @@ read_sample <- function(x, ..., spec) {
     return(list(counts = sample_counts(x, ..., spec = spec)))
   }
   paths <- sample_paths(x, ..., spec = spec)
-  counts <- count_paths(if (spec$continuous) visits_only(paths) else paths)
+  counts <- count_paths(if (spec$continuous) visits_only(paths) else paths,
+    weighted = TRUE
+  )
   list(counts = check_some_moves(counts, "x", x), paths = paths)
 }
 
@@ -32,41 +34,17 @@ sample_paths <- function(x, ..., spec) {
     return(as_trajectories(x, "x"))
   }
   call <- match.call(trajectories, rlang::expr(trajectories(x, !!!list(...))))
-  if (is.data.frame(x)) {
-    columns <- intersect(setdiff(spec$by, c("time", "step")), names(x))
-    if (length(columns) > 0L && is.null(call$covariates)) {
-      call$covariates <- columns
-    }
-    periods <- c("columns", "step", "every", "end", "sep")
-    if (spec$continuous && all(lengths(as.list(call)[periods]) == 0L)) {
-      return(visit_trajectories(x, call))
-    }
+  given <- function(...) {
+    lapply(stats::setNames(nm = c(...)), function(name) call[[name]])
   }
-  eval(call)
-}
-
-# The result of `call`, to trajectories() on the long data frame `x`, with each
-# row as a visit at its own time. Left to itself it would take whole numbers as
-# periods, and announce steps and gaps that continuous time does not have.
-visit_trajectories <- function(x, call) {
-  roles <- list(id = call[["id"]], time = call$time, state = call[["state"]])
-  columns <- long_columns(x, long_positions(x, roles))
-  timing <- list(format = call$format)
-  clock <- if (nrow(x) > 0L) read_clock(columns$time, timing)
-  if (is.null(clock$time) || clock$dated && !is.null(clock$step)) {
-    return(eval(call))
-  }
-  rows <- seq_len(nrow(x))
-  laid <- lay_visits(number_units(columns$id, nrow(x)), clock, rows)
-  call$time <- make.unique(c(names(x), "visit"))[length(x) + 1L]
-  x[[call$time]] <- replace(rows, laid$codes, sequence(laid$lengths))
-  call$format <- NULL
-  paths <- eval(call)
-  for (note in clock$notes) inform("{note}")
-  paths[c("times", "time_unit", "notes")] <- list(
-    laid$times, clock$unit, c(paths$notes, clock$notes)
+  collect_paths(x,
+    given("id", "time", "state", "end"), call[["columns"]],
+    given("step", "every", "format"), call[["sep"]], call[["na"]],
+    call[["states"]], list(
+      covariates = key_columns(x, spec$by, call[["covariates"]]),
+      weight = call[["weight"]], continuous = spec$continuous
+    )
   )
-  paths
 }
 
 # transition_counts(x, ...), if they are enough for `spec`.
@@ -128,12 +106,12 @@ connected_sample <- function(sample) {
     sample$counts <- new_counts(
       states[kept], recode(cells), new_design("unknown"), counts$notes,
       if (!is.null(counts$strata)) recode(counts$strata),
-      lag = counts$lag
+      lag = counts$lag, clock = counts$clock
     )
   } else {
     sample$paths$codes <- map[sample$paths$codes]
     sample$paths$states <- states[kept]
-    sample$counts <- count_paths(sample$paths)
+    sample$counts <- count_paths(sample$paths, weighted = TRUE)
   }
   sample$notes <- announce(paste(
     "Outside the largest communicating class, so dropped with",

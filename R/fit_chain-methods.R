@@ -139,7 +139,7 @@ time_unit_text <- function(fit) {
   if (!is.null(paths) && is.null(paths$times) && period_length(paths) == 1) {
     return("period")
   }
-  switch(paths$time_unit %||% "",
+  switch(paths$clock$unit %||% "",
     days = "day",
     secs = "second",
     "unit of time"

@@ -20,7 +20,7 @@ compared_groups <- function(x, y, group, periods, columns, rebuild) {
   if (is.null(group) && is.null(periods)) {
     return(compared_samples(x, y, columns, rebuild))
   }
-  paths <- as_paths(with_columns(x, columns, "x"), "x")
+  paths <- ignore_weights(as_paths(with_columns(x, columns, "x"), "x"))
   check_path_memory(length(paths$codes))
   data <- if (is.null(group)) {
     timed_paths(paths, periods)

@@ -11,7 +11,8 @@ longest_computed <- 1e4
 # model allows, and any `design` from match_paths().
 study_paths <- function(reference, n_paths, start, design) {
   if (!is.null(design)) {
-    return(study_design(reference, as_paths(design, "design")))
+    design <- ignore_weights(model_paths(design, reference, "design"))
+    return(study_design(reference, design))
   }
   n_paths <- check_whole(n_paths, 1, 1e9, arg = "paths")
   longest <- longest_planned

@@ -8,8 +8,7 @@ least_units <- 30
 
 # Is `x` (the user's data) tested unit by unit, under `settings`?
 tests_units <- function(x, settings) {
-  settings$paths_differ ||
-    inherits(x, "ergodic_trajectories") && !is.null(x[["weights"]])
+  settings$paths_differ || has_weights(x)
 }
 
 # identity_data() for such a test: it also has the `moves`, from model_moves(),
@@ -24,7 +23,7 @@ unit_data <- function(x, model, settings, arg) {
   if (settings$method == "g") {
     abort("Paths that differ need the combined or the Pearson {.arg method}.")
   }
-  paths <- as_paths(x, arg)
+  paths <- model_paths(x, model, arg)
   weights <- paths[["weights"]] %||% rep(1, length(paths$lengths))
   paths$weights <- NULL
   moves <- model_moves(paths, model, arg)

@@ -30,12 +30,5 @@ foreign_table <- function(x, arg) {
 # its alphabet, so that its codes for "void" and "missing" become NA.
 traminer_frame <- function(x) {
   columns <- lapply(unclass(x), factor, levels = attr(x, "alphabet"))
-  weights <- attr(x, "weights")
-  if (any(weights != 1)) {
-    warn(
-      "The weights of the sequences are ignored: each counts as one path.",
-      "weights"
-    )
-  }
   structure(list2DF(columns), row.names = attr(x, "row.names"))
 }

@@ -53,7 +53,7 @@ logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
     value <- count_log_likelihood(counts, model)
     return(new_log_lik(value, df, sum(counts$cells$n)))
   }
-  paths <- as_paths(newdata, "newdata")
+  paths <- model_paths(newdata, model, "newdata")
   moves <- model_moves(paths, model, "newdata")
   values <- move_log_likelihoods(moves, model, timed)
   if (by_path) {

@@ -106,7 +106,7 @@ one_path <- function(x, states) {
   check_memory(bytes, "Testing so long a path",
     "`identity_test()` needs only its counts."
   )
-  paths <- as_trajectories(x, "x")
+  paths <- ignore_weights(as_trajectories(x, "x"))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   if (length(paths$lengths) > 1L || anyNA(paths$codes)) {
     abort(c(

@@ -1,5 +1,10 @@
 # The moves of some paths, as a model sees them.
 
+# as_paths(), with the columns and the reading of times that `model` needs.
+model_paths <- function(x, model, arg) {
+  as_paths(x, arg, model[["by"]], is_continuous(model))
+}
+
 # `paths` (trajectories, the argument `arg`) for `model`. `keys` (data frame)
 # has those of each code. Gives:
 # - the `model`, with a chain for each key that the moves need;

@@ -112,7 +112,7 @@ order_test <- function(x, order = 1, method = c("g", "pearson"),
   settings <- table_settings(
     method, c("g", "pearson"), asymptotic, replicates, alpha, pool, threads
   )
-  paths <- drop_unseen_states(as_paths(x, "x"))
+  paths <- drop_unseen_states(ignore_weights(as_paths(x, "x")))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   check_path_memory(length(paths$codes))
   counts <- as_counts(paths, "x")

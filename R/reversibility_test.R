@@ -87,7 +87,7 @@ reversibility_test <- function(x, replicates = 1999, alpha = 0.05,
            paths that began far from the stationary distribution."
     ), "design")
   }
-  paths <- sort_states(drop_unseen_states(as_paths(x, "x")))
+  paths <- sort_states(drop_unseen_states(ignore_weights(as_paths(x, "x"))))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   check_path_memory(length(paths$codes))
   counts <- as_counts(paths, "x")

@@ -6,7 +6,8 @@
 # unit that does `begin` (numeric) at that row of `data`, from model_data().
 carry_keys <- function(keys, place, begin, data) {
   guessed <- character()
-  lags <- rep(period_length(data), length(place))
+  uneven <- anyNA(data$clock$step)
+  lags <- rep(if (uneven) 1 else period_length(data), length(place))
   if (!is.null(keys[["lag"]])) {
     pool <- sort(data$keys$lag[data$seen])
     open <- which(is.na(keys$lag))
@@ -20,7 +21,9 @@ carry_keys <- function(keys, place, begin, data) {
     open <- which(is.na(keys[[key]]))
     carried <- switch(key,
       step = list(values = keys$step[open - place[open] + 1] + place[open] - 1),
-      time = list(values = user_times(signif(times[open], 12L), data)),
+      time = list(
+        values = user_times(signif(times[open], 12L), data), guessed = uneven
+      ),
       carry_covariate(keys[[key]], open, times, data$keys[[key]], data)
     )
     keys[[key]][open] <- carried$values

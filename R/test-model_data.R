@@ -12,7 +12,7 @@
 # `x` (the user's data, the argument `arg`) in that form, for `model`.
 model_data <- function(x, model, settings, arg) {
   if (!is_count_table(x)) {
-    return(path_data(as_paths(x, arg), model, settings, arg))
+    return(path_data(model_paths(x, model, arg), model, settings, arg))
   }
   counts <- as_counts(x, arg)
   check_needs_paths(list(
@@ -29,7 +29,7 @@ path_data <- function(paths, model, settings, arg) {
   data$units <- path_units(paths, data$history)
   data$counts <- count_paths(paths)
   data$time <- row_times(paths)
-  data$clock <- paths$clock
+  data$clock <- data$counts$clock
   data$to <- next_codes(paths)
   if (settings$across_gaps && !is_continuous(data$model)) {
     if (model_order(data$model) > 1L) {

@@ -6,7 +6,8 @@ calendar_periods <- c("day", "week", "month", "quarter", "year")
 # The "clock" of `time` (vector or NULL) under `timing` (list of the user's
 # `step`, `every` and `format`). For each row it has the `time` as a number, the
 # value as it was `shown`, and the `dates` if the times are `dated`. For all, it
-# has `notes`, the `unit` of any dates, and one of three readings:
+# has `notes`, the `unit` of any dates, the calendar `period` that is counted,
+# the `labels` of an ordered factor, and one of three readings:
 # - `every`: the rows are events, to be carried forward `until` that period;
 # - `step`: the rows are periods, this far apart on the scale of `time`;
 # - neither: the rows are consecutive visits.
@@ -20,6 +21,9 @@ read_clock <- function(time, timing) {
   dated <- inherits(values, c("Date", "POSIXct"))
   every <- timing$every
   step <- timing$step %||% if (is.null(every)) read$step
+  irregular <- identical(step, "irregular")
+  if (irregular) step <- NULL
+  period <- if (is.character(step)) step else every
   if (!dated) check_not_periods(step, every, time[1L])
   numbers <- if (is.object(values)) as.vector(unclass(values)) else values
   span <- core(cpp_survey_times(numbers))
@@ -29,7 +33,7 @@ read_clock <- function(time, timing) {
   if (is.character(step)) {
     numbers <- period_numbers(values, step)
     step <- 1
-  } else if (is.null(step) && !dated && span$whole) {
+  } else if (is.null(step) && !irregular && !dated && span$whole) {
     check_not_calendar(numbers, span$least, span$most)
     step <- 1
   }
@@ -37,6 +41,7 @@ read_clock <- function(time, timing) {
     time = numbers, shown = time, dates = if (dated) values, dated = dated,
     unit = if (dated) (if (inherits(values, "Date")) "days" else "secs"),
     notes = read$notes, step = step_size(step, values), every = every,
+    period = period, labels = if (is.ordered(time) && !dated) levels(time),
     until = if (!is.null(every)) period_numbers(max(values), every)
   )
 }
@@ -68,7 +73,8 @@ check_timing <- function(timing, time) {
     }
   }
   if (is.character(timing$step)) {
-    check_choice(check_string(timing$step, "step"), calendar_periods, "step")
+    steps <- c(calendar_periods, "irregular")
+    check_choice(check_string(timing$step, "step"), steps, "step")
   }
 }
 

@@ -8,7 +8,12 @@
 #' they are evenly spaced, in calendar periods too, they are irregular, and no
 #' test guarantees its level. For dated records of every month, say, give
 #' `step = "month"`. Numbers that spell months or days, such as `202412` and
-#' `202501`, need either `format` or `step = 1`.
+#' `202501`, need either `format` or `step = 1`. For whole numbers that are the
+#' times of visits, such as the days 0, 30 and 95, give `step = "irregular"`.
+#'
+#' A chain in continuous time uses the time between rows: in the units of
+#' `time`, in days for dates, and in seconds for timestamps. With a calendar
+#' `step` or `every`, a period is one unit.
 #' @name trajectories
 NULL
 
@@ -50,11 +55,19 @@ lay_periods <- function(units, clock, codes) {
     if (placed$repeated > 0) abort_same_time(facts(placed$repeated))
     if (placed$off_step > 0) abort_off_step(facts(placed$off_step))
   }
+  first <- floor(spans$first / step + step_tolerance)
   list(
-    codes = placed$codes, lengths = lengths,
-    first = floor(spans$first / step + step_tolerance), gaps = placed$gaps,
-    pairs = length(codes) - sum(lengths > 0)
+    codes = placed$codes, lengths = lengths, first = first, gaps = placed$gaps,
+    pairs = length(codes) - sum(lengths > 0), began = spans$first,
+    origins = range((spans$first - step * first)[lengths > 0])
   )
+}
+
+# Do `units` skip any of the periods of `clock`?
+skips_periods <- function(units, clock) {
+  spans <- core(cpp_unit_spans(units$of_row, clock$time, units$n, clock$step))
+  periods <- pmax((spans$last - spans$first) / clock$step + 1, 0)
+  sum(periods) > length(clock$time)
 }
 
 # The share of a step by which a time may miss its period, as in the core. It
@@ -64,14 +77,16 @@ step_tolerance <- 1e-6
 # The sentences on how `clock` was read. `spacing` (list) has the `gaps` or the
 # `intervals` of the rows, as from lay_rows().
 time_notes <- function(clock, spacing) {
-  visits <- !is.null(clock$dated) && is.null(c(clock$step, clock$every))
+  # Rows that were read for a chain in continuous time are not steps.
+  visits <- !is.null(clock$dated) &&
+    is.null(c(clock$step, clock$every, clock$continuous))
   gaps <- spacing$gaps
   c(
     clock$notes,
     if (visits && is_uneven(spacing$intervals, clock$unit)) {
       paste0(
-        "The times are taken as irregular, so consecutive visits count as one ",
-        "step.", if (clock$dated) {
+        "The times are irregular. A chain in discrete time takes consecutive ",
+        "visits as one step.", if (clock$dated) {
           " For a log of events give `every`, and for regular records `step`."
         }
       )
@@ -95,7 +110,9 @@ report_times <- function(clock, spacing) {
       x = "With a step of {clock$step}, there is a gap after every row.",
       i = "Give the time between records as {.arg step}. Numbers that stand for
            dates need {.arg format}. For spells, give their {.arg end}. To take
-           the rows in the order given, leave out {.arg time}."
+           the rows in the order given, leave out {.arg time}.",
+      i = "For visits at uneven times, as a chain in continuous time takes them,
+           give {.code step = \"irregular\"}."
     ), "time")
   }
   notes <- time_notes(clock, spacing)

@@ -3,8 +3,9 @@
 # The paths of rows that have `units` (from number_units()), a `clock` (from
 # read_clock()) and state `codes` (integer). Gives the `codes` in order, and the
 # `lengths` and `first` period of the units. Periods also give the number of
-# `gaps` among the `pairs` of successive rows. Visits give their `times` in
-# order, and the range of their `intervals`.
+# `gaps` among the `pairs` of successive rows, the time at which each unit
+# `began`, and the range of their `origins` (see time-kept.R). Visits give their
+# `times` in order, and the range of their `intervals`.
 lay_rows <- function(units, clock, codes) {
   if (!is.null(clock$every)) {
     lay_events(units, clock, codes)

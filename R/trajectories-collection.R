@@ -2,8 +2,8 @@
 #'
 #' `length()` counts the paths, and `lengths()` the states in each. `[` selects
 #' paths, and so do [head()], [tail()], [rev()], [sample()] and [split()]. `c()`
-#' joins collections. The paths keep their names and times, and all the states
-#' stay, whether the selected paths visit them or not.
+#' joins collections. The paths keep their names, times, covariates and weights,
+#' and all the states stay, whether the selected paths visit them or not.
 #'
 #' `x[[i]]` is one path as a factor, and [lapply()] goes over those. A name in
 #' `[[` or `$` gives a field, and `names()` lists the fields; the names of the
@@ -13,7 +13,8 @@
 #' @param i Positions of paths, negative to leave them out; a logical for each
 #'   path; or their `ids` as text.
 #' @param ... For `c()`, trajectories. Their states are matched by label. Paths
-#'   are never joined, even if they share an id. Other methods refuse any.
+#'   are never joined, even if they share an id. A covariate that some lack is
+#'   `NA` there, and either all have weights or none. Other methods refuse any.
 #' @return Trajectories from `[` and `c()`, and numbers from the other two.
 #' @examples
 #' paths <- trajectories(list(ann = c(1, 2, 2), bo = c(2, 1), cy = c(1, 1)))
@@ -54,6 +55,10 @@ lengths.ergodic_trajectories <- function(x, # nolint: object_name_linter.
   fields <- unclass(x)
   fields[code_fields] <- lapply(fields[code_fields], `[`, codes)
   fields[path_fields] <- lapply(fields[path_fields], `[`, paths)
+  fields$weights <- x$weights[paths]
+  if (!is.null(x$covariates)) {
+    fields$covariates <- take_rows(x$covariates, codes)
+  }
   structure(fields, class = class(x))
 }
 
@@ -104,6 +109,7 @@ c.ergodic_trajectories <- function(...) {
   })
   field <- function(name) lapply(parts, `[[`, name)
   check_same_times(parts)
+  parts <- on_one_clock(parts)
   states <- unique(unlist(field("states")))
   ids <- joined_ids(parts)
   for (at in seq_along(parts)) {
@@ -117,25 +123,74 @@ c.ergodic_trajectories <- function(...) {
     states, ids, unique(unlist(field("notes")))
   )
   joined$lost_times <- unlist(field("lost_times"))[1L]
+  joined$covariates <- joined_covariates(parts)
+  joined$weights <- joined_weights(parts)
   structure(joined, class = "ergodic_trajectories")
 }
 
 # Refuses `parts` (list of trajectories) whose times cannot be compared.
 check_same_times <- function(parts) {
   kinds <- unique(vapply(parts, function(part) {
-    if (is.null(part$times)) "periods" else part$time_unit %||% "numbers"
+    paste(
+      if (is_visits(part)) "visits at" else "periods of",
+      clock_kind(part[["clock"]])
+    )
   }, ""))
   if (length(kinds) > 1L) {
-    kinds <- c(
-      periods = "periods", numbers = "times that are numbers", days = "dates",
-      secs = "timestamps"
-    )[kinds]
     abort(c(
       "Trajectories can only be joined if their times are of one kind.",
       x = "One has {kinds[[1L]]}, and another {kinds[[2L]]}.",
       i = "Join their tables first, and call {.fn trajectories} once."
     ), "time")
   }
+}
+
+# `parts` (list of trajectories with times of one kind) with the same clock. If
+# their periods do not line up, each row gets its own time.
+on_one_clock <- function(parts) {
+  clock <- pool_clocks(lapply(parts, `[[`, "clock"))
+  apart <- anyNA(clock$origin)
+  if (anyNA(clock$step)) clock <- new_clock(scale = clock)
+  lapply(parts, function(part) {
+    if (apart) {
+      part[c("times", "time_unit")] <- list(row_times(part), clock$unit)
+    }
+    part$clock <- clock
+    part
+  })
+}
+
+# The covariates of all `parts` (list of trajectories), or NULL.
+joined_covariates <- function(parts) {
+  tables <- lapply(parts, `[[`, "covariates")
+  names <- unique(unlist(lapply(tables, names)))
+  columns <- lapply(stats::setNames(nm = names), function(name) {
+    pieces <- lapply(tables, `[[`, name)
+    present <- Filter(Negate(is.null), pieces)
+    kinds <- unique(vapply(present, key_kind, ""))
+    if (length(kinds) > 1L) {
+      abort(c(
+        "The covariate {quoted(name)} must be of one kind in all the paths.",
+        x = "It holds {kinds[1L]} in some, and {kinds[2L]} in others."
+      ), "covariate")
+    }
+    data.table::rbindlist(Map(function(piece, part) {
+      list(piece %||% present[[1L]][rep(NA_integer_, length(part$codes))])
+    }, pieces, parts))[[1L]]
+  })
+  if (length(columns) > 0L) list2DF(columns)
+}
+
+# The weights of all `parts` (list of trajectories), or NULL.
+joined_weights <- function(parts) {
+  weights <- lapply(parts, `[[`, "weights")
+  if (length(unique(vapply(weights, is.null, NA))) > 1L) {
+    abort(c(
+      "Paths with weights cannot be joined to paths without.",
+      i = "Give them all a {.arg weight}, on one scale."
+    ), "weights")
+  }
+  unlist(weights)
 }
 
 # The ids of all the paths of `parts` (list of trajectories), or NULL if none

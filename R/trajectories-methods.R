@@ -20,14 +20,34 @@ as.data.frame.ergodic_trajectories <- function(x, ...) {
   path <- path_numbers(x)
   ids <- x$ids
   named <- !is.null(ids) && !anyDuplicated(ids) && !anyNA(ids)
-  time <- switch(x$time_unit %||% "none",
-    days = .Date(x$times),
-    secs = .POSIXct(x$times, "UTC"),
-    x$times %||% (x$first[path] + sequence(x$lengths) - 1)
+  columns <- c(
+    list(
+      id = if (named) ids[path] else path, time = user_times(row_times(x), x),
+      state = all_states(x)
+    ),
+    if (!is.null(x$weights)) list(weight = x$weights[path]), x$covariates
   )
-  finish_frame(..., frame = data.frame(
-    id = if (named) ids[path] else path, time = time, state = all_states(x)
-  ))
+  names(columns) <- make.unique(names(columns))
+  frame <- finish_frame(..., frame = list2DF(columns))
+  written <- list(
+    step = written_step(x), weight = if (!is.null(x$weights)) "weight",
+    covariates = stats::setNames(
+      utils::tail(names(columns), length(x$covariates)), names(x$covariates)
+    )
+  )
+  if (any(lengths(written) > 0L)) attr(frame, "trajectories") <- written
+  frame
+}
+
+# The `step` with which the times of `x` (trajectories) are read back, if they
+# need one.
+written_step <- function(x) {
+  clock <- x[["clock"]]
+  if (is_visits(x)) {
+    if (is.null(clock$unit) && all_whole(x$times, -Inf, Inf)) "irregular"
+  } else {
+    clock$period %||% clock$step %||% if (!is.null(clock$unit)) 1
+  }
 }
 
 #' @export
@@ -51,6 +71,13 @@ print.ergodic_trajectories <- function(x, ...) {
   }
   if (length(x$lengths) > 5L) {
     say("... and ", format_count(length(x$lengths) - 5L), " more.")
+  }
+  if (length(x$covariates) > 0L) {
+    say("Covariates: ", list_labels(names(x$covariates)), ".")
+  }
+  if (length(x$weights) > 0L) {
+    weights <- unique(vapply(range(x$weights), format_number, ""))
+    say("Weights: ", paste(weights, collapse = " to "), ".")
   }
   say_list("Notes", x$notes)
   invisible(x)

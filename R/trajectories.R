@@ -20,6 +20,7 @@
 #'   order of time. Each row is a path, and `id` may name it.
 #' @param step The time from one state to the next: a positive number, a
 #'   `difftime`, or for dates a calendar period as in `every`.
+#'   `"irregular"` says that each row is a visit at its own time.
 #' @param every String: `"day"`, `"week"`, `"month"`, `"quarter"` or `"year"`.
 #'   It turns dated events into snapshots at the end of each such period.
 #' @param format String: the form of dates that are text, as in [strptime()].
@@ -27,6 +28,9 @@
 #' @param states Vector of labels: all the states, in order, seen or not.
 #' @param end One column name or position: the last period of each spell.
 #' @param sep String that joins the states of a whole path, such as `">"`.
+#' @param covariates Names or positions of columns of a data frame, to keep with
+#'   each row. As in `c(region = "state")`, they may be given new names.
+#' @param weight One column name or position: the survey weight of each unit.
 #' @param ... Not used, and refused.
 #'
 #' @return An `ergodic_trajectories`: a list with `states`, `codes` (positions
@@ -35,9 +39,14 @@
 #'   the repairs, and `format` is the version of this layout. Where the rows are
 #'   visits and not periods, `times` has the time of each code. If those were
 #'   dates, they count from 1970 in the `time_unit`, `"days"` or `"secs"`.
+#'   Where there are any, `covariates` is a data frame with a row for each code,
+#'   and `weights` has a number for each path. Unless the times are plain periods
+#'   of step 1, `clock` holds what turns a period back into your time.
 #'
 #'   `as.list()` gives one factor for each path, without its times.
-#'   `as.data.frame()` gives the long form: `id`, `time` and `state`. To count,
+#'   `as.data.frame()` gives the long form: `id`, `time`, `state` and any
+#'   covariates and `weight`. Its attribute `"trajectories"` names those columns
+#'   and the `step`, so that it is read back whole. To count,
 #'   select or join paths, see [trajectories-collection].
 #' @seealso [transition_counts()], which keeps only what the tests need.
 #' @examples
@@ -56,9 +65,11 @@
 trajectories <- function(x, id = NULL, time = NULL, state = NULL,
                          columns = NULL, step = NULL, every = NULL,
                          format = NULL, na = NULL, states = NULL,
-                         end = NULL, sep = NULL) {
+                         end = NULL, sep = NULL, covariates = NULL,
+                         weight = NULL) {
   check_given(x)
   timing <- list(step = step, every = every, format = format)
   roles <- list(id = id, time = time, state = state, end = end)
-  collect_paths(x, roles, columns, timing, sep, na, states)
+  kept <- list(covariates = covariates, weight = weight)
+  collect_paths(x, roles, columns, timing, sep, na, states, kept)
 }

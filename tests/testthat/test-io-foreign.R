@@ -54,7 +54,8 @@ test_that("TraMineR's codes for missing and void are not states", {
     as.matrix(transition_counts(define())),
     labelled_rows(c("b", "a"), 0, 0, 1, 1)
   )
-  expect_warning(trajectories(define(weights = 1:2)),
+  expect_identical(trajectories(define(weights = 1:2))$weights, c(1, 2))
+  expect_warning(transition_counts(define(weights = 1:2)),
     class = "ergodic_warning_weights"
   )
 })
