@@ -73,7 +73,7 @@ aligned_matrices <- function(chains) {
 # The distance `method` (string) between `p` and `q` (aligned matrices).
 row_distance <- function(p, q, method) {
   check_matrix_memory(if (count_entries(p) > count_entries(q)) p else q,
-    "This distance", c(tv = 24, hellinger = 100, kazakos = 70)[[method]]
+    "This distance", c(tv = 10, hellinger = 60, kazakos = 70)[[method]]
   )
   if (method == "kazakos") {
     return(kazakos_distance(p, q))

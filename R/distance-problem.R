@@ -75,7 +75,7 @@ solver_bytes <- function(x, y, solver = "exact") {
   }
   bytes <- switch(solver,
     exact = c(32, 170),
-    auto = c(48, 400),
+    auto = c(64, 500),
     theory = c(24, 250)
   )
   # SOMCOT solves the plug-in problem too.

@@ -54,7 +54,7 @@ hitting_times <- function(chain, target) {
 # time to reach it or to return to it; Inf past the range of a double.
 worst_hitting_times <- function(chain) {
   check_dense_size(length(chain$states), "Finding all the hitting times",
-    copies = 5, instead = "`hitting_times()` takes one target at a time."
+    copies = 4.5, instead = "`hitting_times()` takes one target at a time."
   )
   times <- core(cpp_worst_hitting_times(
     convert_matrix(chain$matrix, FALSE), new_solver("Hitting times")

@@ -47,7 +47,7 @@
 sample_occupancy <- function(x, n, gamma = 0.9, start = NULL, states = NULL,
                              observe = NULL) {
   check_given(x)
-  n <- check_sample_count(n)
+  n <- check_sample_count(n, if (is.function(x)) 40 else 16)
   gamma <- check_probability(gamma)
   if (is.function(x)) {
     return(simulate_occupancy(x, "x", n, gamma, start, states, observe))
@@ -63,10 +63,11 @@ sample_occupancy <- function(x, n, gamma = 0.9, start = NULL, states = NULL,
   draw_occupancy(as_chain_input(x, "x", start), n, gamma)
 }
 
-# `n` (the user's number of samples), if it fits in memory.
-check_sample_count <- function(n) {
+# `n` (the user's number of samples), if it fits in memory at `bytes` (number)
+# for each.
+check_sample_count <- function(n, bytes) {
   n <- check_whole(n)
-  check_memory(40 * n, paste("Drawing", count_of(n, "sample")))
+  check_memory(bytes * n, paste("Drawing", count_of(n, "sample")))
   n
 }
 

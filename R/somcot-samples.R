@@ -12,8 +12,10 @@ somcot_sides <- function(inputs, starts, gamma, n) {
       i = "Leave it out."
     ))
   }
+  # Each chain's samples are kept, and one set at a time is sorted to count it.
   n <- check_sample_count(
-    n %||% if (any(given)) length(inputs[given][[1L]]$from) else 1e5
+    n %||% if (any(given)) length(inputs[given][[1L]]$from) else 1e5,
+    bytes = 70 + 8 * length(inputs)
   )
   sides <- Map(function(input, arg, start) {
     if (is.function(input)) {

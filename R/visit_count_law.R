@@ -19,7 +19,7 @@
 visit_count_law <- function(family, length) {
   check_family(family, "rare_state_family")
   length <- check_whole(length, 0, 2^53)
-  check_memory(40 * length, "Counting the visits of so long a path",
+  check_memory(8 * length, "Counting the visits of so long a path",
     instead = "`risk_bound()` takes any length."
   )
   chances <- core(cpp_visit_count_law(family, length))

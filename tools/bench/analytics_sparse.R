@@ -6,6 +6,8 @@
 
 timing <- new.env()
 sys.source("tools/bench/timing.R", timing)
+memory <- new.env()
+sys.source("tools/bench/memory.R", memory)
 chains <- new.env()
 sys.source("tools/bench/analytics_chains.R", chains)
 
@@ -34,12 +36,6 @@ build <- function(kind, n) {
   }
 }
 
-# Megabytes in `field` (string) of this process's status.
-megabytes <- function(field) {
-  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-  as.double(gsub("\\D", "", line)) * 1024 / 1e6
-}
-
 # The law of `x` (dgCMatrix) by Matrix's sparse LU, with the first mass fixed.
 by_lu <- function(x) {
   balance <- Matrix::t(Matrix::Diagonal(nrow(x)) - x)
@@ -54,9 +50,9 @@ measure <- function(kind, file) {
   case <- readRDS(file)
   x <- case$matrix
   solve <- function() ergodic::stationary_distribution(x, log = TRUE)
-  before <- megabytes("VmRSS")
-  time <- sum(system.time(law <- solve())[1:2])
-  peak <- megabytes("VmHWM")
+  run <- memory$with_peak(solve())
+  law <- run$value
+  time <- run$seconds
   if (time < 1) time <- timing$seconds(solve, 2L)
   entries <- length(x@x)
   cat(sprintf(
@@ -64,8 +60,8 @@ measure <- function(kind, file) {
       "%-11s %7d states %-18s %6.3f s %5.0f ns/entry  peak %4.0f MB",
       "added %4.0f bytes/entry  error %.1e\n"
     ),
-    kind, nrow(x), attr(law, "method"), time, 1e9 * time / entries, peak,
-    1e6 * (peak - before) / entries, max(abs(law - case$log_law))
+    kind, nrow(x), attr(law, "method"), time, 1e9 * time / entries,
+    run$peak / 1e6, run$added / entries, max(abs(law - case$log_law))
   ))
   if (kind == "grid") {
     spent <- sum(system.time(mass <- by_lu(x))[1:2])

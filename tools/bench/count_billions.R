@@ -1,6 +1,7 @@
 # Counts a gzipped path in which one move is made more than 2^31 times, and
 # tests it. The file is small, but counting it takes a minute or two.
 library(ergodic)
+source("tools/bench/memory.R")
 
 # Each block is a part of the gzip file, so it is compressed only once.
 file <- tempfile(fileext = ".fa.gz")
@@ -28,9 +29,8 @@ p_value <- function(rate) {
   identity_test(counts, chain)$p.value
 }
 set.seed(1)
-peak <- grep("^VmHWM", readLines("/proc/self/status"), value = TRUE)
 cat(sprintf(
   "%.0f CPU s, peak %.0f MB; p = %.3g at its own rate, %.3g at 0.1%% more\n",
-  sum(time[1:2]), 1024e-6 * as.double(gsub("[^0-9]", "", peak)),
+  sum(time[1:2]), status_bytes("VmHWM") / 1e6,
   p_value(1 / 99), p_value(1.001 / 99)
 ))

@@ -3,6 +3,7 @@
 #
 #   Rscript tools/bench/count_file.R [rows]
 source("tools/bench/timing.R")
+source("tools/bench/memory.R")
 
 # Writes `n_rows` rows of `n_units` units, a whole number of rows each.
 write_panel <- function(file, n_rows, n_units) {
@@ -18,27 +19,15 @@ write_panel <- function(file, n_rows, n_units) {
   }
 }
 
-# The CPU `seconds`, `peak` bytes and `value` of `call`, in a new R process.
-measure <- function(call) {
-  callr::r(function(call) {
-    time <- system.time(value <- eval(call))
-    peak <- grep("^VmHWM", readLines("/proc/self/status"), value = TRUE)
-    list(
-      seconds = sum(time[c("user.self", "sys.self")]), value = value,
-      peak = 1024 * as.double(gsub("[^0-9]", "", peak))
-    )
-  }, list(call))
-}
-
 most_rows <- as.double(c(commandArgs(TRUE), 1e8)[1L])
 n_units <- most_rows / 100
 file <- tempfile(fileext = ".csv")
 for (n_rows in most_rows * c(0.1, 0.3, 1)) {
   write_panel(file, n_rows, n_units)
-  ours <- measure(
+  ours <- fresh_peak(
     bquote(sum(ergodic::count_file(.(file), threads = 1)$cells$n))
   )
-  peer <- measure(bquote(nrow(data.table::fread(.(file), nThread = 1))))
+  peer <- fresh_peak(bquote(nrow(data.table::fread(.(file), nThread = 1))))
   stopifnot(ours$value == n_rows - n_units, peer$value == n_rows)
   work <- sprintf("%g rows of %g units, beside fread()", n_rows, n_units)
   report_ratio(work, ours$seconds, peer$seconds, 1 / 3)

@@ -6,6 +6,7 @@
 
 library(ergodic)
 source("tools/bench/timing.R")
+source("tools/bench/memory.R")
 source("tools/bench/distance_families.R")
 source("tests/testthat/helper-distances.R")
 
@@ -76,19 +77,13 @@ for (n in c(10, 25, 50)) {
 # The peak memory, in bytes, that one solve of walks on `n` (number) states adds
 # to a fresh R process. Linux only.
 walk_memory <- function(n) {
-  code <- paste0(
-    "library(ergodic); source('tools/bench/distance_families.R'); n <- ", n,
-    "; x <- markov_chain(walk_chain(n, 0.5)); v <- end_values(n)",
-    "; y <- markov_chain(walk_chain(n, 0.6)); invisible(gc())",
-    "; kb <- function(field) as.numeric(gsub('\\\\D', '',",
-    " grep(field, readLines('/proc/self/status'), value = TRUE)))",
-    "; before <- kb('VmRSS')",
-    "; d <- bisimulation_distance(x, y, list(v, v), 0.95, threads = 1)",
-    "; cat(1024 * (kb('VmHWM') - before))"
-  )
-  as.numeric(
-    system2("Rscript", c("-e", shQuote(code)), stdout = TRUE, stderr = FALSE)
-  )
+  fresh_peak(
+    quote(bisimulation_distance(x, y, list(v, v), 0.95, threads = 1)$distance),
+    list(
+      x = markov_chain(walk_chain(n, 0.5)),
+      y = markov_chain(walk_chain(n, 0.6)), v = end_values(n)
+    )
+  )$added
 }
 
 for (n in c(100, 300, 1000)) {
@@ -125,7 +120,8 @@ naive <- NA
 if (with_peers) {
   Rcpp::cppFunction(
     includes = sprintf(
-      "#include \"%s\"", normalizePath("tests/cpp/transport/somcot/naive_somcot.h")
+      "#include \"%s\"",
+      normalizePath("tests/cpp/transport/somcot/naive_somcot.h")
     ),
     plugins = "cpp17",
     "double naive_rounds(int n, std::vector<double> cost, int rounds) {

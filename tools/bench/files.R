@@ -6,6 +6,7 @@
 # Peak memory is the growth of the process's high-water mark, which Linux gives.
 library(ergodic)
 source("tools/bench/timing.R")
+source("tools/bench/memory.R")
 
 n_rows <- as.numeric(c(commandArgs(TRUE), 1e7)[1L])
 
@@ -23,21 +24,6 @@ write_panel <- function(n, kind) {
   file <- tempfile(fileext = ".csv")
   data.table::fwrite(panel, file)
   file
-}
-
-# The bytes by which a fresh R process grows while it runs `code` (string).
-peak_bytes <- function(code) {
-  script <- tempfile(fileext = ".R")
-  writeLines(c(
-    "library(ergodic); invisible(loadNamespace('data.table'))",
-    "status <- function() readLines('/proc/self/status')",
-    "peak <- function() grep('VmHWM', status(), value = TRUE)",
-    "before <- peak()", paste("result <-", code),
-    "cat(1024 * diff(as.numeric(gsub('[^0-9]', '', c(before, peak())))))"
-  ), script)
-  as.numeric(
-    system2(file.path(R.home("bin"), "Rscript"), script, stdout = TRUE)
-  )
 }
 
 ours <- function(file, threads) {
@@ -66,7 +52,7 @@ for (kind in c("by unit", "by time", "shuffled", "text ids")) {
     ))
   }
   table <- as.numeric(utils::object.size(data.table::fread(file)))
-  peak <- peak_bytes(sprintf("read_counts('%s', state = 'state')", file))
+  peak <- fresh_peak(bquote(read_counts(.(file), state = "state")))$added
   cat(sprintf(
     "%-9s memory: %.0f MB, table %.0f MB, ratio %.2f (at most 3)\n",
     kind, peak / 1e6, table / 1e6, peak / table

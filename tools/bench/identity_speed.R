@@ -4,6 +4,7 @@
 library(ergodic)
 timing <- new.env()
 sys.source("tools/bench/timing.R", timing)
+source("tools/bench/memory.R")
 seconds <- timing$seconds
 report <- timing$report_ratio
 options(ergodic.threads = 1L, cli.progress_show_after = Inf)
@@ -73,15 +74,9 @@ wall <- vapply(2:1, function(threads) {
 }, 0)
 report("Two threads against one", wall[1], wall[2], 1.7)
 
-# The most bytes that R holds during `work` (function), beyond those before it.
-peak_bytes <- function(work) {
-  before <- gc(reset = TRUE)[2L, "used"]
-  work()
-  8 * (gc()[2L, "max used"] - before)
-}
 with_gap <- replace(path, 5L, NA)
 cat(sprintf(
   "Bytes for each step in counting: %.2f for a whole path, %.2f with a gap\n",
-  peak_bytes(function() transition_counts(path)) / 1e7,
-  peak_bytes(function() transition_counts(with_gap)) / 1e7
+  fresh_peak(quote(transition_counts(x)), list(x = path))$added / 1e7,
+  fresh_peak(quote(transition_counts(x)), list(x = with_gap))$added / 1e7
 ))

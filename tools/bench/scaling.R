@@ -2,6 +2,8 @@
 # that. Each runs in a forked process, on one thread. It needs Linux.
 
 library(ergodic)
+memory <- new.env()
+sys.source("tools/bench/memory.R", memory)
 options(ergodic.threads = 1L, cli.progress_show_after = Inf)
 set.seed(1)
 
@@ -30,18 +32,11 @@ jobs <- alist(
   "1e5 cells" = summary(.(cells(k)))
 )
 
-megabytes <- function(field) {
-  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-  1024e-6 * as.double(gsub("[^0-9]", "", line))
-}
 measure <- function(job, k) {
   parallel::mccollect(parallel::mcparallel({
     call <- do.call(bquote, list(job, environment()))
-    gc()
-    writeLines("5", "/proc/self/clear_refs")
-    before <- megabytes("VmRSS")
-    time <- sum(system.time(eval(call))[1:2])
-    sprintf("%6.2f s %5.0f MB", time, megabytes("VmHWM") - before)
+    run <- memory$with_peak(eval(call))
+    sprintf("%6.2f s %5.0f MB", run$seconds, run$added / 1e6)
   }))[[1L]]
 }
 for (i in seq_along(jobs)) {
