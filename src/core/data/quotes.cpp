@@ -59,12 +59,10 @@ std::string rewrite(std::string_view text, const Append& append) {
 }  // namespace
 
 QuoteScanner::QuoteScanner(std::string_view separators)
-    : field_ends_(std::string(separators) + "\n\r"),
-      padding_(separators.find(' ') == kNone ? " " : "") {}
-
-bool QuoteScanner::ends_field(char byte) const {
-  return std::find(field_ends_.begin(), field_ends_.end(), byte) !=
-         field_ends_.end();
+    : padding_(separators.find(' ') == kNone ? " " : "") {
+  for (const char byte : std::string(separators) + "\n\r") {
+    field_ends_.set(static_cast<unsigned char>(byte));
+  }
 }
 
 // Only the first and last bytes of a text without quotes matter, apart from
@@ -97,7 +95,14 @@ void QuoteScanner::feed(std::string_view piece, const Visit& outside) {
     if (place_ == Place::kQuoted) {
       at = piece.find('"', at);
       if (at == kNone) return;
-      place_ = Place::kQuote;
+      // Where every field is quoted, the next one opens two bytes later.
+      if (!outside && at + 2 < piece.size() && piece[at + 2] == '"' &&
+          ends_field(piece[at + 1])) {
+        at += 2;
+        opened_at_ = before + static_cast<std::int64_t>(at);
+      } else {
+        place_ = Place::kQuote;
+      }
     } else if (place_ == Place::kQuote && piece[at] == '"') {
       place_ = Place::kQuoted;
     } else {

@@ -5,6 +5,7 @@
 // closes the field.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <istream>
@@ -42,11 +43,13 @@ class QuoteScanner {
   // kQuote follows a quote that either closes its field or is the first of two.
   enum class Place : std::uint8_t { kStart, kPlain, kQuoted, kQuote, kClosed };
 
-  [[nodiscard]] bool ends_field(char byte) const;
+  [[nodiscard]] bool ends_field(char byte) const {
+    return field_ends_[static_cast<unsigned char>(byte)];
+  }
   std::size_t find_opening(std::string_view piece, std::size_t from);
   void follow(std::string_view unquoted);
 
-  std::string field_ends_;
+  std::bitset<256> field_ends_;  // by the value of a byte
   std::string_view padding_;
   Place place_ = Place::kStart;
   std::int64_t position_ = 0;

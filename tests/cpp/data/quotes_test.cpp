@@ -41,6 +41,13 @@ TEST(Quotes, DoNotDependOnWhereTheTextIsCut) {
     for (const std::size_t size : {1, 2, 3}) {
       ASSERT_EQ(scan(text, size), scan(text, kLength)) << text;
     }
+    // Without a visitor, the scanner skips from one quoted field to the next.
+    QuoteScanner quick(",");
+    quick.feed(text);
+    const auto [marked, is_open, opened_at, stray_at] = scan(text, 1);
+    ASSERT_EQ(quick.is_open(), is_open) << text;
+    ASSERT_EQ(quick.opened_at(), opened_at) << text;
+    ASSERT_EQ(quick.stray_at(), stray_at) << text;
   }
 }
 
