@@ -48,8 +48,11 @@ write_chain <- function(chain, file, layout = NULL) {
       instead = "Use `layout = \"edges\"`."
     )
   }
+  if (!all(validUTF8(as_utf8(checked$states)))) {
+    abort("{.arg chain} has a label that is not valid text.", "encoding")
+  }
   sep <- if (extension == "tsv") "\t" else ","
-  replace_file(file, function(put) put_chain(checked, layout, sep, put))
+  write_rows(checked, file, layout == "edges", sep)
   invisible(chain)
 }
 
@@ -57,52 +60,39 @@ write_chain <- function(chain, file, layout = NULL) {
 # whatever the size of the chain.
 written_block <- 2^15
 
-# Calls `put` (function) on each block of the lines of `chain` in `layout`, with
-# fields separated by `sep` (strings).
-put_chain <- function(chain, layout, sep, put) {
+# Writes `chain` to `file` as `edges` (logical) or as a matrix, with fields
+# separated by `sep` (strings).
+write_rows <- function(chain, file, edges, sep) {
   states <- as_utf8(chain$states)
-  if (!all(validUTF8(states))) {
-    abort("{.arg chain} has a label that is not valid text.", "encoding")
-  }
+  n <- length(states)
   labels <- paste0("\"", gsub("\"", "\"\"", shield_labels(states)), "\"")
-  edges <- layout == "edges"
   header <- if (edges) c("from", "to", "probability") else c("\"\"", labels)
   mark <- if (anyNA(iconv(states, "UTF-8", "ASCII"))) "\ufeff"
-  put(paste0(mark, paste(header, collapse = sep)))
-  each_row_block(chain$matrix, edges, function(rows, cells) {
-    text <- exact_decimals(cells$value)
-    if (edges) {
-      put(paste(labels[rows[cells$from]], labels[cells$to], text, sep = sep))
+  # A sparse matrix is stored by columns, so its rows come from a transpose.
+  flipped <- if (is_sparse(chain$matrix)) transpose(chain$matrix)
+  sizes <- if (edges && !is.null(flipped)) diff(flipped@p) else rep(n, n)
+  blocks <- split(seq_len(n), cumsum(as.double(sizes)) %/% written_block)
+  replace_file(file, blocks, function(rows) {
+    cells <- matrix_cells(if (is.null(flipped)) {
+      chain$matrix[rows, , drop = FALSE]
     } else {
-      full <- matrix("0", length(states), length(rows))
+      transpose(flipped[, rows, drop = FALSE])
+    })
+    text <- exact_decimals(cells$value)
+    lines <- if (edges) {
+      paste(labels[rows[cells$from]], labels[cells$to], text, sep = sep)
+    } else {
+      full <- matrix("0", n, length(rows))
       full[cbind(cells$to, cells$from)] <- text
-      put(apply(rbind(labels[rows], full), 2L, paste, collapse = sep))
+      apply(rbind(labels[rows], full), 2L, paste, collapse = sep)
     }
+    c(if (rows[1L] == 1L) paste0(mark, paste(header, collapse = sep)), lines)
   })
 }
 
-# Calls `take` (function) on runs of the rows of `matrix` (matrix or dgCMatrix),
-# and their matrix_cells(). Zeros add to the size of a run unless only `edges`
-# (logical) are written.
-each_row_block <- function(matrix, edges, take) {
-  n <- nrow(matrix)
-  sparse <- is_sparse(matrix)
-  # A sparse matrix is stored by columns, so its rows are taken from a
-  # transpose.
-  if (sparse) matrix <- transpose(matrix)
-  sizes <- if (sparse && edges) diff(matrix@p) else rep(n, n)
-  for (rows in split(seq_len(n), cumsum(as.double(sizes)) %/% written_block)) {
-    take(rows, matrix_cells(if (sparse) {
-      transpose(matrix[, rows, drop = FALSE])
-    } else {
-      matrix[rows, , drop = FALSE]
-    }))
-  }
-}
-
-# Replaces `file` (string), in one step or not at all. `write` (function) calls
-# its argument on each block of the new lines (UTF-8 character).
-replace_file <- function(file, write) {
+# Replaces `file` (string), in one step or not at all. `lines_of` (function)
+# gives the new lines (UTF-8 character) for each of `blocks` (list).
+replace_file <- function(file, blocks, lines_of) {
   refuse <- function(reason) {
     abort(c("Cannot write {quoted(file)}.", x = "{reason}"), "file")
   }
@@ -119,30 +109,29 @@ replace_file <- function(file, write) {
   on.exit(unlink(draft))
   problem <- tryCatch(
     {
-      write_draft(write, draft, tolower(tools::file_ext(file)))
+      write_draft(draft, tolower(tools::file_ext(file)), blocks, lines_of)
       if (file.exists(path)) {
         Sys.chmod(draft, file.mode(path), use_umask = FALSE)
       }
       if (!file.rename(draft, path)) "It could not be replaced."
     },
-    ergodic_error = identity,
     warning = conditionMessage,
     error = conditionMessage
   )
-  if (inherits(problem, "error")) stop(problem)
   if (!is.null(problem)) refuse(problem)
 }
 
-# Writes the lines of `write` to `draft` (string), compressed as `suffix`
-# (string) says. A full disk may not show until they are read again.
-write_draft <- function(write, draft, suffix) {
+# Writes those lines to `draft` (string), compressed as `suffix` (string) says.
+# A full disk may not show until they are read again.
+write_draft <- function(draft, suffix, blocks, lines_of) {
   opener <- switch(suffix, gz = gzfile, bz2 = bzfile, xz = xzfile, file)
   out <- opener(draft, "wb")
   size <- 0
-  tryCatch(finally = close(out), write(function(lines) {
+  tryCatch(finally = close(out), for (block in blocks) {
+    lines <- lines_of(block)
     writeLines(lines, out, useBytes = TRUE)
-    size <<- size + sum(nchar(lines, "bytes") + 1)
-  }))
+    size <- size + sum(nchar(lines, "bytes") + 1)
+  })
   back <- gzfile(draft, "rb")
   on.exit(close(back))
   repeat {

@@ -29,7 +29,10 @@ test_that("a failed write leaves the old file, and nothing else", {
   writeLines("old", file)
   expect_refusal(write_chain(matrix(1, 2, 2), file), "row_sum")
   # A line that is not text stops the writing after it has begun.
-  expect_refusal(replace_file(file, list("new", sum)), "file", "Cannot write")
+  expect_refusal(
+    replace_file(file, list("new", sum), identity), "file",
+    "Cannot write.*character"
+  )
   expect_identical(readLines(file), "old")
   expect_identical(dir(folder, all.files = TRUE, no.. = TRUE), "chain.csv")
   expect_refusal(write_chain(diag(2), folder), "file", "ordinary file")
