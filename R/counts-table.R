@@ -72,11 +72,9 @@ frame_moves <- function(frame, arg, asked = list(), ...) {
   if (!is.data.frame(frame)) check_unused(asked, "a data frame")
   frame <- as.data.frame(frame)
   source <- memory_source(arg)
-  columns <- frame[unlist(find_move_columns(source, frame, asked))]
-  counts <- count_moves(
-    columns[[1L]], columns[[2L]], if (ncol(columns) == 3L) columns[[3L]], arg,
-    ...
-  )
+  at <- find_move_columns(source, frame, asked)
+  n <- if (!is.null(at[["n"]])) frame[[at$n]]
+  counts <- count_moves(frame[[at$from]], frame[[at$to]], n, arg, ...)
   counts$notes <- c(source$notes, counts$notes)
   counts
 }

@@ -46,12 +46,10 @@ grid_edges <- function(source, grid, header, style) {
   at <- 1:3
   if (!is.null(top$names)) {
     frame <- edge_frame(body, top$names)
-    ends <- top$ends %||% end_columns(names(frame))
-    at <- match(table = colnames(body), unlist(if (style$counts) {
-      find_move_columns(source, frame, respell_moves(style$moves, frame), ends)
-    } else {
-      edge_columns(source, frame, ends)
-    }))
+    at <- find_move_columns(source, frame, respell_moves(style$moves, frame),
+      ends = top$ends %||% end_columns(names(frame)), counts = style$counts
+    )
+    at <- match(unlist(at), colnames(body))
   }
   ends <- body[, at[1:2], drop = FALSE]
   last <- max(which(ends[, 1L] != "" & ends[, 2L] != ""), 0L)
@@ -63,9 +61,9 @@ grid_edges <- function(source, grid, header, style) {
   if (length(at) == 2L && top$headed) {
     check_header_states(source, top$names[at], ends)
   }
-  style$bare <- length(at) == 2L && sum(top$names != "") == 2L
-  if (style$bare) note_repair(source, "Counted each line as one move.")
-  edge_cells_table(source, body[!foot, at, drop = FALSE], style)
+  bare <- length(at) == 2L && sum(top$names != "") == 2L
+  if (bare) note_repair(source, "Counted each line as one move.")
+  edge_cells_table(source, body[!foot, at, drop = FALSE], style, bare)
 }
 
 # Where the edges begin in `grid`: their first `row`, whether that is `headed`,
@@ -128,10 +126,10 @@ respell_moves <- function(asked, frame) {
   })
 }
 
-# The same for `cells` (grid): from, to, and a value unless each row is a move.
-# A `style$bare` file has no other column, and its states that are never left
-# come last.
-edge_cells_table <- function(source, cells, style) {
+# The square table of `cells` (grid): from, to, and a value unless each row is a
+# move. A `bare` (logical) file has no other column, and its states that are
+# never left come last.
+edge_cells_table <- function(source, cells, style, bare) {
   # Among single moves, an empty field is a missing state.
   short <- if (ncol(cells) == 3L) which(rowSums(cells == "") > 0)
   if (length(short) > 0L) {
@@ -142,14 +140,12 @@ edge_cells_table <- function(source, cells, style) {
   }
   ends <- lapply(1:2, function(end) as_label(unshield_labels(cells[, end])))
   ends <- unify_numbers(source, ends)
-  values <- if (ncol(cells) == 3L) {
-    read <- parse_cells(source, cells[, 3L, drop = FALSE], style)
-    apply_percent(source, as.vector(read), attr(read, "percent"), style)
-  }
+  text <- cells[, -(1:2), drop = FALSE]
+  values <- if (ncol(text) == 1L) parse_cells(source, text, style)
+  values <- apply_percent(source, values, text, style)
   if (!style$counts) {
-    table <- check_entries(edge_table(ends[[1L]], ends[[2L]], values, "file"),
-      arg = "file"
-    )
+    table <- edge_table(ends[[1L]], ends[[2L]], values, "file")
+    table <- check_entries(table, "file")
     return(without_margins(source, table, style$totals, FALSE))
   }
   source$has_moves <- TRUE
@@ -158,7 +154,7 @@ edge_cells_table <- function(source, cells, style) {
   if (is.null(na)) report_missing_marks(source, unique(unlist(ends)))
   moves <- complete_moves(source, ends[[1L]], ends[[2L]], values)
   if (is.null(values)) {
-    states <- if (style$bare) {
+    states <- if (bare) {
       sorted <- order(moves$from, moves$to, method = "radix")
       unique(c(moves$from[sorted], moves$to[sorted]))
     } else {
@@ -167,7 +163,6 @@ edge_cells_table <- function(source, cells, style) {
     moves$from <- factor(moves$from, states)
   }
   table <- edge_table(moves$from, moves$to, moves$n, "file", add = TRUE)
-  without_margins(source, table, if (is.null(values)) FALSE else style$totals,
-    counts = TRUE
-  )
+  totals <- if (is.null(values)) FALSE else style$totals
+  without_margins(source, table, totals, TRUE)
 }

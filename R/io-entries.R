@@ -97,8 +97,8 @@ line_name <- function(table, side, at) {
 # `frame` (data frame) is an edge list, or a matrix with or without labels.
 frame_table <- function(frame, arg) {
   if (is_move_frame(frame)) {
-    edges <- frame[unlist(edge_columns(memory_source(arg), frame))]
-    return(edge_table(edges[[1L]], edges[[2L]], edges[[3L]], arg))
+    at <- find_move_columns(memory_source(arg), frame, counts = FALSE)
+    return(edge_table(frame[[at$from]], frame[[at$to]], frame[[at$n]], arg))
   }
   labels <- if (.row_names_info(frame) > 0L) rownames(frame)
   if (ncol(frame) > 1L && leads_with_labels(frame)) {

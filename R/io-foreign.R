@@ -17,13 +17,15 @@ foreign_table <- function(x, arg) {
   if (!is.numeric(weight)) {
     abort("The edge weights of {.arg {arg}} must be numbers.", "entries")
   }
-  if (!igraph::is_directed(x)) {
-    back <- ends[, 1L] != ends[, 2L]
-    ends <- rbind(ends, ends[back, 2:1, drop = FALSE])
-    weight <- c(weight, weight[back])
-  }
+  entries <- cbind(ends, weight)
+  if (!igraph::is_directed(x)) entries <- both_ways(entries)
   states <- igraph::vertex_attr(x, "name") %||% seq_len(igraph::vcount(x))
-  summed_matrix(ends[, 1L], ends[, 2L], weight, as_label(states))
+  summed_matrix(entries[, 1L], entries[, 2L], entries[, 3L], as_label(states))
+}
+
+# `entries` (matrix of from, to and value) with the reverse of each but a loop.
+both_ways <- function(entries) {
+  rbind(entries, entries[entries[, 1L] != entries[, 2L], c(2L, 1L, 3L)])
 }
 
 # The rows of `x` (a TraMineR sequence object) as a data frame of factors on

@@ -14,18 +14,18 @@ grid_matrix <- function(source, grid, header, style) {
   down <- found$down[rows]
   check_one_table(source, length(rows), length(columns), down)
 
-  values <- parse_cells(source, grid[rows, columns, drop = FALSE], style)
-  percent <- matrix(attr(values, "percent"), length(rows))
+  cells <- grid[rows, columns, drop = FALSE]
+  values <- parse_cells(source, cells, style)
   table <- matrix(values, length(rows), dimnames = lapply(
     list(down, found$across[columns]),
     function(labels) if (!is.null(labels)) unname(unshield_labels(labels))
   ))
-  kept <- without_totals(source, table, style)
+  kept <- lines_without_totals(source, table, style, typed_totals)
   table <- table[kept$row, kept$column, drop = FALSE]
   check_one_table(source, nrow(table), ncol(table), rownames(table), spare = 0L)
   apply_percent(
     source, without_row_numbers(source, table),
-    percent[kept$row, kept$column], style
+    cells[kept$row, kept$column], style
   )
 }
 

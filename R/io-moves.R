@@ -28,9 +28,10 @@ end_columns <- function(names, ends = move_ends) {
 # The positions `from`, `to` and any `n` (list) of the columns of `frame` (data
 # frame, which may have no rows). `asked` (list) has the user's arguments of
 # those names, and `ends` (named integer) the default `from` and `to`. A user
-# who names the two ends must name any counts too.
+# who names the two ends must name any counts too. Unless the moves have
+# `counts` (logical), they are the edges of a chain and `n` their probabilities.
 find_move_columns <- function(source, frame, asked = list(),
-                              ends = end_columns(names(frame))) {
+                              ends = end_columns(names(frame)), counts = TRUE) {
   at <- as.list(ends)
   for (role in c("from", "to", "n")) {
     if (!is.null(asked[[role]])) {
@@ -45,74 +46,65 @@ find_move_columns <- function(source, frame, asked = list(),
   }
   others <- setdiff(which(names(frame) != ""), unlist(at))
   if (length(c(asked[["from"]], asked[["to"]], asked[["n"]])) == 0L) {
-    check_not_spells(source, frame, at)
-    at$n <- count_column(source, frame, at, others)
+    at$n <- if (counts) {
+      count_column(source, frame, at, others)
+    } else {
+      value_column(source, frame, at, others)
+    }
   }
-  note_move_columns(source, names(frame), at[["n"]], others)
+  skipped <- names(frame)[setdiff(others, at[["n"]])]
+  if (length(skipped) > 0L) {
+    note_repair(source, if (is.null(at[["n"]])) {
+      "Counted each row as one move, and skipped {list_labels(skipped)}. If a
+       column holds counts, name it in `n`."
+    } else {
+      "Took the values from column {quoted(names(frame)[at$n])}, and skipped
+       {list_labels(skipped)}."
+    })
+  }
   at
-}
-
-# Says what became of the `others` (integer) among the columns `names`, of which
-# `value` (integer or NULL) holds the values.
-note_move_columns <- function(source, names, value, others) {
-  skipped <- names[setdiff(others, value)]
-  if (is.null(value) && length(skipped) > 0L) {
-    note_repair(source, "Counted each row as one move, and skipped
-      {list_labels(skipped)}. If a column holds counts, name it in `n`.")
-  } else if (length(skipped) > 0L) {
-    note_repair(source, "Took the values from column {quoted(names[value])}, and
-      skipped {list_labels(skipped)}.")
-  }
 }
 
 # Which of the `others` (integer) columns of `frame` holds counts, or NULL if
 # each row is one move. `at` (list) has the positions of the two ends.
 count_column <- function(source, frame, at, others) {
-  names <- fold_labels(names(frame))
+  check_not_spells(source, frame, at)
+  names <- fold_labels(names(frame)[others])
   repeats <- anyDuplicated(data.table::as.data.table(frame[unlist(at)])) > 0L
-  found <- others[grepl(count_name, names[others])]
-  sure <- TRUE
-  if (length(found) == 0L) {
+  if (any(grepl(count_name, names))) {
+    found <- others[grepl(count_name, names)]
+    sure <- length(found) == 1L
+  } else if (any(grepl(value_name, names))) {
     # Beside units, a weight or a value may be anything.
-    found <- others[grepl(value_name, names[others])]
-    sure <- length(others) == 1L || !repeats
-  }
-  if (length(found) == 0L && length(others) == 1L) {
-    return(unnamed_count_column(source, frame, at, others, repeats))
-  }
-  if (length(found) > 1L || !sure && length(found) == 1L) {
-    abort_unsure_counts(source, names(frame), at, found)
-  }
-  if (length(found) == 1L) found
-}
-
-# The same for the one `other` column, whose name does not say that it counts.
-# A tally comes after the two ends, `repeats` (logical) no move, and is not in
-# rising order as units and times are.
-unnamed_count_column <- function(source, frame, at, other, repeats) {
-  name <- names(frame)[other]
-  if (!is.numeric(frame[[other]]) || grepl(key_name, fold_labels(name))) {
+    found <- others[grepl(value_name, names)]
+    sure <- length(found) == 1L && (length(others) == 1L || !repeats)
+  } else if (length(others) == 1L && is.numeric(frame[[others]]) &&
+    !grepl(key_name, names)) {
+    # A tally comes after the two ends, repeats no move, and is not in rising
+    # order as units and times are.
+    found <- others
+    sure <- !repeats && found > max(unlist(at)) &&
+      is.unsorted(frame[[found]], na.rm = TRUE)
+    if (sure) {
+      note_doubt(source, "Took the column {quoted(names(frame)[found])} for
+        counts. Confirm that with `n`, or give only `from` and `to` if each row
+        is one move.", "counts")
+    }
+  } else {
     return(NULL)
   }
-  if (repeats || other < max(unlist(at)) ||
-    !is.unsorted(frame[[other]], na.rm = TRUE)) {
-    abort_unsure_counts(source, names(frame), at, other)
+  if (!sure) {
+    abort_file(source, c(
+      x = "It is not clear whether {list_labels(names(frame)[found])} holds
+           counts.",
+      i = "If a column does, name it in {.arg n} of {.fn transition_counts} or
+           {.fn read_counts}.",
+      i = "If each row is one move, give only {.code from =
+           {quoted(names(frame)[at$from])}, to = {quoted(names(frame)[at$to])}}
+           there."
+    ), "ambiguous")
   }
-  note_repair(source, "Took the column {quoted(name)} for counts. Confirm that
-    with `n`, or give only `from` and `to` if each row is one move.",
-    warning = "counts"
-  )
-  other
-}
-
-abort_unsure_counts <- function(source, names, at, doubtful) {
-  abort_file(source, c(
-    x = "It is not clear whether {list_labels(names[doubtful])} holds counts.",
-    i = "If a column does, name it in {.arg n} of {.fn transition_counts} or
-         {.fn read_counts}.",
-    i = "If each row is one move, give only {.code from =
-         {quoted(names[at$from])}, to = {quoted(names[at$to])}} there."
-  ), "ambiguous")
+  found
 }
 
 # "From" and "to" also head the two dates of a spell in one state.
@@ -134,12 +126,10 @@ check_not_spells <- function(source, frame, at) {
   }
 }
 
-# find_move_columns() for the edges of a chain, whose `n` are the probabilities
-# or weights, and must be there.
-edge_columns <- function(source, frame, ends = end_columns(names(frame))) {
-  at <- as.list(ends)
+# As count_column(), for the probabilities or weights that a chain must have.
+value_column <- function(source, frame, at, others) {
   names <- fold_labels(names(frame))
-  others <- setdiff(which(names != ""), unlist(at))
+  others <- others[names[others] != ""]
   value <- others[grepl(paste0(value_name, "|", count_name), names[others])]
   if (length(value) == 0L && length(others) == 1L) {
     # Whole numbers before the two ends are more likely to name units.
@@ -156,8 +146,7 @@ edge_columns <- function(source, frame, ends = end_columns(names(frame))) {
            data frame or on {.fn read_counts}."
     ), "ambiguous")
   }
-  note_move_columns(source, names(frame), value, others)
-  c(at, n = value)
+  value
 }
 
 # `from` and `to` (vectors of labels) and `n` (numeric, or NULL for ones) as a

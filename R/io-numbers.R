@@ -14,49 +14,44 @@ looks_numeric <- function(cells) {
   structure(fits[match(cells, distinct)], dim = dim(cells))
 }
 
-# `cells` (part of a grid) as a matrix of numbers. `style` (list) has the user's
-# `dec` and `blank_zero`, and says whether the entries are `shares` of a row.
-# Its attribute `percent` marks the cells that had that sign.
+# `cells` (part of a grid) as a vector of numbers, without regard to any percent
+# signs. `style` (list) has the user's `dec` and `blank_zero`, and says whether
+# the entries are `shares` of a row.
 parse_cells <- function(source, cells, style) {
   distinct <- unique(as.vector(cells))
   at <- match(cells, distinct)
+  text <- trimws(distinct, whitespace = number_spaces)
+  dash <- grepl(zero_dash, text, perl = TRUE)
+  blank <- text == ""
+  # Refuses the first cell whose text is `bad` (logical).
   refuse <- function(bad, problem, remedy, class = "entries") {
-    first <- which(bad[at])[1L] # nolint: object_usage.
+    first <- which(bad[at])[1L]
+    cell <- if (any(blank[bad])) "an empty cell," else row_excerpt(cells[first])
+    problem <- paste(cell, problem)
     abort_file(source, c(
       x = "Line {rownames(cells)[row(cells)[first]]} has {problem}.",
       i = remedy, i = if (any(blank[bad])) error_cells(source)
     ), class)
   }
-  text <- trimws(distinct, whitespace = number_spaces)
-  dash <- grepl(zero_dash, text, perl = TRUE)
-  blank <- text == ""
+  places <- if (any(blank) && is_workbook(source)) cell_names(cells, blank[at])
   if (any(blank) && !style$blank_zero) {
-    refuse(blank, if (is_workbook(source)) {
-      paste("an empty cell,", cell_names(cells, blank[at])[1L])
-    } else {
-      "an empty cell, or too few"
-    }, "Fill it in, or use {.code blank_zero = TRUE} if an empty cell means
-        zero.")
+    refuse(blank, places[1L] %||% "or too few", "Fill it in, or use
+      {.code blank_zero = TRUE} if an empty cell means zero.")
   }
-  percent <- endsWith(text, "%") & !dash
+  percent <- endsWith(text, "%")
   text[percent] <- trimws(sub("%$", "", text[percent]), "right", number_spaces)
   text[dash | blank] <- "0"
-  values <- read_marks(source, text, style, function(bad, ...) {
-    refuse(bad, paste(row_excerpt(distinct[bad][1L]), ..1), ..2, ..3)
-  })
+  values <- read_marks(source, text, style, refuse)
   if (any(dash)) note_repair(source, "Read a dash as zero.")
-  if (any(blank)) note_empty_cells(source, cells, blank[at])
-  structure(values[at], dim = dim(cells), percent = percent[at])
-}
-
-# Announces that the `empty` (logical) ones among `cells` were read as zero.
-note_empty_cells <- function(source, cells, empty) {
-  note_repair(source, count = sum(empty), if (is_workbook(source)) {
-    "Read {count_of(count, 'empty cell')} as zero:
-     {list_some(cell_names(cells, empty), 12L)}. {error_cells(source)}"
-  } else {
-    "Read {count_of(count, 'empty cell')} as zero."
-  })
+  if (any(blank)) {
+    note_repair(source, count = sum(blank[at]), if (is.null(places)) {
+      "Read {count_of(count, 'empty cell')} as zero."
+    } else {
+      "Read {count_of(count, 'empty cell')} as zero: {list_some(places, 12L)}.
+       {error_cells(source)}"
+    })
+  }
+  values[at]
 }
 
 # A spreadsheet's names, such as "B3", for the `chosen` (logical) `cells`.
@@ -78,7 +73,7 @@ read_marks <- function(source, text, style, refuse) {
   best <- which.min(misses)
   if (misses[best] > 0) {
     refuse(is.na(readings[[best]]), "where a number should be", "Write every
-           entry as a number, with one kind of decimal mark.", "entries")
+           entry as a number, with one kind of decimal mark.")
   }
   differ <- readings[[1L]] != readings[[length(marks)]]
   if (all(misses == 0) && any(differ)) {
@@ -123,9 +118,11 @@ read_decimals <- function(text, dec) {
   values
 }
 
-# `values` (numeric) with the cells marked in `percent` (logical) as fractions.
-# Tables often print the sign on their first line only.
-apply_percent <- function(source, values, percent, style) {
+# `values` (numeric) as fractions where their `cells` (character) have a percent
+# sign. Tables often print it on their first line only.
+apply_percent <- function(source, values, cells, style) {
+  percent <- grepl("%", cells, fixed = TRUE, useBytes = TRUE)
+  percent[percent] <- grepl("[0-9]", cells[percent])
   if (!any(percent)) {
     return(values)
   }

@@ -23,7 +23,10 @@ unpack <- function(source, take) {
   }
   held <- c(held, bytes)
   if (!identical(utils::tail(held, length(end_mark)), end_mark)) {
-    abort_cut_short(source)
+    abort_file(source, c(
+      x = "Its compressed data are cut short or damaged.",
+      i = "Download or copy it again."
+    ))
   }
   take(utils::head(held, -length(end_mark)))
 }
@@ -53,11 +56,4 @@ copy_with_mark <- function(path, marked) {
   out <- opener(marked, "ab")
   on.exit(close(out))
   writeBin(end_mark, out)
-}
-
-abort_cut_short <- function(source) {
-  abort_file(source, c(
-    x = "Its compressed data are cut short or damaged.",
-    i = "Download or copy it again."
-  ))
 }

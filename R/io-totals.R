@@ -2,24 +2,48 @@
 
 total_name <- "^(grand|row|col|column)?(totals?|sums?):?$"
 
-# Each `row` and `column` (integer) of `table` (matrix) that is not a total.
-# `style$totals` (NULL or logical) is the user's word on the last of each, and
-# `style$keep` (character) has labels that the user gave as states.
-without_totals <- function(source, table, style) {
+# Each `row` and `column` (integer) of `table` (matrix or dgCMatrix) that is not
+# a total. `style$totals` (NULL or logical) is the user's word on the last of
+# each, and `style$keep` (character) has labels that the user gave as states.
+# Without that word, `choose` (typed_totals() or computed_totals()) decides.
+lines_without_totals <- function(source, table, style, choose) {
   kept <- list(row = seq_len(nrow(table)), column = seq_len(ncol(table)))
   if (isFALSE(style$totals) || is_finished_chain(table, style)) {
     return(kept)
   }
-  lines <- lapply(list(row = t(table), column = table), total_line, style)
-  if (is.null(style$totals)) check_totals(source, lines, style)
+  sides <- list(row = transpose(table), column = table)
+  lines <- Filter(Negate(is.null), lapply(sides, total_line, style))
+  if (is.null(style$totals)) lines <- choose(source, table, lines, style)
   for (side in names(lines)) {
-    total <- lines[[side]]
-    if (!is.null(total) && (total$sure || isTRUE(style$totals))) {
-      kept[[side]] <- kept[[side]][-total$at]
-      note_repair(source, "Removed the {side} of totals{total$label}.")
-    }
+    kept[[side]] <- kept[[side]][-lines[[side]]$at]
+    note_repair(source, "Removed the {side} of totals{lines[[side]]$label}.")
   }
   kept
+}
+
+# `table` (from memory or from an edge list) without its margins, as
+# addmargins() adds them. `totals`, `counts` and `keep` are as in `style`.
+without_margins <- function(source, table, totals, counts, keep = NULL) {
+  if (!is.null(totals)) check_flag(totals)
+  style <- list(totals = totals, counts = counts, keep = keep)
+  if (isFALSE(totals) || !may_have_margins(table) ||
+    is_finished_chain(table, style)) {
+    return(table)
+  }
+  kept <- lines_without_totals(source, table, style, computed_totals)
+  table <- table[kept$row, kept$column, drop = FALSE]
+  # addmargins() leaves the other lines of an unnamed matrix with empty labels.
+  dimnames(table) <- lapply(dimnames(table), \(x) if (any(x != "")) x)
+  table
+}
+
+# A quick look at `table`, which spares most tables the passes of total_line().
+may_have_margins <- function(table) {
+  labels <- as.character(unlist(dimnames(table)))
+  labels <- grep("sum|total", labels, TRUE, value = TRUE, useBytes = TRUE)
+  last <- table[nrow(table), ]
+  nrow(table) != ncol(table) || any(grepl(total_name, fold_labels(labels))) ||
+    abs(sum(last) - 2 * last[ncol(table)]) <= 0.02 * sum(last)
 }
 
 # A square table whose rows sum to 1 has no totals, whatever its labels say.
@@ -60,11 +84,12 @@ total_line <- function(table, style) {
   )
 }
 
-# Refuses totals of counts that do not add up, and margins that may be a state.
-# `lines` (list) has the `row` and the `column` from total_line().
-check_totals <- function(source, lines, style) {
+# The totals among `lines` (list, any `row` and `column` from total_line()) of a
+# table that someone typed. Refuses totals of counts that do not add up, and
+# margins that may be a state.
+typed_totals <- function(source, table, lines, style) {
   for (line in lines) {
-    if (style$counts && isFALSE(line$adds)) {
+    if (style$counts && !line$adds) {
       abort_file(source, c(
         x = "The line of totals{line$label}, is not the sum of the others.",
         i = "Look for a mistyped or missing entry. Use {.code totals = TRUE} to
@@ -72,66 +97,26 @@ check_totals <- function(source, lines, style) {
       ), "totals")
     }
   }
-  if (isFALSE(lines$row$sure) && isFALSE(lines$column$sure)) {
-    abort_unsure_totals(source)
-  }
+  sure <- Filter(\(line) line$sure, lines)
+  if (length(lines) == 2L && length(sure) == 0L) abort_unsure_totals(source)
+  sure
 }
 
-# `table` (matrix or dgCMatrix, from memory or from an edge list) without its
-# margins, as addmargins() adds them. `totals` (NULL or logical) is the user's,
-# `counts` (logical) says what the entries are, and `keep` is as in `style`.
-# Nobody typed such a table, so a line goes only if it is named and adds up.
-without_margins <- function(source, table, totals, counts, keep = NULL) {
-  if (!is.null(totals)) check_flag(totals)
-  if (isFALSE(totals) || !may_have_margins(table)) {
-    return(table)
-  }
-  style <- list(counts = counts, keep = keep)
-  if (is_finished_chain(table, style)) {
-    return(table)
-  }
-  sides <- list(row = transpose(table), column = table)
-  lines <- Filter(Negate(is.null), lapply(sides, total_line, style))
-  removed <- isTRUE(totals) | vapply(lines, \(x) x$named && x$adds, NA)
-  report_margins(source, table, lines[!removed])
-  for (side in names(lines)[removed]) {
-    total <- lines[[side]]
-    table <- if (side == "row") {
-      table[-total$at, , drop = FALSE]
-    } else {
-      table[, -total$at, drop = FALSE]
-    }
-    note_repair(source, "Removed the {side} of totals{total$label}.")
-  }
-  # addmargins() leaves the other lines of an unnamed matrix with empty labels.
-  dimnames(table) <- lapply(dimnames(table), \(x) if (any(x != "")) x)
-  table
-}
-
-# A quick look at `table`, which spares most tables the passes of total_line().
-may_have_margins <- function(table) {
-  labels <- as.character(unlist(dimnames(table)))
-  labels <- grep("sum|total", labels, TRUE, value = TRUE, useBytes = TRUE)
-  last <- table[nrow(table), ]
-  nrow(table) != ncol(table) || any(grepl(total_name, fold_labels(labels))) ||
-    abs(sum(last) - 2 * last[ncol(table)]) <= 0.02 * sum(last)
-}
-
-# Refuses or reports `lines` (list, from total_line()) that stay in `table`
-# though they look like totals.
-report_margins <- function(source, table, lines) {
-  both <- length(lines) == 2L && lines$row$adds && lines$column$adds
+# The same for a table that a program made, whose totals are named and add up.
+# Other lines that look like totals are refused or reported.
+computed_totals <- function(source, table, lines, style) {
+  removed <- vapply(lines, \(line) line$named && line$adds, NA)
+  left <- lines[!removed]
+  both <- length(left) == 2L && left$row$adds && left$column$adds
   labels <- colnames(table)
   if (both && !is.null(labels) && !all(looks_numeric(labels))) {
     abort_unsure_totals(source)
   }
-  for (side in names(Filter(\(line) both || line$sure, lines))) {
-    note_repair(source, "Kept a {side} that may hold
-      totals{lines[[side]]$label}. Use `totals = TRUE` to remove it, or `FALSE`
-      if it is a state.",
-      warning = "totals"
-    )
+  for (side in names(Filter(\(line) both || line$sure, left))) {
+    note_doubt(source, "Kept a {side} that may hold totals{left[[side]]$label}.
+      Use `totals = TRUE` to remove it, or `FALSE` if it is a state.", "totals")
   }
+  lines[removed]
 }
 
 abort_unsure_totals <- function(source) {

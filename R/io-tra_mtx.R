@@ -100,10 +100,7 @@ market_table <- function(source) {
     entries <- cbind(at[stored, , drop = FALSE], entries)
   }
   if (ncol(entries) == 2L) entries <- cbind(entries, 1)
-  if (symmetric) {
-    mirrored <- entries[, 1L] != entries[, 2L]
-    entries <- rbind(entries, entries[mirrored, c(2L, 1L, 3L), drop = FALSE])
-  }
+  if (symmetric) entries <- both_ways(entries)
   numbered_table(source, entries, n, 1L)
 }
 
@@ -176,7 +173,7 @@ number_lines <- function(source, lines, count, width, spare = 0L) {
 # The table of `entries` (matrix of from, to and value), on `n` states that are
 # numbered from `base` (integer). Entries for the same move add up.
 numbered_table <- function(source, entries, n, base) {
-  ends <- entries[, 1:2]
+  ends <- entries[, 1:2, drop = FALSE]
   bad <- ends != floor(ends) | ends < base | ends >= base + n
   if (any(bad)) {
     abort_file(source, c(
@@ -190,10 +187,7 @@ numbered_table <- function(source, entries, n, base) {
       i = if (abs(sum(entries[, 3L])) < 0.01 * max(entries[, 3L])) rates_advice
     ), "entries")
   }
-  side <- function(column) {
-    structure(as.integer(entries[, column] - base + 1),
-      levels = as.character(seq_len(n) + base - 1L), class = "factor"
-    )
-  }
-  edge_table(side(1L), side(2L), entries[, 3L], "file", add = TRUE)
+  states <- as.character(seq_len(n) + base - 1L)
+  at <- ends - base + 1
+  summed_matrix(at[, 1L], at[, 2L], entries[, 3L], states)
 }

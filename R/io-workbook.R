@@ -11,21 +11,17 @@ check_sheet <- function(source, sheet) {
 workbook_grid <- function(source, sheet) {
   check_installed("readxl", "read a workbook")
   sheets <- guard_read(source, readxl::excel_sheets(source$path))
-  read <- function(sheet) {
-    check_sheet_size(source, sheet)
-    sheet_cells(source, sheet, "list")
-  }
   known <- if (is.numeric(sheet)) seq_along(sheets) else sheets
-  if (is.null(sheet)) {
-    tables <- Filter(length, lapply(sheets, read))
-  } else if (is.atomic(sheet) && isTRUE(sheet %in% known)) {
-    tables <- Filter(length, list(read(sheet)))
-  } else {
+  if (!is.null(sheet) && !(is.atomic(sheet) && isTRUE(sheet %in% known))) {
     abort_file(source, c(
       x = "It has no {.arg sheet} {describe(sheet)}.",
       i = "Its sheets are {list_labels(sheets, 12L)}."
     ))
   }
+  tables <- Filter(length, lapply(sheet %||% sheets, function(sheet) {
+    check_sheet_size(source, sheet)
+    sheet_cells(source, sheet, "list")
+  }))
   if (length(tables) == 0L) abort_empty_file(source)
   if (length(tables) > 1L) {
     abort_file(source, c(

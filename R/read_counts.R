@@ -58,8 +58,9 @@ read_counts <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
   check_path(file)
   lag <- check_lag(lag)
   if (!is.null(layout)) check_choice(layout, c(table_layouts, history_layouts))
-  given <- rlang::names2(list(...))
-  if (all(given != "")) check_given_once(list(...))
+  dots <- list(...)
+  given <- rlang::names2(dots)
+  if (all(given != "")) check_given_once(dots)
   moves <- list(from = from, to = to, n = n)
   if (any(lengths(moves) > 0L)) {
     layout <- check_choice(layout %||% "edges", "edges", "layout")
@@ -86,14 +87,12 @@ read_counts <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
   source <- open_source(file, encoding)
   table <- source_table(source, header, layout, sheet, rename, sep, list(
     dec = dec, blank_zero = blank_zero, totals = totals, counts = TRUE,
-    shares = FALSE, moves = c(moves, list(na = list(...)[["na"]])),
+    shares = FALSE, moves = c(moves, list(na = dots$na)),
     keep = c(given_labels(drop), given_labels(absorbing))
   ))
-  table <- settle_count_sides(source, table, list(...)$states, drop, absorbing)
+  table <- settle_count_sides(source, table, dots$states, drop, absorbing)
   report_twins(source, union(rownames(table), colnames(table)))
-  counts <- table_counts(
-    table, "file", list(...)[["design"]], list(...)[["states"]], totals = FALSE
-  )
+  counts <- table_counts(table, "file", dots$design, dots$states, FALSE)
   counts$notes <- c(source$notes, counts$notes)
   counts
 }
