@@ -70,7 +70,7 @@ draw_group_moves <- function(x) {
   dimnames(residuals) <- list(labels, groups)
   residuals[cbind(move, match(cells$group, groups))] <- cells$residual
   draw_residuals(residuals,
-    main = "Worst moves: too many (red), too few (blue)", ylab = "Move",
+    main = "Too many (red), too few (blue)", ylab = "Worst moves",
     xlab = sub("^(.)", "\\U\\1", x$compared, perl = TRUE)
   )
 }

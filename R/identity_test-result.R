@@ -133,7 +133,7 @@ say_identity_findings <- function(x, most, cells) {
   }
   if (!is.null(x$estimated_from)) {
     say(
-      "The reference is an estimate, from ", x$estimated_from, ". Its error ",
+      "The reference is an estimate: ", x$estimated_from, ". Its error ",
       "is allowed for, by ", x$calibration, "."
     )
   }

@@ -44,7 +44,12 @@ plot_table_test <- function(x, main, draw_more = NULL) {
     graphics::text(0.5, 0.5, "Nothing to test: there is no degree of freedom.")
     return(invisible(x))
   }
-  with_par(mfrow = c(1L, 2L + !is.null(draw_more)), {
+  with_par(mfrow = c(1L, 2L), {
+    if (!is.null(draw_more)) {
+      # Three panels fit side by side only on a wide page.
+      size <- graphics::par("din")
+      graphics::layout(if (size[1L] > 2 * size[2L]) t(1:3) else cbind(1:2, 3L))
+    }
     draw_by_state(-log10(pmax(states$p_adjusted, 1e-16)), states[[1L]],
       marked = states$p_adjusted <= x$alpha,
       lines = stats::setNames(-log10(x$alpha), paste("p =", x$alpha)),

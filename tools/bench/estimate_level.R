@@ -48,11 +48,8 @@ panel <- function(n, years, correlation = 0) {
   book
 }
 as_paths <- function(book, stopped = FALSE) {
-  paths <- lapply(seq_len(nrow(book)), function(unit) {
-    path <- book[unit, ]
-    if (stopped) path[seq_len(match(6, path, length(path)))] else path
-  })
-  trajectories(paths, states = grades)
+  kept <- !stopped | cbind(TRUE, book[, -ncol(book)] < 6)
+  trajectories(unname(split(book[kept], row(book)[kept])), states = grades)
 }
 count <- function(book) {
   matrix(tabulate(book[, -ncol(book)] + 6 * (book[, -1] - 1), 36), 6)
@@ -62,9 +59,8 @@ cohort <- function(...) transition_counts(count(panel(...)), design = "cohort")
 # The matrix of `book`, as it would be printed, with its totals.
 publish <- function(book, ...) {
   counts <- count(book)
-  markov_chain(round(counts / pmax(rowSums(counts), 1), 4),
-    absorbing = "6", n = rowSums(counts), ...
-  )
+  printed <- rbind(round(prop.table(counts[-6, ], 1), 4), 1:6 == 6)
+  markov_chain(printed, normalize = TRUE, n = c(rowSums(counts)[-6], NA), ...)
 }
 against <- function(...) identity_test(..., replicates = 99)
 
