@@ -16,8 +16,8 @@
 #' [intervals][fit_chain-methods] treat whole paths as the units of sampling.
 #'
 #' A fitted chain is an estimate. A test that takes it as a known reference
-#' rejects too often, so [identity_test()] warns; compare two samples with
-#' [homogeneity_test()] instead.
+#' rejects too often, and warns. [identity_test()] allows for the error of a
+#' plain fit, by comparing the new data with the fit's own.
 #'
 #' @section Groups and histories:
 #' With `by`, each group is fitted on its own, on the same states. A move

@@ -89,8 +89,8 @@ Paths with survey weights (see \code{\link[=trajectories]{trajectories()}}) give
 \link[=fit_chain-methods]{intervals} treat whole paths as the units of sampling.
 
 A fitted chain is an estimate. A test that takes it as a known reference
-rejects too often, so \code{\link[=identity_test]{identity_test()}} warns; compare two samples with
-\code{\link[=homogeneity_test]{homogeneity_test()}} instead.
+rejects too often, and warns. \code{\link[=identity_test]{identity_test()}} allows for the error of a
+plain fit, by comparing the new data with the fit's own.
 }
 \section{Groups and histories}{
 

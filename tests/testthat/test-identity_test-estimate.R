@@ -166,3 +166,60 @@ test_that("segments are tested against an estimate, on any number of threads", {
   expect_identical(tests[[1]]$exact, c(TRUE, TRUE))
   expect_true(tests[[1]]$rejected[2])
 })
+
+test_that("a fit's `allowed` rules moves out, and its prior adds no data", {
+  test <- function(...) {
+    set.seed(1)
+    reference <- fit_chain(cohort(old), absorbing = "3", ...)
+    identity_test(cohort(new), reference, replicates = 99)
+  }
+  expect_identical(test(allowed = old + diag(3) > 0)$impossible$n, 2)
+  smoothed <- test(prior = 50)
+  expect_identical(smoothed$p.value, test()$p.value)
+  expect_match(smoothed$cautions, "counts behind the fit", all = FALSE)
+})
+
+test_that("a fit to a balanced panel is compared path by path, exactly", {
+  set.seed(1)
+  chain <- markov_chain(three_states)
+  panel <- function() simulate(chain, 60, length = 5)
+  for (reversible in c(FALSE, TRUE)) {
+    reference <- fit_chain(panel(), reversible = reversible)
+    result <- identity_test(panel(), reference, replicates = 19)
+    expect_match(result$calibration, "whole paths")
+    expect_true(result$exact)
+  }
+  counted <- identity_test(transition_counts(panel()), reference)
+  expect_false(counted$exact)
+})
+
+test_that("the drift follows the reference's order of states", {
+  set.seed(1)
+  states <- c("low", "mid", "high")
+  paths <- replicate(2, sample(states, 200, TRUE), simplify = FALSE)
+  reference <- fit_chain(paths[[2]], states = states)
+  drift <- function(x, reference) {
+    parts <- identity_test(x, reference, replicates = 19)$parts
+    parts$value[parts$part == "drift"]
+  }
+  numbers <- lapply(paths, match, states)
+  expect_equal(
+    drift(paths[[1]], reference), drift(numbers[[1]], fit_chain(numbers[[2]]))
+  )
+})
+
+test_that("pairs at a lag are not taken for independent moves", {
+  rain <- alofi_rain$rain
+  lagged <- fit_chain(transition_counts(rain[1:500], lag = 2))
+  expect_warning(identity_test(rain[-(1:500)], lagged, replicates = 19),
+    class = "ergodic_warning_fitted_reference"
+  )
+})
+
+test_that("a fit and a homogeneity test saved by release 0.1.0 still serve", {
+  set.seed(1)
+  saved <- readRDS(test_path("fixtures", "0.1.0", "all.rds"))$objects
+  path <- simulate(saved$fit, length = 100)
+  expect_true(identity_test(path, saved$fit, replicates = 19)$exact)
+  expect_length(marks_by_panel(plot(saved$homogeneity_test)), 3L)
+})
