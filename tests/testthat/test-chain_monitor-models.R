@@ -102,6 +102,24 @@ test_that("a vector goes on from the last of some trajectories", {
   expect_true(glance(together)$exact)
 })
 
+test_that("a vector keeps the clock of the trajectories before it", {
+  weather <- c("dry", "wet", "wet", "dry", "wet", "dry")
+  years <- seq(2001, by = 5, length.out = 6)
+  model <- by_parity("time")
+  feed <- function(rows) {
+    update(chain_monitor(model), trajectories(
+      data.frame(time = years, state = weather)[rows, ],
+      time = "time", state = "state", step = 5
+    ))
+  }
+  whole <- feed(1:6)$memory
+  expect_identical(update(feed(1:4), weather[5:6])$memory, whole)
+  expect_identical(
+    update(feed(1:4), weather[5:6], times = years[5:6])$memory, whole
+  )
+  expect_error(update(feed(1:4), "dry", times = 2026), "rise by 5")
+})
+
 test_that("thin contexts add up, and memory does not grow", {
   set.seed(4)
   monitor <- chain_monitor(health_by_age())
