@@ -13,6 +13,8 @@ articles:
       - ergodic
       - getting-data-in
       - rating-matrix
+      - health-model
+      - seasonal-rain
       - assumptions
       - monitoring
       - comparing-chains
