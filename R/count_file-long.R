@@ -36,7 +36,7 @@ tally_long <- function(source, arguments, options) {
 # The tally from one reading of the file under `plan`. Counting stops if the
 # meaning of the `times` changes: see chunk_clock().
 pass_long <- function(source, plan, times, arguments, options) {
-  tally <- new_tally(arguments, options$lag)
+  tally <- new_tally(arguments, options)
   add <- function(rows, last = FALSE) {
     if (!is.null(tally$waiting)) rows <- Map(c, tally$waiting, rows)
     clock <- chunk_clock(times, spell_times(rows$time, rows$end))
@@ -59,15 +59,17 @@ pass_long <- function(source, plan, times, arguments, options) {
 
 # The tally of a table under `plan` that has a whole path in each row.
 tally_joined <- function(source, plan, arguments, options) {
-  tally <- new_tally(arguments, options$lag)
+  check_clock_keys(options[["by"]])
+  tally <- new_tally(arguments, options)
   show_notes(source, each_table_chunk(source, plan, options, function(rows) {
     tally_piece(tally, joined_piece(source, plan, rows), FALSE)
   }))
   tally
 }
 
-# Adds `rows` (list of `state` codes and any `id`, `time` and `end`), which have
-# `clock`. Their last row waits, unless it is the `last` (logical) of the file.
+# Adds `rows` (list of `state` codes and any `id`, `time`, `end` and keys),
+# which have `clock`. Their last row waits, unless it is the `last` (logical) of
+# the file.
 add_rows <- function(source, tally, rows, clock, last) {
   n <- length(rows$state)
   continues <- !is.null(tally$waiting)
@@ -75,6 +77,7 @@ add_rows <- function(source, tally, rows, clock, last) {
   remember_units(source, tally, if (continues) units$ids[-1L] else units$ids)
   check_time_order(source, units, clock)
   laid <- lay_rows(units, clock, rows$state)
+  if (!is.null(tally$by)) laid <- with_keys(laid, rows, units, clock, tally$by)
   if (!last) {
     held <- if (is.null(clock$every)) {
       laid$periods[n] %||% 1
@@ -87,10 +90,28 @@ add_rows <- function(source, tally, rows, clock, last) {
   if (!is.null(laid$intervals)) {
     tally$intervals <- range(tally$intervals, laid$intervals)
   }
+  if (!is.null(laid$origins)) {
+    tally$origins <- range(tally$origins, laid$origins)
+  }
   rlang::env_bind(tally,
     waiting = lapply(rows, `[`, n), clock = clock,
     gaps = sum(tally$gaps, laid$gaps), pairs = sum(tally$pairs, laid$pairs)
   )
+}
+
+# `laid` (from lay_rows(), for these `rows`, `units` and `clock`) with what
+# tally_strata() needs for the keys `by` (character).
+with_keys <- function(laid, rows, units, clock, by) {
+  covariates <- setdiff(by, clock_keys)
+  if (length(covariates) > 0L) {
+    row <- lay_rows(units, clock, seq_along(rows$state))$codes
+    columns <- as.list(rows)[names(key_roles(covariates))]
+    laid$covariates <- stats::setNames(lapply(columns, `[`, row), covariates)
+  }
+  if ("time" %in% by && !is.null(clock$time)) {
+    laid[["time"]] <- row_times(laid_paths(laid, clock, NULL))
+  }
+  laid
 }
 
 # As number_units(), but each run of equal `id` is a unit.

@@ -14,7 +14,9 @@ count_move_rows <- function(source, asked, design, arguments, options) {
   moves <- NULL
   add <- function(rows) {
     rows <- data.table::rbindlist(list(moves, rows))
-    move <- data.table::frankv(rows, c("from", "to"), ties.method = "dense")
+    move <- data.table::frankv(rows, setdiff(names(rows), "n"),
+      ties.method = "dense"
+    )
     check_memory(200 * max(move), "Keeping the distinct moves")
     moves <<- lapply(rows, `[`, !duplicated(move))
     moves$n <<- as.vector(rowsum(rows$n, move, reorder = FALSE))
@@ -25,20 +27,26 @@ count_move_rows <- function(source, asked, design, arguments, options) {
   ends <- unify_numbers(source, moves[c("from", "to")])
   counts <- count_moves(ends[[1L]], ends[[2L]], moves$n, "file", design,
     arguments[["states"]], arguments[["na"]],
-    totals = if (is.null(plan$at$n)) FALSE, sorted = is.null(plan$at$n)
+    totals = if (is.null(plan$at$n)) FALSE, sorted = is.null(plan$at$n),
+    keys = stats::setNames(
+      lapply(moves[plan$keys], typed_labels, decimal_mark(source)), options$by
+    )
   )
   report_labels(source, counts$states, NULL, arguments)
   counts$notes <- c(source$notes, counts$notes)
   counts
 }
 
-# As plan_long(), with the roles `from`, `to` and any `n`.
+# As plan_long(), with the roles `from`, `to`, any `n`, and those of the `keys`.
 plan_moves <- function(source, asked, options) {
   grid <- top_grid(source, check_separator(options$sep))
   names <- unlist(Filter(is.character, asked))
   plan <- find_header(source, grid, list(columns = names), options)
   header <- header_frame(plan$names)
-  plan$at <- find_move_columns(source, header, respell_moves(asked, header))
+  keys <- key_positions(header, options[["by"]])
+  asked <- respell_moves(asked, header)
+  plan$at <- c(find_move_columns(source, hide_keys(header, keys), asked), keys)
+  plan$keys <- names(keys)
   c(plan, list(
     line = as.double(rownames(grid)[plan$row]) + plan$headed,
     text = unlist(plan$at, use.names = FALSE), rename = options$rename,
@@ -46,8 +54,9 @@ plan_moves <- function(source, asked, options) {
   ))
 }
 
-# A data frame of `from` and `to` (labels) and `n`, from the file at the `path`
-# of `source`. As in long_rows(), it is `closed` if a row of totals ended it.
+# A data frame of `from` and `to` (labels), any keys and `n`, from the file at
+# the `path` of `source`. As in long_rows(), it is `closed` if a row of totals
+# ended it.
 read_move_rows <- function(source, plan) {
   fields <- read_long_fields(source, plan)
   check_row_widths(source, fields, length(plan$names), plan$line)
@@ -78,5 +87,9 @@ read_move_rows <- function(source, plan) {
     }
     n[kept] <- as.double(text[kept])
   }
-  structure(list2DF(lapply(c(ends, list(n = n)), `[`, kept)), closed = closed)
+  keys <- lapply(plan$at[plan$keys], function(column) {
+    field_labels(source, fields[[column]], TRUE)
+  })
+  columns <- c(ends, keys, list(n = n))
+  structure(list2DF(lapply(columns, `[`, kept)), closed = closed)
 }

@@ -6,8 +6,9 @@ longest_whole_line <- 2^16
 # The tally of `source`, whose `layout` (string) is "paths" or "fasta".
 # `arguments` and `options` (lists) are count_file()'s.
 tally_sequences <- function(source, layout, arguments, options) {
+  check_clock_keys(options[["by"]])
   options <- sequence_options(layout, arguments, options)
-  tally <- new_tally(arguments, options$lag)
+  tally <- new_tally(arguments, options)
   fasta <- layout == "fasta"
   progress <- new.env()
   if (!fasta) {

@@ -2,11 +2,13 @@
 # `counter`, the `labels` that its codes stand for, in the order in which the
 # chunks showed them, and the user's `states` and `na`.
 
-# `arguments` (list) are the dots of count_file(), and `lag` (number) its own.
-new_tally <- function(arguments, lag) {
+# `arguments` (list) are the dots of count_file(), and `options` (list) has its
+# `lag` and `by`.
+new_tally <- function(arguments, options) {
   tally <- rlang::env(rlang::empty_env(),
     states = arguments[["states"]], na = arguments[["na"]],
-    labels = character(), lag = lag, counter = cpp_new_counter(lag)
+    labels = character(), lag = options$lag, by = options[["by"]],
+    counter = cpp_new_counter(options$lag)
   )
   state_coding(character(), NULL, "file", tally$states, tally$na)
   tally
@@ -24,6 +26,9 @@ tally_codes <- function(tally, labels) {
 
 # add_paths(), for `paths` that have the codes of `tally`.
 tally_paths <- function(tally, paths, continues) {
+  if (!is.null(tally$by) && length(paths$lengths) > 0L) {
+    paths <- tally_strata(tally, paths, continues)
+  }
   stored <- add_paths(tally$counter, paths, length(tally$labels), continues)
   check_memory(200 * stored, "Keeping the distinct moves and paths")
 }
@@ -34,11 +39,19 @@ tally_piece <- function(tally, piece, continues) {
   tally_paths(tally, piece, continues)
 }
 
-# The counts in `tally`, once the file has ended.
-tally_counts <- function(tally) {
+# The counts in `tally`, once `source` has ended.
+tally_counts <- function(source, tally) {
   counted <- core(cpp_close_counter(tally$counter))
   irregular <- is_uneven(tally$intervals, tally$clock$unit)
-  counts <- path_counts(tally$labels, counted, tally$lag, irregular)
+  clock <- spaced_clock(tally$clock, tally)
+  if (!is.null(tally$strata)) {
+    counted$paths <- untag_shapes(counted$paths, tally$tags, tag_span)
+    counted$strata <- tally$strata
+    counted <- type_strata(counted, clock, decimal_mark(source))
+  }
+  counts <- path_counts(
+    tally$labels, counted, tally$lag, irregular, clock = clock
+  )
   if (is.null(tally$states)) check_not_joined(tally$labels, "file")
   check_some_moves(counts, "file")
   coding <- state_coding(

@@ -16,9 +16,9 @@
 #' [transition_counts.DBIConnection()], which takes rows in any order.
 #'
 #' @section Cost:
-#' Memory holds one chunk, the distinct moves and shapes of paths, and the name
-#' of each unit: 4 bytes for a whole number, and about 80 for text. It does not
-#' otherwise grow with the rows.
+#' Memory holds one chunk, the distinct moves and shapes of paths in each
+#' stratum, and the name of each unit: 4 bytes for a whole number, and about 80
+#' for text. It does not otherwise grow with the rows.
 #'
 #' The file is read once, with these exceptions. It is read again with `every`,
 #' which needs the last date first, and if a later chunk changes what the times
@@ -35,6 +35,9 @@
 #' @param from,to,n Names or positions of the columns of a table that has one
 #'   move to a row, or `n` of them, in any order. Only `n` holds counts, which
 #'   must be plain whole numbers.
+#' @param by Character: the keys by which to split the counts, as in
+#'   [transition_counts()]: `"time"`, `"step"` or the names of columns. A column
+#'   is read as the covariates of [read_trajectories()] are.
 #' @param layout String: `"long"`, `"paths"` or `"fasta"`. By default it is
 #'   chosen as in [read_trajectories()].
 #' @param chunk_size Whole number of bytes to read at a time.
@@ -56,11 +59,20 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
                        encoding = "UTF-8", sep = NULL, skip = 0,
                        chunk_size = 2^23,
                        threads = getOption("ergodic.threads", 2L), lag = 1,
-                       from = NULL, to = NULL, n = NULL, design = NULL) {
+                       from = NULL, to = NULL, n = NULL, design = NULL,
+                       by = NULL) {
   arguments <- list(...)
   options <- history_options(arguments, header, rename, sep, skip, threads)
   options$chunk_size <- check_whole(chunk_size, 1, 2^30)
   options$lag <- check_lag(lag)
+  options$by <- check_strata_by(by, options$lag)
+  for (name in intersect(c("covariates", "weight"), names(arguments))) {
+    abort(c(
+      "{.arg {name}} cannot be used in counting a file.",
+      i = "To split the counts by columns, name them in {.arg by}. To keep
+           covariates or weights, use {.fn read_trajectories}."
+    ))
+  }
   check_memory(20 * chunk_size, "A chunk of this size", "Lower `chunk_size`.")
   source <- open_stream(file, encoding)
   moves <- list(from = from, to = to, n = n)
@@ -83,7 +95,7 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
     tally_sequences(source, layout, arguments, options)
   }
   report_renamed(source, rename)
-  counts <- tally_counts(tally)
+  counts <- tally_counts(source, tally)
   report_labels(source, counts$states, tally$ids, arguments)
   counts$notes <- c(source$notes, tally$notes)
   counts

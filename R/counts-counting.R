@@ -26,14 +26,16 @@ counts_clock <- function(paths) {
 }
 
 # The counts on `states` (character) that any route has `counted` (list of
-# `cells` and the shapes of `paths`) at `lag` (number). `irregular` (logical)
-# says that the times were, and `clock` is the one to keep. Overlapping pairs
-# have no design to simulate.
+# `cells`, the shapes of `paths` and any `strata`) at `lag` (number).
+# `irregular` (logical) says that the times were, and `clock` is the one to
+# keep. Overlapping pairs have no design to simulate.
 path_counts <- function(states, counted, lag, irregular, notes = NULL,
                         clock = NULL) {
   kind <- if (lag == 1) "paths" else "unknown"
-  design <- new_design(kind, counted$paths, irregular)
-  new_counts(states, counted$cells, design, notes, lag = lag, clock = clock)
+  design <- new_design(kind, counted$paths, irregular,
+    keys = setdiff(names(counted$strata), c("time", cell_columns))
+  )
+  new_counts(states, counted$cells, design, notes, counted$strata, lag, clock)
 }
 
 # The user's `lag`.
@@ -62,19 +64,6 @@ add_paths <- function(counter, paths, n_states, continues = FALSE) {
   core(cpp_add_paths(
     counter, paths$codes, paths$lengths, first, n_states, continues
   ))
-}
-
-# count_paths() with `strata`. `keys` (data frame) has a row for each code, and
-# a move has the keys of the row where it begins.
-count_strata <- function(paths, keys) {
-  stratum <- data.table::frankv(keys, ties.method = "dense")
-  counted <- core(cpp_count_strata(paths$codes, paths$lengths, stratum))
-  row_of <- integer(max(stratum, 0L))
-  row_of[stratum] <- seq_along(stratum)
-  strata <- c(lapply(keys, `[`, row_of[counted$stratum]), counted$cells)
-  counts <- count_paths(paths)
-  counts$strata <- sum_moves(strata)
-  counts
 }
 
 # The counts of one `path` (vector or factor), without coding its steps. NULL if

@@ -14,9 +14,6 @@
 #' @name trajectories
 NULL
 
-# The keys that every move has, without a covariate.
-clock_keys <- c("time", "step")
-
 # The positions in `frame` (data frame) of the user's `covariates`, named as
 # they will be kept. NULL if there are none.
 find_covariates <- function(frame, covariates, arg = "covariates") {
@@ -115,19 +112,6 @@ path_weights <- function(values, of_row, paths) {
     )
   }
   weights
-}
-
-# Are the `covariates` and `weights` of `x` (trajectories) in step with it?
-has_sound_columns <- function(x) {
-  covariates <- x[["covariates"]]
-  weights <- x[["weights"]]
-  all(
-    is.null(covariates) || is_table_of(covariates, unique(names(covariates))) &&
-      nrow(covariates) == length(x$codes),
-    is.null(weights) || is.numeric(weights) &&
-      length(weights) == length(x$lengths) &&
-      all(is.finite(weights) & weights >= 0)
-  )
 }
 
 # Will `x` (data in any form) have weights as trajectories?

@@ -4,18 +4,19 @@
 # NULL) has `start`, `length` and `n`, and may have `end`, `gaps`, `first` and
 # `stays`: the moves, after any last gap, by which a path ends in staying in its
 # last state. Equal shapes are merged and sorted, so equal designs are
-# identical. `irregular` (logical or NULL) says that the times were.
-new_design <- function(kind, paths = NULL, irregular = NULL) {
+# identical. `irregular` (logical or NULL) says that the times were. `keys`
+# (character) name further columns of `paths` to keep.
+new_design <- function(kind, paths = NULL, irregular = NULL, keys = NULL) {
   column <- function(values) rep_len(values, length(paths$n))
   shapes <- if (kind != "unknown") {
     end <- column(as.integer(paths$end %||% NA))
-    sum_rows(list(
+    sum_rows(c(list(
       start = as.integer(paths$start), end = end,
       length = column(as.double(paths$length)),
       gaps = column(as.character(paths$gaps %||% "")),
       first = column(as.double(paths$first %||% 1)), n = as.double(paths$n),
       stays = replace(column(as.double(paths$stays %||% NA)), is.na(end), NA)
-    ))
+    ), as.list(paths)[keys]))
   }
   design <- list(kind = kind, paths = shapes)
   if (isTRUE(irregular)) design$irregular <- TRUE
@@ -23,6 +24,11 @@ new_design <- function(kind, paths = NULL, irregular = NULL) {
 }
 
 shape_columns <- c("start", "end", "length", "gaps", "first", "n", "stays")
+
+# The names of the keys that the paths of `design` have.
+design_keys <- function(design) {
+  setdiff(names(design$paths), shape_columns)
+}
 
 # `design` without the stays in states that `cells` (data frame) leave. Only in
 # a state that is never left can they show whether recording stopped, and
@@ -35,7 +41,7 @@ forget_stays <- function(design, cells) {
     return(design)
   }
   paths$stays[staying[left]] <- 0
-  new_design(design$kind, paths, design$irregular)
+  new_design(design$kind, paths, design$irregular, design_keys(design))
 }
 
 # For each of `gaps` (character, such as "3-3,7-9"), its positions as numbers.
@@ -65,7 +71,7 @@ has_design_fields <- function(design, format) {
       unknown = is.null(design$paths),
       paths = ,
       cohort = ,
-      path = is_table_of(design$paths, columns)
+      path = is_table_of(design$paths, c(columns, design_keys(design)))
     ) && is.character(design$kind)
 }
 

@@ -1,6 +1,9 @@
 # The keys of each row of some paths: its time, its step and its covariates. A
 # move has the keys of the row where it begins.
 
+# The keys that every move has, without a covariate.
+clock_keys <- c("time", "step")
+
 # A data frame with a row for each code of `paths` (trajectories), and a column
 # for each of `by` (character): "time", "step" or the names of covariates.
 path_keys <- function(paths, by) {

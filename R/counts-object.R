@@ -103,7 +103,10 @@ restate_counts <- function(counts, states, arg, owner = "the reference") {
   }
   new_counts(
     states, recode(cells, c("from", "to")),
-    new_design(design$kind, recode(paths, c("start", "end")), design$irregular),
+    new_design(
+      design$kind, recode(paths, c("start", "end")), design$irregular,
+      design_keys(design)
+    ),
     counts$notes, recode(counts$strata, c("from", "to")), counts$lag,
     counts$clock
   )

@@ -59,6 +59,19 @@ check_trajectories <- function(x, arg) {
   })
 }
 
+# Are the `covariates` and `weights` of `x` (trajectories) in step with it?
+has_sound_columns <- function(x) {
+  covariates <- x[["covariates"]]
+  weights <- x[["weights"]]
+  all(
+    is.null(covariates) || is_table_of(covariates, unique(names(covariates))) &&
+      nrow(covariates) == length(x$codes),
+    is.null(weights) || is.numeric(weights) &&
+      length(weights) == length(x$lengths) &&
+      all(is.finite(weights) & weights >= 0)
+  )
+}
+
 # `paths` of format 1. If their times were irregular, those are `lost_times`.
 migrate_trajectories <- function(paths) {
   migrated <- new_trajectories(

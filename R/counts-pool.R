@@ -47,7 +47,8 @@ key_kind <- function(key) {
 }
 
 # The design of samples that have `designs` (list), on the same states. The
-# first is not sorted again, so that a running total costs only a copy.
+# first is not sorted again, so that a running total costs only a copy, unless
+# the paths have keys.
 pool_designs <- function(designs) {
   kinds <- vapply(designs, `[[`, "", "kind")
   kind <- if ("unknown" %in% kinds) {
@@ -59,6 +60,12 @@ pool_designs <- function(designs) {
   }
   paths <- lapply(designs, `[[`, "paths")
   irregular <- any(unlist(lapply(designs, `[[`, "irregular")))
+  keys <- lapply(designs, design_keys)
+  if (any(lengths(keys) > 0L)) {
+    keys <- Reduce(intersect, keys)
+    paths <- lapply(paths, `[`, c(shape_columns, keys))
+    return(new_design(kind, data.table::rbindlist(paths), irregular, keys))
+  }
   design <- new_design(kind, data.table::rbindlist(paths[-1L]), irregular)
   if (kind != "unknown") {
     design$paths <- list2DF(core(

@@ -63,18 +63,25 @@ table_counts <- function(x, arg, design = NULL, states = NULL, totals = NULL) {
   counts$design <- stated_design(counts, design, arg)
   counts$design$irregular <- old$design$irregular
   counts$clock <- old$clock
+  if (!is.null(old$strata)) {
+    counts$strata <- restate_counts(old, counts$states, arg)$strata
+  }
   counts
 }
 
 # The counts in `frame` (data frame, the argument `arg`). `asked` (list) has the
-# user's `from`, `to` and `n`, and the dots go to count_moves().
-frame_moves <- function(frame, arg, asked = list(), ...) {
+# user's `from`, `to` and `n`, and `by` (character or NULL) names the columns of
+# keys. The dots go to count_moves().
+frame_moves <- function(frame, arg, asked = list(), ..., by = NULL) {
   if (!is.data.frame(frame)) check_unused(asked, "a data frame")
   frame <- as.data.frame(frame)
   source <- memory_source(arg)
-  at <- find_move_columns(source, frame, asked)
+  keys <- key_positions(frame, by)
+  at <- find_move_columns(source, hide_keys(frame, keys), asked)
   n <- if (!is.null(at[["n"]])) frame[[at$n]]
-  counts <- count_moves(frame[[at$from]], frame[[at$to]], n, arg, ...)
+  counts <- count_moves(frame[[at$from]], frame[[at$to]], n, arg, ...,
+    keys = if (!is.null(by)) covariate_columns(frame, stats::setNames(keys, by))
+  )
   counts$notes <- c(source$notes, counts$notes)
   counts
 }
@@ -83,10 +90,11 @@ frame_moves <- function(frame, arg, asked = list(), ...) {
 # of states) in the argument `arg`. Repeated moves add up, and those with a
 # missing state are skipped, with a note. `design`, `states`, `na` and `totals`
 # are as in transition_counts(). States without levels are `sorted` (logical),
-# or else come in the order of their first appearance.
+# or else come in the order of their first appearance. `keys` (list of columns,
+# or NULL) split the moves into strata.
 count_moves <- function(from, to, n = NULL, arg = "x", design = NULL,
                         states = NULL, na = NULL, totals = NULL,
-                        sorted = is.null(n)) {
+                        sorted = is.null(n), keys = NULL) {
   source <- memory_source(arg)
   if (length(from) == 0L) abort_no_data(arg)
   coded <- encode_states(list(from, to), arg, na = na)
@@ -99,6 +107,11 @@ count_moves <- function(from, to, n = NULL, arg = "x", design = NULL,
   counts <- table_counts(table, arg, design, states,
     totals = if (is.null(n)) FALSE else totals
   )
+  if (length(keys) > 0L) {
+    counts <- split_counted_rows(counts, list(
+      from = labels[rows], to = labels[-rows], n = n %||% rep(1, length(rows))
+    ), keys, arg)
+  }
   counts$notes <- c(source$notes, counts$notes)
   counts
 }

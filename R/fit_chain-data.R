@@ -49,7 +49,8 @@ sample_paths <- function(x, ..., spec) {
 
 # transition_counts(x, ...), if they are enough for `spec`.
 sample_counts <- function(x, ..., spec) {
-  counts <- transition_counts(x, ...)
+  in_columns <- is.data.frame(x) && all(spec$by %in% names(x))
+  counts <- transition_counts(x, ..., by = if (in_columns) spec$by)
   needs <- c(
     order = spec$order > 1L, timed = !is.null(spec$timed),
     by = !all(spec$by %in% strata_keys(counts)),

@@ -23,9 +23,13 @@ read_long <- function(source, arguments, options) {
   if (!is.null(plan$joiner)) {
     rows <- do.call(new_trajectories, joined_piece(source, plan, rows))
   }
+  for (role in plan$kept) {
+    rows[[role]] <- typed_labels(rows[[role]], decimal_mark(source))
+  }
   list(
     x = rows, id = NULL, time = NULL, state = NULL,
-    end = if (!is.null(plan$at$end)) "end"
+    end = if (!is.null(plan$at$end)) "end", covariates = plan$covariates,
+    weight = if (!is.null(plan$at$weight)) "weight"
   )
 }
 
@@ -33,6 +37,8 @@ read_long <- function(source, arguments, options) {
 # find_header(): the `line` of the first data, the positions `at` of the roles,
 # those of them to read as `text`, and the `suspects`: columns that are named as
 # units are. Any `joiner` joins the states of a path in each field of states.
+# The roles that are `kept` beside the states are those of the `covariates`,
+# which has their names, and any weight.
 plan_long <- function(source, arguments, options, grid = NULL) {
   joiner <- if (joins_states(source, arguments, options)) options$sep
   grid <- grid %||% if (is.null(joiner)) {
@@ -46,6 +52,7 @@ plan_long <- function(source, arguments, options, grid = NULL) {
   plan$at <- long_positions(header_frame(plan$names), asked,
     hint = "If each line is a path, with no header, use `layout = \"paths\"`."
   )
+  plan <- plan_kept(plan, arguments, options[["by"]])
   below <- rows_below(grid, plan)
   if (nrow(below) == 0L) abort_no_data("file")
   if (plan$headed) {
@@ -66,11 +73,29 @@ plan_long <- function(source, arguments, options, grid = NULL) {
     all(grepl("^(0|[1-9][0-9]{0,8})?$", below[, column]))
   }, NA)
   formatted <- if (!is.null(asked$format)) c("time", "end")
-  text <- c("state", names(which(!plain)), formatted)
+  text <- c("state", names(which(!plain)), formatted, plan$kept)
   c(plan, list(
     line = as.double(rownames(grid)[plan$row]) + plan$headed,
     text = unique(unlist(plan$at[text], use.names = FALSE)),
     rename = options$rename, threads = options$threads, joiner = joiner
+  ))
+}
+
+# `plan` with roles for the user's covariates and weight in `arguments` (list),
+# or for the covariates among `by` (character or NULL).
+plan_kept <- function(plan, arguments, by) {
+  header <- header_frame(plan$names)
+  at <- find_kept(header, arguments)
+  covariates <- at$covariates %||%
+    find_covariates(header, setdiff(by, clock_keys), "by")
+  keys <- key_roles(covariates)
+  kept <- c(keys, weight = at$weight)
+  plan$at <- c(plan$at, kept)
+  c(plan, list(
+    kept = names(kept),
+    covariates = if (length(keys) > 0L) {
+      stats::setNames(names(keys), names(covariates))
+    }
   ))
 }
 
@@ -168,6 +193,9 @@ long_rows <- function(source, plan, fields, undouble = FALSE) {
   rows$state <- field_states(
     source, rows$state, if (is.null(plan$joiner)) plan$rename, undouble
   )
+  for (role in plan$kept) {
+    rows[[role]] <- field_labels(source, rows[[role]], undouble)
+  }
   idle <- idle_rows(source, plan, fields, rows)
   for (column in plan$suspects) {
     known <- which(!is.na(rows$state))
@@ -188,7 +216,7 @@ idle_rows <- function(source, plan, fields, rows) {
   }
   idle <- unknown
   for (column in fields) idle <- idle[is_blank_field(column[idle])]
-  for (role in setdiff(names(rows), "state")) {
+  for (role in setdiff(names(rows), c("state", plan$kept))) {
     blank <- blank_fields(rows[[role]])
     lost <- setdiff(blank, unknown)
     if (length(lost) > 0L) {

@@ -16,9 +16,9 @@ read_wide <- function(source, arguments, options) {
   asked <- respell_columns(source, names, arguments, "id")
   header <- header_frame(names)
   id <- if (!is.null(asked[["id"]])) find_column(header, asked[["id"]], "id")
-  columns <- find_columns(header,
-    asked[["columns"]] %||% setdiff(which(names != ""), id), "columns"
-  )
+  kept <- find_kept(header, arguments)
+  others <- setdiff(which(names != ""), c(id, unlist(kept)))
+  columns <- find_columns(header, asked[["columns"]] %||% others, "columns")
   rows <- unit_rows(source, body, fields, columns)
   states <- field_states(source, c(body[rows, columns]), options$rename)
   if (top$headed) check_header_states(source, names[columns], levels(states))
@@ -31,9 +31,16 @@ read_wide <- function(source, arguments, options) {
     note_repair(source, "The unit {quoted(frame$id[anyDuplicated(frame$id)])}
       has several rows. Each is a path of its own.")
   }
+  keys <- key_roles(kept$covariates)
+  frame <- c(frame, lapply(c(keys, weight = kept$weight), function(column) {
+    typed_labels(as_label(fields[[column]][rows]), decimal_mark(source))
+  }))
   list(
     x = list2DF(frame), columns = seq_along(columns),
-    id = if (!is.null(id)) "id"
+    id = if (!is.null(id)) "id", weight = if (!is.null(kept$weight)) "weight",
+    covariates = if (length(keys) > 0L) {
+      stats::setNames(names(keys), names(kept$covariates))
+    }
   )
 }
 

@@ -32,13 +32,17 @@
 #' An empty field is a missing state. Any other mark for one, even `NA`, must be
 #' listed in `na`; the usual marks are reported if they are not.
 #'
+#' A column of `covariates` or `weight` is named exactly. It holds numbers if
+#' every field is a plain number, empty or `NA`; the decimal mark may be a comma
+#' where semicolons separate the fields. Codes such as `007` stay text.
+#'
 #' @inheritSection read_chain Labels
 #' @inheritSection read_chain Limits
 #' @inheritParams read_chain
 #' @param ... Further named arguments to [trajectories()]: `id`, `time` and
 #'   `state` for a long table, with any `end`, `step`, `every` and `format`;
-#'   `columns` for a wide one; `id = 1` for named lines; `na` and `states` for
-#'   all.
+#'   `columns` for a wide one; `covariates` and `weight` for both; `id = 1` for
+#'   named lines; `na` and `states` for all.
 #' @param sep String: what separates the fields, or the states of a path. By
 #'   default it is found from the first lines.
 #' @param header Logical: does a line name the columns?

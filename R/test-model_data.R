@@ -81,10 +81,8 @@ strata_data <- function(counts, model, arg) {
   }
   counts <- restate_counts(counts, model$states, arg, "the model")
   strata <- (counts$strata %||% counts$cells)[c(by, cell_columns)]
-  units <- counts$design$paths
-  covariates <- setdiff(by, c("time", "step"))
-  data <- if (identical(counts$design$kind, "paths") && !anyNA(units$start) &&
-    all(covariates %in% names(units)) && !anyNA(units[covariates])) {
+  check_strata_keys(strata, by, model)
+  data <- if (has_path_keys(counts, by)) {
     design_rows(counts, by)
   } else {
     single_move_rows(strata, by, counts$design)
@@ -95,6 +93,31 @@ strata_data <- function(counts, model, arg) {
     data$keys$lag <- strata$lag <- period_length(counts)
   }
   c(data, list(model = model, counts = counts, strata = strata))
+}
+
+# Does the design of `counts` say which keys `by` each path went through?
+has_path_keys <- function(counts, by) {
+  units <- counts$design$paths
+  known <- function(key) !anyNA(units[[key]][units$length > 1])
+  identical(counts$design$kind, "paths") &&
+    all(setdiff(by, clock_keys) %in% names(units)) &&
+    all(vapply(c("start", by), known, NA)) &&
+    !("time" %in% by && anyNA(counts$clock$origin))
+}
+
+# Refuses moves in `strata` that lack one of the keys `by`. As with paths, the
+# stays in a state that is absorbing in `model` need none.
+check_strata_keys <- function(strata, by, model) {
+  for (key in by[vapply(strata[by], anyNA, NA)]) {
+    idle <- strata$from == strata$to & strata$from %in% absorbing_states(model)
+    n <- sum(strata$n[is.na(strata[[key]]) & !idle])
+    if (n > 0) {
+      abort(c(
+        "The covariate {.val {key}} is missing in {count_of(n, 'move')}.",
+        i = "Fill it in, or make the state of those rows missing too."
+      ), "covariate")
+    }
+  }
 }
 
 check_has_strata <- function(counts, by, arg) {
@@ -115,8 +138,12 @@ design_rows <- function(counts, by) {
   unit <- rep.int(seq_len(nrow(units)), units$length)
   paths <- list(
     lengths = units$length, first = units$first, clock = counts$clock,
-    covariates = take_rows(units[setdiff(by, c("time", "step"))], unit)
+    covariates = take_rows(units[setdiff(by, clock_keys)], unit)
   )
+  keys <- path_keys(paths, by)
+  if ("step" %in% intersect(by, names(units))) {
+    keys$step <- keys$step + units$step[unit] - 1
+  }
   units <- units[c("start", "end", "length", "gaps", "first", "n", "stays")]
   units$begin <- path_begins(paths)
   gaps <- gap_positions(units$gaps)
@@ -126,13 +153,16 @@ design_rows <- function(counts, by) {
   known[sequence(ends[2L, ] - ends[1L, ] + 1, from)] <- FALSE
   units$gaps <- ""
   list(
-    units = units, keys = path_keys(paths, by), time = row_times(paths),
+    units = units, keys = keys, time = row_times(paths),
     known = known, clock = counts$clock
   )
 }
 
 # A unit of one move for each row of `strata`, of counts with that `design`.
 single_move_rows <- function(strata, by, design) {
+  if (anyNA(strata[by])) {
+    strata <- take_rows(strata, stats::complete.cases(strata[by]))
+  }
   size <- nrow(strata)
   cohort <- design$kind != "unknown" && all(design$paths$length <= 2)
   list(

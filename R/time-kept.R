@@ -61,6 +61,14 @@ visit_clock <- function(clock, intervals) {
   new_clock(step = step, origin = NA_real_, scale = clock)
 }
 
+# The clock of counts whose rows had `clock` (from read_clock(), or NULL) and a
+# `spacing` (list of `origins` or `intervals`, as from lay_rows()).
+spaced_clock <- function(clock, spacing) {
+  kept <- kept_clock(clock, spacing$origins)
+  visits <- !is.null(clock$dated) && is.null(c(clock$step, clock$every))
+  if (visits) visit_clock(kept, spacing$intervals) else kept
+}
+
 # The clock of data that are put together from parts with `clocks` (list).
 pool_clocks <- function(clocks) {
   if (length(unique(lapply(clocks, clock_kind))) > 1L) {

@@ -40,8 +40,8 @@
 #'   visits and not periods, `times` has the time of each code. If those were
 #'   dates, they count from 1970 in the `time_unit`, `"days"` or `"secs"`.
 #'   Where there are any, `covariates` is a data frame with a row for each code,
-#'   and `weights` has a number for each path. Unless the times are plain periods
-#'   of step 1, `clock` holds what turns a period back into your time.
+#'   and `weights` has a number for each path. Unless the times are plain
+#'   periods of step 1, `clock` holds what turns a period back into your time.
 #'
 #'   `as.list()` gives one factor for each path, without its times.
 #'   `as.data.frame()` gives the long form: `id`, `time`, `state` and any

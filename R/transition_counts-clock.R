@@ -7,6 +7,7 @@ most_read_times <- 1e5
 # times than are needed. Rows are ordered by the column itself, unless there is
 # a `lookup`: a data frame of each time's `key` and its `time` as a number. If
 # that column is not a number, `measure` names the dialect's way to make it one.
+# Dates may then be measured in units of which there are `per_day`.
 table_clock <- function(database, survey, timing) {
   fetch <- function(query, ...) fetch_rows(database, query(database, ...))
   sample <- if (any(survey$textual > 0)) "" else fetch(sample_sql)$time_value
@@ -14,7 +15,9 @@ table_clock <- function(database, survey, timing) {
   if (dated && is.null(timing$step)) {
     clock <- c(read_clock(sample, timing), measure = "seconds")
     # SQLite holds dates as R does, and the others measure them in seconds.
-    if (database$dialect$name != "sqlite") clock$unit <- "secs"
+    if (database$dialect$name != "sqlite" && clock$unit == "days") {
+      clock$per_day <- units_in_day[["secs"]]
+    }
     return(clock)
   }
   if (is.numeric(sample) && is.null(timing$format)) {

@@ -39,8 +39,9 @@
 #' The table is scanned once for its states and the kind of its times, and once
 #' more if these are read in R. It is then sorted by unit and time, which an
 #' index on those columns can spare. What comes back is a row for each state,
-#' distinct move and distinct shape of path, in each group. The table must not
-#' change meanwhile: if it may, call this inside a transaction.
+#' distinct move and distinct shape of path, in each group and stratum. With
+#' `by`, two more queries sort it again. The table must not change
+#' meanwhile: if it may, call this inside a transaction.
 #'
 #' @param x A `DBIConnection`, from [DBI::dbConnect()] or
 #'   `sparklyr::spark_connect()`.
@@ -50,13 +51,18 @@
 #' @param id,time,state One column name or position each: the unit, the time and
 #'   the state. Columns that bear these very names are used by default. Without
 #'   `id` there is one path. `time` is needed, as a table has no order.
-#' @param ... Not used. `every`, `sep` and `columns` are refused.
+#' @param ... Not used. `every`, `sep`, `columns`, `covariates` and `weight` are
+#'   refused.
 #' @param from,to,n Names or positions of the columns of a table that has one
 #'   move to a row, or `n` of them. Only `n` holds counts.
 #'   The states are sorted.
 #' @param group One column name or position: the segment of each row.
+#' @param by Character: the keys by which to split the counts, as in
+#'   [transition_counts()]: `"time"`, `"step"` or the names of columns. Unlike
+#'   `group`, it leaves the paths whole. It does not go with `end`.
 #' @param step Positive number, or for dates `"day"`, `"week"`, `"month"`,
-#'   `"quarter"` or `"year"`: the time from one state to the next.
+#'   `"quarter"` or `"year"`: the time from one state to the next. Or
+#'   `"irregular"`, as in [trajectories()].
 #' @param na Vector of labels that mean a missing state, as `NULL` and the empty
 #'   string do.
 #' @inheritParams trajectories
@@ -80,12 +86,16 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
                                             step = NULL, format = NULL,
                                             na = NULL, states = NULL, lag = 1,
                                             end = NULL, from = NULL, to = NULL,
-                                            n = NULL, design = NULL) {
-  for (name in intersect(c("every", "sep", "columns"), ...names())) {
+                                            n = NULL, design = NULL,
+                                            by = NULL) {
+  refused <- c("every", "sep", "columns", "covariates", "weight")
+  for (name in intersect(refused, ...names())) {
     abort(c(
       "{.arg {name}} cannot be used in a database.",
       i = if (name == "every") {
         "Export the log, sorted by unit and time, and use {.fn count_file}."
+      } else if (name == "covariates") {
+        "To split the counts by columns, name them in {.arg by}."
       } else {
         "Fetch the table, and use {.fn trajectories}."
       }
@@ -94,6 +104,7 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
   check_no_dots(...)
   check_given(table)
   lag <- check_lag(lag)
+  by <- check_strata_by(by, lag)
   check_installed("DBI", "count in a database")
   timing <- list(step = step, format = format)
   check_timing(timing, TRUE)
@@ -107,21 +118,25 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
     check_unused(c(roles, timing, lagged), "histories, without `from` and `to`")
   } else {
     check_unused(list(design = design), "rows of moves, with `from` and `to`")
-    if (!is.null(end)) check_unused(lagged, "not spells in a database")
+    if (!is.null(end)) {
+      check_unused(c(lagged, list(by = by)), "not spells in a database")
+    }
   }
 
-  database <- open_table(x, table, c(roles, moves, list(group = group)))
+  database <- open_table(
+    x, table, c(roles, moves, list(group = group, by = by))
+  )
   counts <- if (by_moves) {
-    database_moves(database, design, states, na)
+    database_moves(database, design, states, na, by)
   } else {
-    database_paths(database, timing, lag, states, na)
+    database_paths(database, timing, lag, states, na, by)
   }
   if (is.null(group)) counts[[1L]] else counts
 }
 
 # The counts of each group of `database`, which holds histories. `timing`
-# (list), `lag`, `states` and `na` are the user's.
-database_paths <- function(database, timing, lag, states, na) {
+# (list), `lag`, `states`, `na` and `by` are the user's.
+database_paths <- function(database, timing, lag, states, na, by = NULL) {
   if (!is.null(database$columns$end)) database <- spell_rows(database)
   survey <- survey_table(database)
   labels <- value_labels(survey, "state")
@@ -137,7 +152,8 @@ database_paths <- function(database, timing, lag, states, na) {
   spells <- found$link == links$spell
   found$n[spells] <- found$total[spells]
   found$link[spells] <- links$move
-  found_counts(found[found$n > 0, ], survey, coding, clock, lag)
+  keyed <- if (!is.null(by)) fetch_strata(database, steps, clock, by)
+  found_counts(found[found$n > 0, ], survey, coding, clock, lag, keyed)
 }
 
 # A row for each group and state of `database`: their values and keys, and what
@@ -164,10 +180,7 @@ check_links <- function(database, found, survey, steps, clock) {
   if (sum(moves$n) != sum(survey$n) || any(moves$link == links$unknown) ||
     !all(c(found$from_key, found$to_key) %in% c(NA, survey$state_key)) ||
     !all(found$group_key %in% survey$group_key)) {
-    abort(c(
-      "The table changed while it was being counted.",
-      i = "Count a copy, or count inside a transaction that sees one snapshot."
-    ), "database")
+    abort_changed_table()
   }
   if (any(moves$link %in% c(links$twice, links$off))) {
     row <- c(fetch_rows(database, fault_sql(database, steps)), clock["dated"])
@@ -178,8 +191,9 @@ check_links <- function(database, found, survey, steps, clock) {
 }
 
 # The counts of each group, from the rows `found` by counts_sql() at `lag`.
-# `coding` is from state_coding(), for the rows of `survey`.
-found_counts <- function(found, survey, coding, clock, lag = 1) {
+# `coding` is from state_coding(), for the rows of `survey`, and any `keyed`
+# rows are from fetch_strata().
+found_counts <- function(found, survey, coding, clock, lag = 1, keyed = NULL) {
   code <- function(keys) coding$map[match(keys, survey$state_key, NA, NA)]
   found$from <- code(found$from_key)
   found$to <- code(found$to_key)
@@ -192,38 +206,34 @@ found_counts <- function(found, survey, coding, clock, lag = 1) {
   groups <- value_labels(survey, "group")
   group <- groups[match(found$group_key, survey$group_key)]
   lapply(split(found, factor(group, sort_labels(unique(groups)))), \(rows) {
-    paths <- rows[rows$link == links$shape, ]
-    counted <- list(cells = rows[rows$counted, ], paths = list(
-      start = paths$from, end = paths$to, length = paths$n_states,
-      gaps = sort_gaps(paths$gaps), first = paths$first_period, n = paths$n,
-      stays = paths$stays
-    ))
+    counted <- list(
+      cells = rows[rows$counted, ],
+      paths = found_shapes(rows[rows$link == links$shape, ])
+    )
     spacing <- found_spacing(rows, clock)
+    kept <- spaced_clock(clock, spacing)
+    if (!is.null(keyed)) {
+      counted <- found_strata(counted, keyed, rows$group_key, code, kept)
+    }
     path_counts(coding$states, counted, lag,
       irregular = is_uneven(spacing$intervals, clock$unit),
-      notes = time_notes(clock, spacing)
+      notes = time_notes(clock, spacing), clock = kept
     )
   })
 }
 
-# The `gaps`, `pairs` and `intervals`, as from lay_rows(), of the rows `found`.
+# The `gaps`, `pairs`, `intervals` and `origins`, as from lay_rows(), of the
+# rows `found`.
 found_spacing <- function(found, clock) {
+  extremes <- function(link) {
+    rows <- found[found$link == link, ]
+    c(rows$shortest, rows$longest)
+  }
   gaps <- sum(found$n[found$link == links$gap])
-  moves <- found[found$link == links$move, ]
+  visits <- is.null(clock$step)
   list(
-    gaps = gaps, pairs = gaps + sum(moves$n),
-    intervals = if (is.null(clock$step)) c(moves$shortest, moves$longest)
+    gaps = gaps, pairs = gaps + sum(found$n[found$link == links$move]),
+    intervals = if (visits) extremes(links$move) / (clock$per_day %||% 1),
+    origins = if (!visits) extremes(links$first)
   )
-}
-
-# `gaps` (character) in order. A database may list those of a path in any.
-sort_gaps <- function(gaps) {
-  gaps <- as.character(gaps)
-  gaps[is.na(gaps)] <- ""
-  several <- grep(",", gaps, fixed = TRUE)
-  gaps[several] <- vapply(gap_positions(gaps[several]), function(positions) {
-    ends <- matrix(sort(positions), 2L)
-    paste(sprintf("%.0f-%.0f", ends[1L, ], ends[2L, ]), collapse = ",")
-  }, "")
-  gaps
 }

@@ -27,10 +27,10 @@ as.matrix.ergodic_counts <- function(x, sparse = FALSE, ...) {
 
 #' @export
 as.data.frame.ergodic_counts <- function(x, ...) {
-  cells <- check_counts(x, "x")$cells
-  finish_frame(..., frame = data.frame(
-    from = x$states[cells$from], to = x$states[cells$to], n = cells$n
-  ))
+  x <- check_counts(x, "x")
+  moves <- x$strata %||% x$cells
+  moves[c("from", "to")] <- list(x$states[moves$from], x$states[moves$to])
+  finish_frame(..., frame = moves)
 }
 
 #' @export
@@ -38,6 +38,11 @@ print.ergodic_counts <- function(x, ...) {
   check_no_dots(...)
   say(counts_text(check_counts(x, "x")), ".")
   say_matrix(x$states, x$cells, format_count)
+  if (!is.null(x$strata)) {
+    totals <- sum_rows(as.list(x$strata)[c(strata_keys(x), "n")])
+    totals[strata_keys(x)] <- lapply(totals[strata_keys(x)], as_label)
+    say_table("Moves in each stratum", totals, 6L)
+  }
   say_list("Notes", x$notes)
   invisible(x)
 }

@@ -22,9 +22,12 @@ open_table <- function(connection, table, asked = list()) {
   header <- suppressWarnings(fetch_rows(database, sql, unreadable))
   moves <- asked[intersect(c("from", "to", "n"), names(asked))]
   at <- if (!all(vapply(moves, is.null, NA))) {
-    find_move_columns(memory_source("table"), header, moves)
+    keys <- key_positions(header, asked[["by"]])
+    source <- memory_source("table")
+    c(find_move_columns(source, hide_keys(header, keys), moves), keys)
   } else {
-    history_columns(header, asked)
+    keys <- key_positions(header, setdiff(asked[["by"]], clock_keys))
+    c(history_columns(header, asked), keys)
   }
   if (!is.null(asked$group)) {
     at$group <- find_column(header, asked$group, "group")

@@ -20,30 +20,32 @@ state_sql <- function(database, keys, codes) {
 
 # The WITH clause that ends in `ergodic_steps`: each row with its `period`, the
 # states before and after it, its `link` to the row before, the time `elapsed`
-# since then, and whether it `opens` or `closes` a run of known states. `clock`
-# is from table_clock(), and `state` (string) from state_sql().
+# since then, and whether it `opens` or `closes` a run of known states. For
+# periods, `elapsed` holds their origin instead (see time-kept.R). `clock` is
+# from table_clock(), and `state` (string) from state_sql().
 steps_sql <- function(database, clock, state) {
   # Some databases refuse to partition by a constant.
   partition <- c(group = "group_key", id = "id")
   partition <- partition[names(partition) %in% names(database$columns)]
+  periods <- period_sql(database, clock, toString(partition))
   fill_sql(
     "WITH <lookup> ergodic_rows AS (
        SELECT <group> AS group_key, <id> AS id, <time> AS t, <shown> AS shown,
-         <state> AS state, <closing> AS closing, <began> AS began
+         <state> AS state, <closing> AS closing, <began> AS began <read_keys>
        FROM <table> AS source <join>
      ), ergodic_periods AS (
        SELECT group_key, id, t, shown, state, closing, began,
-         <period> AS period, <off> AS astray
+         <period> AS period, <off> AS astray <keys>
        FROM ergodic_rows
      ), ergodic_pairs AS (
        SELECT group_key, id, t, shown, state, period, astray, closing,
          <paired> AS paired,
          LAG(state) OVER w AS previous, LEAD(state) OVER w AS upcoming,
-         LAG(<same>) OVER w AS earlier, <ahead> AS ahead
+         LAG(<same>) OVER w AS earlier, <ahead> AS ahead <keys>
        FROM ergodic_periods WINDOW w AS (<window>)
      ), ergodic_steps AS (
        SELECT group_key, id, shown, state, period, previous, upcoming, closing,
-         <elapsed> AS elapsed,
+         t, <elapsed> AS elapsed <keys>,
          CASE WHEN t IS NULL THEN <unknown> WHEN astray = 1 THEN <off_link>
            <spell_links>
            WHEN earlier IS NULL THEN <first> WHEN earlier = <same> THEN <twice>
@@ -57,7 +59,8 @@ steps_sql <- function(database, clock, state) {
     group = key_sql(database, "group"), state = state, table = database$table,
     id = in_dialect(database, "exact", role_sql(database, "id")),
     shown = database$columns$time, lookup_sql(database, clock$lookup),
-    spell_sql(database), period_sql(database, clock, toString(partition)),
+    spell_sql(database, periods[["elapsed"]]), periods,
+    covariates_sql(database),
     unlist(links[c("unknown", "first", "twice", "move", "gap")]),
     off_link = links$off
   )
@@ -125,7 +128,8 @@ period_sql <- function(database, clock, partition) {
     tolerance <- sql_numbers(database, step_tolerance)
     origin <- paste0("(", first, " / ", step, " + ", tolerance, ")")
     origin <- in_dialect(database, "floor", origin)
-    parts[c("period", "off")] <- c(
+    parts[c("elapsed", "period", "off")] <- c(
+      paste(time, "-", step, "* period"),
       paste0("CAST(", origin, " + ROUND(", steps, ") AS BIGINT)"),
       sprintf(
         "CASE WHEN ABS(%1$s - ROUND(%1$s)) > %2$s THEN 1 ELSE 0 END", steps,
@@ -168,14 +172,16 @@ counts_sql <- function(database, steps, lag = 1) {
 }
 
 # The clause `ergodic_paths`, with the shape of each path. It needs only the
-# rows at the ends of runs of known states, and those that begin a stay.
-shapes_sql <- function(database) {
+# rows at the ends of runs of known states, and those that begin a stay. They
+# come from the clause `rows` (string), whose `kept` (character) columns give
+# each path their least value.
+shapes_sql <- function(database, rows = "ergodic_steps", kept = character()) {
   fill_sql(
     "ergodic_ends AS (
        SELECT group_key, id, state, previous, period, opens,
          FIRST_VALUE(period) OVER w AS origin, LAG(period) OVER w AS earlier,
-         LEAD(period) OVER w AS later
-       FROM ergodic_steps WHERE state IS NOT NULL
+         LEAD(period) OVER w AS later <kept>
+       FROM <rows> WHERE state IS NOT NULL
          AND (opens + closes > 0 OR (previous <> state AND upcoming = state))
        WINDOW w AS (PARTITION BY group_key, id ORDER BY period, closing)
      ), ergodic_paths AS (
@@ -185,9 +191,11 @@ shapes_sql <- function(database) {
          MAX(period) - MIN(period) + 1 AS n_states, MIN(period) AS first_period,
          <gaps> AS gaps,
          MAX(CASE WHEN later IS NULL AND opens = 0 AND previous = state
-           THEN period - earlier ELSE 0 END) AS stays
+           THEN period - earlier ELSE 0 END) AS stays <least>
        FROM ergodic_ends GROUP BY group_key, id
      )",
+    rows = rows, kept = more_columns(kept),
+    least = more_columns(sprintf("MIN(%1$s) AS %1$s", kept)),
     gaps = in_dialect(database, "join", paste(
       "CASE WHEN opens = 1 AND earlier IS NOT NULL THEN",
       in_dialect(database, "text", "earlier - origin + 2"), "|| '-' ||",

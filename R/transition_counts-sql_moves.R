@@ -1,8 +1,8 @@
 # A table in a database that has one move to a row, or `n` of them.
 
 # The counts of each group of `database`, whose columns have the roles `from`,
-# `to` and any `n`. `design`, `states` and `na` are the user's.
-database_moves <- function(database, design, states, na) {
+# `to` and any `n`. `design`, `states`, `na` and `by` are the user's.
+database_moves <- function(database, design, states, na, by = NULL) {
   found <- fetch_rows(database, moves_sql(database))
   check_memory(500 * nrow(found), "Listing the moves of this table")
   if (nrow(found) == 0L) abort_no_data("table")
@@ -18,9 +18,13 @@ database_moves <- function(database, design, states, na) {
   check_none_lacking(c(group = sum(found$n_rows[is.na(groups)])))
   states <- state_coding(c(from, to), NULL, "table", states, na)$states
   rows <- split(seq_along(from), factor(groups, sort_labels(unique(groups))))
+  keys <- lapply(stats::setNames(sql_key_roles(database), by), function(role) {
+    typed_labels(value_labels(found, role))
+  })
   lapply(rows, function(rows) {
     count_moves(from[rows], to[rows], found$n[rows], "table", design, states,
-      na = na, totals = if (is.null(database$columns[["n"]])) FALSE
+      na = na, totals = if (is.null(database$columns[["n"]])) FALSE,
+      keys = lapply(keys, `[`, rows)
     )
   })
 }
@@ -29,7 +33,7 @@ database_moves <- function(database, design, states, na) {
 # and those of them whose `n` is `faulty`.
 moves_sql <- function(database) {
   number <- function(sql) in_dialect(database, "double", sql)
-  roles <- c("group", "from", "to")
+  roles <- c("group", "from", "to", sql_key_roles(database))
   columns <- vapply(roles, role_sql, "", database = database)
   keys <- in_dialect(database, "text", columns)
   values <- in_dialect(database, "value", columns)

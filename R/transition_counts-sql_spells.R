@@ -28,8 +28,9 @@ is_spells <- function(database) {
 }
 
 # The parts of steps_sql() that differ for spells. In order of time, each row
-# that opens a spell must be followed at once by the row that closes it.
-spell_sql <- function(database) {
+# that opens a spell must be followed at once by the row that closes it. The
+# first keeps its `elapsed` (string).
+spell_sql <- function(database, elapsed) {
   if (!is_spells(database)) {
     return(c(closing = "0", began = "0", paired = "0", spell_links = ""))
   }
@@ -44,6 +45,8 @@ spell_sql <- function(database) {
     adjacent = "(closing = 1 OR period - earlier = 1)",
     ahead = "CASE WHEN closing = 0 THEN 1
       ELSE (LEAD(period) OVER w) - period END",
-    elapsed = "period - earlier"
+    elapsed = paste(
+      "CASE WHEN closing = 1 THEN period - earlier ELSE", elapsed, "END"
+    )
   )
 }

@@ -34,3 +34,28 @@ role_sql <- function(database, role) {
 key_sql <- function(database, role) {
   in_dialect(database, "text", role_sql(database, role))
 }
+
+# The roles of the covariates of `database`.
+sql_key_roles <- function(database) {
+  grep("^key[0-9]+$", names(database$columns), value = TRUE)
+}
+
+# `columns` (character), to go on with a list of columns in SQL.
+more_columns <- function(columns) {
+  paste(sprintf(", %s", columns), collapse = "")
+}
+
+# The parts of steps_sql() that read the covariates, and that pass them on.
+covariates_sql <- function(database) {
+  roles <- sql_key_roles(database)
+  columns <- as.character(database$columns[roles])
+  names <- c(sprintf("%s_key", roles), sprintf("%s_value", roles))
+  read <- c(
+    sprintf("NULLIF(%s, '')", in_dialect(database, "text", columns)),
+    in_dialect(database, "value", columns)
+  )
+  c(
+    read_keys = more_columns(sprintf("%s AS %s", read, names)),
+    keys = more_columns(names)
+  )
+}

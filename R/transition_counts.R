@@ -25,6 +25,8 @@
 #'   narrow.
 #' @param from,to,n Names or positions of the columns of a data frame that has
 #'   one move to a row, or `n` of them. See "One move to a row".
+#' @param by Character: the keys by which to split the counts. They are
+#'   `"time"`, `"step"`, or the names of covariates or columns. See "Strata".
 #' @inheritParams markov_chain
 #' @inheritSection read_counts One move to a row
 #' @param sparse Logical. Give a sparse `dgCMatrix` instead of a base matrix.
@@ -35,7 +37,8 @@
 #'   positions `from` and `to`, and `n`), `design`, `notes` and the version of
 #'   its `format`. Counts that are split, as by group or period, also have
 #'   `strata`: those keys, then `from`, `to` and `n`. `cells` is their total.
-#'   Counts at a `lag` above 1 have that field too.
+#'   Counts at a `lag` above 1 have that field too, and any `clock` is as in
+#'   [trajectories()].
 #'
 #'   `design$kind` is `"paths"`, or the `design` that was stated. Unless it is
 #'   unknown, `design$paths` says how many paths, `n`, have each `start`, `end`,
@@ -43,14 +46,18 @@
 #'   `first` period and `stays`. That is the number of moves, after any last
 #'   gap, by which a path ends in staying in its last state. It is 0 if the
 #'   counts show a move from that state to another, and `NA` if it is unknown.
+#'   With `by`, it also has each covariate, which is `NA` for a path along which
+#'   it changes, and for `"step"` the step of the `start`.
 #'   `design$irregular` is `TRUE` if the times were not evenly spaced.
 #'
 #'   `as.matrix()` gives the table of counts, and `as.data.frame()` the moves
-#'   that were seen. `summary()` adds the visits to each state.
+#'   that were seen, by stratum. `summary()` adds the visits to each state.
 #' @examples
 #' counts <- transition_counts(alofi_rain$rain)
 #' counts
 #' as.matrix(counts + counts)
+#'
+#' transition_counts(list(c(1, 2, 2), c(1, 1, 2)), by = "step")
 #'
 #' transition_counts(rbind(c(90, 10), c(5, 45)), design = "cohort")
 #' @export
@@ -63,8 +70,9 @@ transition_counts <- function(x, ...) {
 #' @export
 transition_counts.default <- function(x, ..., design = NULL, states = NULL,
                                       lag = 1, from = NULL, to = NULL, n = NULL,
-                                      totals = NULL) {
+                                      totals = NULL, by = NULL) {
   lag <- check_lag(lag)
+  by <- check_strata_by(by, lag)
   paths_only <- list(lag = if (lag > 1) lag)
   moves <- list(from = from, to = to, n = n)
   given <- rlang::names2(list(...))
@@ -72,18 +80,27 @@ transition_counts.default <- function(x, ..., design = NULL, states = NULL,
     check_passed_on(given, "na")
     check_unused(paths_only, "paths")
     return(frame_moves(x, "x", moves, ...,
-      design = design, states = states, totals = totals
+      design = design, states = states, totals = totals, by = by
     ))
   }
   if (...length() == 0L && is_count_table(x)) {
     check_unused(paths_only, "paths")
+    check_unused(list(by = by), "paths, or has one move to a row")
     return(table_counts(x, "x", design, states, totals))
   }
   check_unused(list(design = design, totals = totals), "a table of counts")
-  if (all(...length() == 0L, is.null(states), !is.data.frame(x), lag == 1)) {
+  plain <- ...length() == 0L && is.null(states) && is.null(by) && lag == 1
+  if (plain && !is.data.frame(x)) {
     return(as_counts(x, "x"))
   }
   unknown <- setdiff(...names(), c("", NA, names(formals(trajectories))))
   if (length(unknown) > 0L) abort("There is no argument {.arg {unknown}}.")
-  check_some_moves(count_paths(trajectories(x, ..., states = states), lag), "x")
+  if (is.null(by)) {
+    paths <- trajectories(x, ..., states = states)
+    return(check_some_moves(count_paths(paths, lag), "x"))
+  }
+  keyed_paths <- function(..., covariates = NULL) {
+    trajectories(x, ..., covariates = key_columns(x, by, covariates))
+  }
+  check_some_moves(count_by(keyed_paths(..., states = states), by), "x")
 }

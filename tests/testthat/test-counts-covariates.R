@@ -74,7 +74,7 @@ test_that("what cannot use weights warns once", {
     homogeneity_test(paths, group = rep(1:2, 20L), replicates = 19)
   ), 1L)
   for (data in list(paths, as.data.frame(paths))) {
-    expect_identical(n_warnings(identity_test(data, chain, replicates = 19)), 0L)
+    expect_equal(n_warnings(identity_test(data, chain, replicates = 19)), 0)
   }
 })
 

@@ -14,7 +14,7 @@ test_that("the key is the user's time, and the lag is the time between rows", {
     case(days, "month", 1, days - 14), case(hours, 3600, 3600),
     case(days[1L] + 0:2, "day", 1), case(days[1L] + 7 * 0:2, NULL, 7),
     case(days[1L] + 7 * 0:2, "week", 1, days[1L] - 6 + 7 * 0:2),
-    case(c("2020Q4", "2021Q1"), NULL, 1, as.Date(c("2020-10-01", "2021-01-01"))),
+    case(c("2020Q4", "2021Q1"), NULL, 1, days[c(1L, 3L)] - c(45, 14)),
     case(days[2:3], "year", 1, c(2020, 2021)), case(waves, NULL, 1)
   )
   for (each in cases) {
@@ -55,7 +55,9 @@ test_that("uneven whole numbers are visits for a chain in continuous time", {
   expect_equal(
     result$expected, test(trajectories(rows, step = "irregular"))$expected
   )
-  out <- function(time) table(factor(rows$state[rows$time == time], illness$states))
+  out <- function(time) {
+    table(factor(rows$state[rows$time == time], illness$states))
+  }
   expected <- c(out(0)) * by_eigenvalues(illness_rates, 3) +
     c(out(3)) * by_eigenvalues(illness_rates, 5)
   expect_equal(c(result$expected), c(expected))
