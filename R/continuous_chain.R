@@ -104,7 +104,7 @@ plot.ergodic_continuous_chain <- function(x, ...) {
   shares <- Reduce(\(share, step) share %*% stride, 1:100,
     init = start_law(x), accumulate = TRUE
   )
-  shares <- do.call(rbind, shares)
+  shares <- matrix(unlist(shares), ncol = length(totals), byrow = TRUE)
   shown <- sort(utils::head(order(-colSums(shares)), 8L))
   with_par(draw_lines(0:100 * horizon / 100, shares[, shown, drop = FALSE],
     x$states[shown],

@@ -2,13 +2,16 @@
 #' | Question | Function |
 #' |---|---|
 #' | Did these data come from this chain? | [identity_test()] |
+#' | The same, by age or season? | [varying_chain()] as the reference |
+#' | The same, with memory? | [higher_order_chain()] |
+#' | The same, at irregular visits? | [continuous_chain()] |
 #' | The same, with both errors bounded? | [minimax_test()] |
 #' | The same, for each of many segments? | [segment_tests()] |
 #' | How much data do I need? | [identity_power()], [sample_size()] |
 #' | Is the chain close enough to the reference? | [equivalence_test()] |
 #' | Do groups or periods share one chain? | [homogeneity_test()] |
 #' | Does the next state depend on more history? | [order_test()] |
-#' | Would the paths look the same run backward? | [reversibility_test()] |
+#' | Is the chain reversible? | [reversibility_test()] |
 #' | Does the reference still hold as data arrive? | [chain_monitor()] |
 #' | How far apart are two chains' rows? | [chain_distance()] |
 #' | How far apart do they behave? | [bisimulation_distance()], [somcot()] |
@@ -52,9 +55,9 @@
 #' @section Saved objects:
 #' Every object is a plain R value, for [saveRDS()], and opens in every later
 #' version, as do the files of [write_chain()]. Objects that other functions
-#' take as input (chains, trajectories, counts, occupancy samples, families and
-#' monitors) carry the version of their layout in the field `format`. It is 1.
-#' One from a newer version is refused, with the class `ergodic_error_format`.
+#' take as input (models, trajectories, counts, occupancy samples, families and
+#' monitors) carry the version of their layout in the field `format`. It is 2,
+#' and format 1 is converted on use. One from a newer version is refused, with the class `ergodic_error_format`.
 #' @useDynLib ergodic, .registration = TRUE
 #' @importFrom Rcpp loadModule
 #' @importFrom rlang %||%

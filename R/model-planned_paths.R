@@ -96,7 +96,11 @@ planned_regimes <- function(model, paths) {
     return(list(table = context_table(model), regimes = integer()))
   }
   keys <- path_keys(paths, model[["by"]])
-  moves <- seq_len(nrow(keys))[-path_ends(paths)]
+  place <- sequence(paths$lengths)
+  # The first states of a higher order are given, and need no chain.
+  moves <- which(
+    place >= model_order(model) & place < rep.int(paths$lengths, paths$lengths)
+  )
   # Paths without a move still need the model's states.
   if (length(moves) == 0L) moves <- 1L
   check_keys_known(keys, moves, paths)

@@ -14,12 +14,18 @@ slow <- markov_chain(1e-5 * random_chain(2500)$matrix + diag(1 - 1e-5, 2500))
 path <- simulate(medium, length = 1e5)
 second <- simulate(other, length = 1e5)
 
+by_step <- varying_chain(function(step) medium, "step")
+
 calls <- alist(
   simulate(medium, length = 9e8),
   identity_test(path, medium, replicates = 1e6),
   identity_power(medium, other, length = 1e6, runs = 1e5),
   homogeneity_test(path, second, replicates = 1e6),
   order_test(path, replicates = 1e6),
+  identity_test(simulate(medium, 1e3, length = 20), by_step, replicates = 1e6),
+  fit_test(fit_chain(path), replicates = 1e6),
+  reversibility_test(path, replicates = 1e6),
+  continuous_chain(slow),
   mixing_time(slow),
   spectral_gap(slow),
   pseudo_spectral_gap(slow),

@@ -28,7 +28,13 @@ one_of_each <- function() {
     order_test = order_test(path, replicates = 19),
     bisimulation = bisimulation_distance(chain, other),
     bisimulation_from_data = bisimulation_distance(path, second),
-    somcot = somcot(chain, other, n = 20000)
+    somcot = somcot(chain, other, n = 20000),
+    varying_chain = varying_chain(list(chain, other), "step"),
+    higher_order_chain = higher_order_chain(array(0.5, c(2, 2, 2))),
+    continuous_chain = continuous_chain(chain),
+    continuous_fit = fit_chain(path, continuous = TRUE),
+    fit_test = fit_test(fit_chain(path), replicates = 19),
+    reversibility_test = reversibility_test(list(1:3, c(1:3, 1)), 19)
   )
 }
 

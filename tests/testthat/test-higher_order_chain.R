@@ -20,3 +20,11 @@ test_that("paths begin with the given history", {
   paths <- simulate(second_order, 2, length = c(1, 2), start = c("wet", "dry"))
   expect_identical(paths$codes, c(2L, 2L, 1L))
 })
+
+test_that("a step that begins no move needs no chain", {
+  by_step <- varying_chain(list(`2` = second_order), "step")
+  expect_identical(
+    simulate(by_step, 9, 1, length = 3)$codes,
+    simulate(second_order, 9, 1, length = 3)$codes
+  )
+})

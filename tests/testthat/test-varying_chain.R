@@ -76,6 +76,7 @@ test_that("every model prints, summarises, draws and reopens", {
     })
   }
   expect_drawing(health_by_age(), at = list(age = 50:80))
+  expect_drawing(continuous_chain(matrix(0)))
   broken <- illness
   broken$rates[1, 1] <- 0
   expect_error(print(broken), class = "ergodic_error_damaged")
