@@ -102,7 +102,7 @@ plot.ergodic_continuous_chain <- function(x, ...) {
   horizon <- if (any(totals > 0)) 3 / min(totals[totals > 0]) else 1
   stride <- transition_matrices(x, horizon / 100)
   shares <- Reduce(\(share, step) share %*% stride, 1:100,
-    init = start_law(x), accumulate = TRUE
+    init = start_chances(x), accumulate = TRUE
   )
   shares <- matrix(unlist(shares), ncol = length(totals), byrow = TRUE)
   shown <- sort(utils::head(order(-colSums(shares)), 8L))

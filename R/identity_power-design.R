@@ -32,7 +32,7 @@ study_paths <- function(reference, n_paths, start, design) {
   states <- reference$states
   listed <- listed_starts(reference, start, n_paths)
   starts <- if (is.null(listed)) {
-    unname(diff(c(0, round(n_paths * cumsum(start_law(reference, start))))))
+    unname(diff(c(0, round(n_paths * cumsum(start_chances(reference, start))))))
   } else {
     each <- n_paths / length(listed)
     each * tabulate(listed, length(states)^model_order(reference))

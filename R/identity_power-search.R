@@ -70,7 +70,7 @@ pilot_curve <- function(study, truth, power) {
   }
   abort(c(
     "No length gives power {power} against this alternative.",
-    x = "With paths of {format_count(length)} states it is about
+    x = "With paths of {format(length, digits = 2)} states it is about
          {curve$power[nrow(curve)]}.",
     i = "If the rows that differ are soon left for good, use more {.arg paths}."
   ), "unreachable")

@@ -194,7 +194,7 @@ plot.ergodic_identity_test <- function(x, ...) {
   with_par(mfrow = c(1L, 1L), {
     graphics::layout(rbind(1:2, if (!is.null(x$strata)) 3L))
     draw_residuals(residuals, main = "Too many moves (red), too few (blue)")
-    draw_null_law(x, log = names(x$statistic) == "combined")
+    draw_null(x, log = names(x$statistic) == "combined")
     if (!is.null(x$strata)) draw_strata(x)
   })
   invisible(x)

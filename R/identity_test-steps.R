@@ -9,7 +9,7 @@ identity_settings <- function(method, asymptotic, replicates, alpha, digits,
   method <- check_choice(method, methods)
   if (asymptotic && (method == "combined" || !is.null(correlation))) {
     abort(c(
-      "There is no asymptotic law for the combined statistic, or with
+      "There is no limiting distribution for the combined statistic, or with
        {.arg correlation}.",
       i = "Leave {.code asymptotic = FALSE}."
     ))

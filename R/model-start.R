@@ -3,11 +3,11 @@
 # `start` (one label, or a numeric distribution) checked against `states`
 # (character). Gives a label, or a distribution named by all the states.
 check_start <- function(start, states) {
-  if (is_law(start, states)) {
-    law <- stats::setNames(numeric(length(states)), states)
-    law[match_states(names(start) %||% states, states, "start")] <-
+  if (is_distribution(start, states)) {
+    chances <- stats::setNames(numeric(length(states)), states)
+    chances[match_states(names(start) %||% states, states, "start")] <-
       pmax(start, 0)
-    return(law / sum(law))
+    return(chances / sum(chances))
   }
   if (length(start) != 1L) {
     abort(c(
@@ -20,7 +20,7 @@ check_start <- function(start, states) {
 }
 
 # Numbers are labels where they can be, unless they are named by states.
-is_law <- function(start, states) {
+is_distribution <- function(start, states) {
   sums_to_one <- is.numeric(start) &&
     isTRUE(all(start >= -rounding_error) && abs(sum(start) - 1) < 1e-6)
   if (!sums_to_one) {
@@ -36,7 +36,7 @@ is_law <- function(start, states) {
 # The distribution, named by state, that `start` (NULL, a label or a
 # distribution) gives for `chain` (ergodic_chain). NULL means the chain's own,
 # else its first state.
-start_law <- function(chain, start = NULL) {
+start_chances <- function(chain, start = NULL) {
   states <- chain$states
   start <- check_start(start %||% chain$start %||% states[1L], states)
   if (is.numeric(start)) {
@@ -47,7 +47,7 @@ start_law <- function(chain, start = NULL) {
 
 # The same as the position of one state, where a distribution will not do.
 start_state <- function(chain, start = NULL) {
-  possible <- which(start_law(chain, start) > 0)
+  possible <- which(start_chances(chain, start) > 0)
   if (length(possible) > 1L) {
     abort(c(
       "One start state is needed here, and the start is random.",

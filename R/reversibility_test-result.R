@@ -68,7 +68,7 @@ plot.ergodic_reversibility_test <- function(x, ...) {
       main = "Which moves carry a flow?",
       xlab = "Net flow, in standard deviations", width = 27L
     )
-    draw_null_law(x)
+    draw_null(x)
   })
   invisible(x)
 }

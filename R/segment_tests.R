@@ -186,7 +186,7 @@ segment_table <- function(labels, rows, alpha, adjust) {
   field <- function(name) unlist(lapply(rows, `[[`, name), use.names = FALSE)
   if (any(field("unsafe"))) {
     warn(c(
-      "The chi-square law is unsafe for
+      "The chi-square distribution is unsafe for
        {list_labels(labels[field('unsafe')])}.",
       i = "Use {.code asymptotic = FALSE}."
     ), "asymptotic")

@@ -75,7 +75,7 @@ draw_starts <- function(model, start, n_paths) {
   if (!is.null(fixed)) {
     return(rep_len(fixed, n_paths))
   }
-  chances <- start_law(model, start)
+  chances <- start_chances(model, start)
   if (max(chances) == 1) {
     return(rep.int(unname(which.max(chances)), n_paths))
   }

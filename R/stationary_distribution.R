@@ -48,7 +48,7 @@ stationary_distribution <- function(chain, start = NULL, log = FALSE) {
     return(analyse_estimate(chain, stationary_distribution, start, log))
   }
   check_flag(log)
-  from <- if (!is.null(start %||% chain$start)) start_law(chain, start)
+  from <- if (!is.null(start %||% chain$start)) start_chances(chain, start)
   solver <- new_solver("Stationary distribution")
   mass <- shortcut_stationary(chain, solver)
   if (!is.null(mass)) {

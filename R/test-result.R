@@ -88,7 +88,7 @@ say_verdict <- function(test, rejected, kept) {
     if (is.null(n)) {
       paste0(
         names(test$statistic), " = ", format_number(test$statistic, 5L), " on ",
-        format_count(test$parameter), " df, by the chi-square law."
+        format_count(test$parameter), " df, by the chi-square distribution."
       )
     } else if (test$p.value == 1 / (n + 1)) {
       paste("None of", count_of(n, "replicate"), "was as extreme as the data.")
@@ -129,7 +129,7 @@ draw_residuals <- function(residuals, ...) {
 
 # Draws one panel: the statistic of `test` against its null distribution. `log`
 # (logical) suits a statistic with a heavy tail.
-draw_null_law <- function(test, log = FALSE) {
+draw_null <- function(test, log = FALSE) {
   scale <- if (log) log10 else identity
   seen <- scale(unname(test$statistic))
   null <- if (is.null(test[["null"]])) {
@@ -148,7 +148,7 @@ draw_null_law <- function(test, log = FALSE) {
     freq = FALSE, xlim = range(span, shown), col = plot_colours[["fill"]],
     border = plot_colours[["muted"]], axes = FALSE, ylab = "",
     xlab = paste0("Statistic: ", names(test$statistic)),
-    main = paste0("Against the null law: p = ", format_p(test$p.value))
+    main = paste0("Against the replicates: p = ", format_p(test$p.value))
   )
   ticks <- if (log) {
     grDevices::axisTicks(graphics::par("usr")[1:2], log = TRUE)

@@ -55,7 +55,7 @@ plot_table_test <- function(x, main, draw_more = NULL) {
       lines = stats::setNames(-log10(x$alpha), paste("p =", x$alpha)),
       main = main, xlab = "-log10 of the adjusted p-value"
     )
-    draw_null_law(x)
+    draw_null(x)
     if (!is.null(draw_more)) draw_more(x)
   })
   invisible(x)

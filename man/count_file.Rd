@@ -19,7 +19,8 @@ count_file(
   from = NULL,
   to = NULL,
   n = NULL,
-  design = NULL
+  design = NULL,
+  by = NULL
 )
 }
 \arguments{
@@ -65,6 +66,10 @@ must be plain whole numbers.}
 \item \code{"cohort"}: each unit made one move, so the row totals were fixed.
 \item \code{"path"}: the counts come from one unbroken path.
 }}
+
+\item{by}{Character: the keys by which to split the counts, as in
+\code{\link[=transition_counts]{transition_counts()}}: \code{"time"}, \code{"step"} or the names of columns. A column
+is read as the covariates of \code{\link[=read_trajectories]{read_trajectories()}} are.}
 }
 \value{
 An \code{ergodic_counts}, as from \code{\link[=transition_counts]{transition_counts()}}. With \code{every}, its
@@ -91,9 +96,9 @@ them, sort it, or load it into a database and use
 
 \section{Cost}{
 
-Memory holds one chunk, the distinct moves and shapes of paths, and the name
-of each unit: 4 bytes for a whole number, and about 80 for text. It does not
-otherwise grow with the rows.
+Memory holds one chunk, the distinct moves and shapes of paths in each
+stratum, and the name of each unit: 4 bytes for a whole number, and about 80
+for text. It does not otherwise grow with the rows.
 
 The file is read once, with these exceptions. It is read again with \code{every},
 which needs the last date first, and if a later chunk changes what the times

@@ -6,19 +6,22 @@
 \alias{ergodic-package}
 \title{ergodic: Identity Tests and Distances for Finite Markov Chains}
 \description{
-Tests whether paths, panels or transition counts came from a reference Markov chain, with p-values calibrated by simulating the design of the data, so that they hold on sparse tables. Includes the minimax identity tester of Wolfer and Kontorovich with explicit sample sizes, and bisimulation distances between chains, computed exactly or estimated from samples by the method of Calo and others. Also tests for equivalence, homogeneity and order, monitors streams, and computes stationary laws, mixing times and hitting times accurately.
+Tests whether paths, panels or transition counts came from a reference Markov chain, with p-values calibrated by simulating the design of the data, so that they hold on sparse tables. The reference may be estimated, vary with time or covariates, be of higher order, or run in continuous time; such models are also fitted. Includes the minimax identity tester of Wolfer and Kontorovich with explicit sample sizes, and bisimulation distances between chains, computed exactly or estimated from samples by the method of Calo and others. Also tests for equivalence, homogeneity, order and reversibility, monitors streams, and computes stationary distributions, mixing times and hitting times accurately.
 }
 \section{From a question to its function}{
 \tabular{ll}{
    Question \tab Function \cr
    Did these data come from this chain? \tab \code{\link[=identity_test]{identity_test()}} \cr
+   The same, by age or season? \tab \code{\link[=varying_chain]{varying_chain()}} as the reference \cr
+   The same, with memory? \tab \code{\link[=higher_order_chain]{higher_order_chain()}} \cr
+   The same, at irregular visits? \tab \code{\link[=continuous_chain]{continuous_chain()}} \cr
    The same, with both errors bounded? \tab \code{\link[=minimax_test]{minimax_test()}} \cr
    The same, for each of many segments? \tab \code{\link[=segment_tests]{segment_tests()}} \cr
    How much data do I need? \tab \code{\link[=identity_power]{identity_power()}}, \code{\link[=sample_size]{sample_size()}} \cr
    Is the chain close enough to the reference? \tab \code{\link[=equivalence_test]{equivalence_test()}} \cr
    Do groups or periods share one chain? \tab \code{\link[=homogeneity_test]{homogeneity_test()}} \cr
    Does the next state depend on more history? \tab \code{\link[=order_test]{order_test()}} \cr
-   Would the paths look the same run backward? \tab \code{\link[=reversibility_test]{reversibility_test()}} \cr
+   Is the chain reversible? \tab \code{\link[=reversibility_test]{reversibility_test()}} \cr
    Does the reference still hold as data arrive? \tab \code{\link[=chain_monitor]{chain_monitor()}} \cr
    How far apart are two chains' rows? \tab \code{\link[=chain_distance]{chain_distance()}} \cr
    How far apart do they behave? \tab \code{\link[=bisimulation_distance]{bisimulation_distance()}}, \code{\link[=somcot]{somcot()}} \cr
@@ -75,9 +78,9 @@ sparse chain stops, 1e10.
 
 Every object is a plain R value, for \code{\link[=saveRDS]{saveRDS()}}, and opens in every later
 version, as do the files of \code{\link[=write_chain]{write_chain()}}. Objects that other functions
-take as input (chains, trajectories, counts, occupancy samples, families and
-monitors) carry the version of their layout in the field \code{format}. It is 1.
-One from a newer version is refused, with the class \code{ergodic_error_format}.
+take as input (models, trajectories, counts, occupancy samples, families and
+monitors) carry the version of their layout in the field \code{format}. It is 2,
+and format 1 is converted on use. One from a newer version is refused, with the class \code{ergodic_error_format}.
 }
 
 \author{

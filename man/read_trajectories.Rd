@@ -22,8 +22,8 @@ read_trajectories(
 
 \item{...}{Further named arguments to \code{\link[=trajectories]{trajectories()}}: \code{id}, \code{time} and
 \code{state} for a long table, with any \code{end}, \code{step}, \code{every} and \code{format};
-\code{columns} for a wide one; \code{id = 1} for named lines; \code{na} and \code{states} for
-all.}
+\code{columns} for a wide one; \code{covariates} and \code{weight} for both; \code{id = 1} for
+named lines; \code{na} and \code{states} for all.}
 
 \item{header}{Logical: does a line name the columns?}
 
@@ -81,6 +81,10 @@ header instead, it joins the states of a whole path in each field of
 
 An empty field is a missing state. Any other mark for one, even \code{NA}, must be
 listed in \code{na}; the usual marks are reported if they are not.
+
+A column of \code{covariates} or \code{weight} is named exactly. It holds numbers if
+every field is a plain number, empty or \code{NA}; the decimal mark may be a comma
+where semicolons separate the fields. Codes such as \code{007} stay text.
 }
 
 \section{Labels}{

@@ -70,8 +70,8 @@ the repairs, and \code{format} is the version of this layout. Where the rows are
 visits and not periods, \code{times} has the time of each code. If those were
 dates, they count from 1970 in the \code{time_unit}, \code{"days"} or \code{"secs"}.
 Where there are any, \code{covariates} is a data frame with a row for each code,
-and \code{weights} has a number for each path. Unless the times are plain periods
-of step 1, \code{clock} holds what turns a period back into your time.
+and \code{weights} has a number for each path. Unless the times are plain
+periods of step 1, \code{clock} holds what turns a period back into your time.
 
 \code{as.list()} gives one factor for each path, without its times.
 \code{as.data.frame()} gives the long form: \code{id}, \code{time}, \code{state} and any

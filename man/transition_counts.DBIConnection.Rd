@@ -21,7 +21,8 @@
   from = NULL,
   to = NULL,
   n = NULL,
-  design = NULL
+  design = NULL,
+  by = NULL
 )
 }
 \arguments{
@@ -36,12 +37,14 @@ your own in brackets.}
 the state. Columns that bear these very names are used by default. Without
 \code{id} there is one path. \code{time} is needed, as a table has no order.}
 
-\item{...}{Not used. \code{every}, \code{sep} and \code{columns} are refused.}
+\item{...}{Not used. \code{every}, \code{sep}, \code{columns}, \code{covariates} and \code{weight} are
+refused.}
 
 \item{group}{One column name or position: the segment of each row.}
 
 \item{step}{Positive number, or for dates \code{"day"}, \code{"week"}, \code{"month"},
-\code{"quarter"} or \code{"year"}: the time from one state to the next.}
+\code{"quarter"} or \code{"year"}: the time from one state to the next. Or
+\code{"irregular"}, as in \code{\link[=trajectories]{trajectories()}}.}
 
 \item{format}{String: the form of dates that are text, as in \code{\link[=strptime]{strptime()}}.}
 
@@ -68,6 +71,10 @@ The states are sorted.}
 \item \code{"cohort"}: each unit made one move, so the row totals were fixed.
 \item \code{"path"}: the counts come from one unbroken path.
 }}
+
+\item{by}{Character: the keys by which to split the counts, as in
+\code{\link[=transition_counts]{transition_counts()}}: \code{"time"}, \code{"step"} or the names of columns. Unlike
+\code{group}, it leaves the paths whole. It does not go with \code{end}.}
 }
 \value{
 An \code{ergodic_counts}, as from \code{\link[=transition_counts]{transition_counts()}}. With \code{group}, a
@@ -123,8 +130,9 @@ reading of the times.
 The table is scanned once for its states and the kind of its times, and once
 more if these are read in R. It is then sorted by unit and time, which an
 index on those columns can spare. What comes back is a row for each state,
-distinct move and distinct shape of path, in each group. The table must not
-change meanwhile: if it may, call this inside a transaction.
+distinct move and distinct shape of path, in each group and stratum. With
+\code{by}, two more queries sort it again. The table must not change
+meanwhile: if it may, call this inside a transaction.
 }
 
 \examples{

@@ -47,6 +47,8 @@ test_that("irregular times are kept and marked, and even ones are not marked", {
     frame <- data.frame(id, time, state = c(1, 1, 2, 2))
     counts <- quietly(transition_counts(frame))
     chunked <- quietly(count_file(csv_file(frame), chunk_size = 1))
+    # The file does not say in which zone its times are.
+    counts$clock$zone <- NULL
     expect_identical(chunked, counts)
     counts$design$irregular
   }

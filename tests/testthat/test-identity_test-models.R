@@ -21,7 +21,7 @@ enumerated_p <- function(path, order, row, seen = function(i) TRUE) {
 
 as_weather <- function(codes, ...) {
   paths <- trajectories(c("dry", "wet")[codes], states = c("dry", "wet"))
-  paths$covariates <- list2DF(list(...))
+  if (...length() > 0L) paths$covariates <- list2DF(list(...))
   paths
 }
 

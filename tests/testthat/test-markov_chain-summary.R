@@ -63,7 +63,7 @@ test_that("a fit is summarised as a chain, with its notes", {
 
 test_that("what is too large is left out, with the reason", {
   chain <- markov_chain(ring_matrix(50, 0.4, 0.1))
-  rlang::local_options(ergodic.max_memory = 1e5)
+  rlang::local_options(ergodic.max_memory = 5e4)
   result <- summary(chain)
   expect_equal(result$least_mass, 0.02)
   expect_identical(result$mixing_time, NA_real_)

@@ -7,14 +7,14 @@
 
 namespace ergodic {
 
-SparseRows time_reversal(const SparseRows& chain, const ExtendedVector& law) {
+SparseRows time_reversal(const SparseRows& chain, const ExtendedVector& mass) {
   const SparseRows incoming = incoming_moves(chain);
   SparseRows reversal;
   for (int i = 0; i < chain.n_states(); ++i) {
     const auto flow = [&](int cell) {
-      return law[incoming.columns[cell]] * incoming.values[cell];
+      return mass[incoming.columns[cell]] * incoming.values[cell];
     };
-    // The inflow equals law[i], and makes the row sum to one despite rounding.
+    // The inflow equals mass[i], and makes the row sum to one despite rounding.
     ExtendedRange inflow;
     for (int cell = incoming.begin(i); cell < incoming.end(i); ++cell) {
       inflow += flow(cell);

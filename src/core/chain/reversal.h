@@ -6,10 +6,10 @@
 
 namespace ergodic {
 
-// The chain with entries law[j] P[j, i] / law[i], for the stationary `law`.
-SparseRows time_reversal(const SparseRows& chain, const ExtendedVector& law);
+// The chain with entries mass[j] P[j, i] / mass[i], for the stationary `mass`.
+SparseRows time_reversal(const SparseRows& chain, const ExtendedVector& mass);
 
-// Whether some positive law balances the flows between every two states to a
+// Whether some distribution balances the flows between every two states to a
 // relative `tolerance`. The only candidate follows from a spanning forest, so
 // no system is solved (Kolmogorov's criterion).
 bool is_reversible(const SparseRows& chain, double tolerance);
