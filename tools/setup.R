@@ -1,4 +1,4 @@
-# Installs what demo.R and test.R need, starting from base R.
+# Installs and tests the package, starting from base R.
 
 # Puts a writable library first, and makes the user's own if there is none.
 use_writable_library <- function() {
@@ -40,6 +40,21 @@ install_lacking <- function(versions) {
   }
 }
 
+# Installs ergodic from `path` (string), a folder or a tarball.
+install_package <- function(path) {
+  message("Compiling ergodic, which takes a few minutes.")
+  Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", "-j2"))
+  log <- tempfile()
+  status <- system2(file.path(R.home("bin"), "R"),
+    c("CMD INSTALL --preclean --clean -l", shQuote(c(.libPaths()[1L], path))),
+    stdout = log, stderr = log
+  )
+  if (status != 0L) {
+    writeLines(utils::tail(readLines(log), 40L))
+    stop("Could not install ergodic. It needs a C++17 compiler.", call. = FALSE)
+  }
+}
+
 # Installs this checkout, unless these very sources are already installed.
 install_checkout <- function() {
   files <- c("DESCRIPTION", "NAMESPACE", list.files(
@@ -51,17 +66,7 @@ install_checkout <- function() {
   if (file.exists(stamp) && identical(readLines(stamp), sums)) {
     return(invisible())
   }
-  message("Compiling ergodic, which takes a few minutes.")
-  Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", "-j2"))
-  log <- tempfile()
-  status <- system2(file.path(R.home("bin"), "R"),
-    c("CMD INSTALL --preclean --clean -l", shQuote(.libPaths()[1L]), "."),
-    stdout = log, stderr = log
-  )
-  if (status != 0L) {
-    writeLines(utils::tail(readLines(log), 40L))
-    stop("Could not install ergodic. It needs a C++17 compiler.", call. = FALSE)
-  }
+  install_package(".")
   writeLines(sums, stamp)
 }
 
@@ -72,4 +77,20 @@ set_up <- function(suggested = character()) {
     declared(c("Imports", "LinkingTo")), declared("Suggests")[suggested]
   ))
   install_checkout()
+}
+
+# Runs the tests under the folder `root` (string) whose names match `pattern`
+# (string or NULL), and quits. A skip fails, unless `allow_skips` (flag).
+run_tests <- function(root, pattern = NULL, allow_skips = FALSE) {
+  Sys.setenv(NOT_CRAN = "true")
+  results <- as.data.frame(testthat::test_dir(file.path(root, "tests/testthat"),
+    filter = pattern, package = "ergodic", load_package = "installed",
+    reporter = "summary", stop_on_failure = FALSE
+  ))
+  failed <- sum(results$failed, results$error)
+  skipped <- sum(results$skipped)
+  cat(sprintf(
+    "%d passed, %d failed, %d skipped\n", sum(results$passed), failed, skipped
+  ))
+  quit(status = as.integer(failed > 0L || (skipped > 0L && !allow_skips)))
 }
