@@ -68,6 +68,8 @@ reference:
       - spectral_gap
       - pseudo_spectral_gap
       - hitting_times
+      - hitting_probabilities
+      - kemeny_constant
       - absorption_probabilities
       - communicating_classes
       - time_reversal

@@ -125,6 +125,26 @@ cpp_borrow_follow_up <- function(times) {
     .Call(`_ergodic_cpp_borrow_follow_up`, times)
 }
 
+cpp_forecast <- function(matrices, turns, steps, start, n_columns, execution) {
+    .Call(`_ergodic_cpp_forecast`, matrices, turns, steps, start, n_columns, execution)
+}
+
+cpp_passage_chances <- function(matrices, turns, steps, target, starts, execution) {
+    .Call(`_ergodic_cpp_passage_chances`, matrices, turns, steps, target, starts, execution)
+}
+
+cpp_horizon_reward <- function(matrices, turns, n_moves, rewards, discounts, target, execution) {
+    .Call(`_ergodic_cpp_horizon_reward`, matrices, turns, n_moves, rewards, discounts, target, execution)
+}
+
+cpp_long_reward <- function(matrix, reward, decay, horizon, continuous, execution) {
+    .Call(`_ergodic_cpp_long_reward`, matrix, reward, decay, horizon, continuous, execution)
+}
+
+cpp_follow_slow_modes <- function(matrix, states, width, settled, solver) {
+    .Call(`_ergodic_cpp_follow_slow_modes`, matrix, states, width, settled, solver)
+}
+
 cpp_hitting_times <- function(matrix, target, solver) {
     .Call(`_ergodic_cpp_hitting_times`, matrix, target, solver)
 }
@@ -135,6 +155,22 @@ cpp_absorption <- function(matrix, check_size, solver) {
 
 cpp_worst_hitting_times <- function(matrix, solver) {
     .Call(`_ergodic_cpp_worst_hitting_times`, matrix, solver)
+}
+
+cpp_hitting_table <- function(matrix, solver) {
+    .Call(`_ergodic_cpp_hitting_table`, matrix, solver)
+}
+
+cpp_hitting_probabilities <- function(matrix, target, avoid, solver) {
+    .Call(`_ergodic_cpp_hitting_probabilities`, matrix, target, avoid, solver)
+}
+
+cpp_kemeny <- function(matrix, solver) {
+    .Call(`_ergodic_cpp_kemeny`, matrix, solver)
+}
+
+cpp_total_reward <- function(matrix, gains, losses, leak, target, solver) {
+    .Call(`_ergodic_cpp_total_reward`, matrix, gains, losses, leak, target, solver)
 }
 
 cpp_path_moves <- function(paths) {
@@ -283,6 +319,18 @@ cpp_shortcut_times <- function(matrix, target, solver) {
 
 cpp_shortcut_entry <- function(matrix, target, solver) {
     .Call(`_ergodic_cpp_shortcut_entry`, matrix, target, solver)
+}
+
+cpp_shortcut_committor <- function(matrix, target, avoid, solver) {
+    .Call(`_ergodic_cpp_shortcut_committor`, matrix, target, avoid, solver)
+}
+
+cpp_shortcut_pairs <- function(matrix, solver) {
+    .Call(`_ergodic_cpp_shortcut_pairs`, matrix, solver)
+}
+
+cpp_shortcut_kemeny <- function(matrix, solver) {
+    .Call(`_ergodic_cpp_shortcut_kemeny`, matrix, solver)
 }
 
 cpp_score_units <- function(inputs) {

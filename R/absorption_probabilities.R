@@ -5,7 +5,8 @@
 #' [hitting_times()].
 #'
 #' @inheritSection hitting_times Method and accuracy
-#' @inheritParams communicating_classes
+#' @inheritSection stationary_distribution Other models
+#' @inheritParams stationary_distribution
 #' @return A matrix with a row for each transient state, so none if the chain is
 #'   irreducible, and a column for each closed class. A class of one state has
 #'   that state's name, and a larger one lists its first states in braces.
@@ -21,16 +22,20 @@
 #' )
 #' absorption_probabilities(shop)
 #' @export
-absorption_probabilities <- function(chain) {
-  chain <- as_chain(chain)
-  if (is_estimate(chain)) {
-    return(analyse_estimate(chain, absorption_probabilities))
-  }
+absorption_probabilities <- function(chain, at = NULL, after = NULL) {
+  unfolded <- unfold_model(as_model(chain), at, after)
+  doubts <- raise_doubts(unfolded$model)
   solver <- new_solver("Absorption")
-  chances <- shortcut_absorption(chain, solver)
-  if (!is.null(chances)) {
-    return(chances)
+  chances <- if (length(unfolded$latest) == length(unfolded$states)) {
+    shortcut_absorption(unfolded$chain, solver)
   }
+  with_doubts(chances %||% ending_chances(unfolded, solver), doubts)
+}
+
+# absorption_probabilities() for `unfolded` (from unfold_model()), by way of its
+# classes. `solver` is from new_solver().
+ending_chances <- function(unfolded, solver) {
+  chain <- unfolded$chain
   check_size <- function(n_transient, n_closed) {
     check_memory(
       3 * 8 * n_transient * n_closed,
@@ -43,10 +48,17 @@ absorption_probabilities <- function(chain) {
   }
   check_system_memory(chain, "Finding the absorption probabilities")
   result <- core(cpp_absorption(chain$matrix, check_size, solver))
+  transient <- which(!result$closed[result$of_state])
   chances <- result$chances
+  if (length(unfolded$latest) > length(unfolded$states)) {
+    open <- transient <= length(unfolded$starts) &
+      !unfolded$latest[transient] %in% absorbing_states(unfolded$model)
+    transient <- transient[open]
+    chances <- chances[open, , drop = FALSE]
+  }
   dimnames(chances) <- list(
-    chain$states[!result$closed[result$of_state]],
-    make.unique(closed_class_names(result, chain$states))
+    unfolded$starts[transient],
+    make.unique(closed_class_names(result, unfolded$states[unfolded$latest]))
   )
   with_report(chances, result$report, "the absorption probabilities")
 }

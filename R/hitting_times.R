@@ -1,4 +1,7 @@
-#' Expected steps to reach a set of states
+#' Expected steps to reach a state
+#'
+#' The mean first passage time to a set of states from every start, or between
+#' all pairs of states. For its whole distribution, see [passage_times()].
 #'
 #' @section Method and accuracy:
 #' The graph of the chain settles which times are infinite. The others come from
@@ -10,11 +13,20 @@
 #' returned as an [ergodic_estimate], whose `residual` is the largest relative
 #' distance between the two. If they do not meet, you are warned.
 #'
-#' @inheritParams communicating_classes
+#' @section All pairs:
+#' Half the states are eliminated at a time, and nothing is subtracted, so each
+#' entry is as accurate as for one target. All pairs together cost about as much
+#' as three single targets of a dense chain. The table is dense, even if the
+#' chain is sparse.
+#'
+#' @inheritSection stationary_distribution Other models
+#' @inheritParams stationary_distribution
+#' @inheritParams mixing_time
 #' @param target Vector of labels: the states to reach, any one of which will
-#'   do.
+#'   do. Without it, each state is the target in turn.
 #' @return A numeric vector named by the start: 0 inside the target, and `Inf`
-#'   wherever there is a chance of never reaching it.
+#'   wherever there is a chance of never reaching it. Without a target, a matrix
+#'   of the times from row to column, with a zero diagonal.
 #' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples
@@ -24,30 +36,71 @@
 #' )
 #' hitting_times(weather, "rain")
 #' hitting_times(weather, c("cloud", "rain"))
+#' hitting_times(weather)
 #' @export
-hitting_times <- function(chain, target) {
-  chain <- as_chain(chain)
-  check_given(target)
-  target <- match_states(target, chain$states, "target")
-  if (is_estimate(chain)) {
-    labels <- chain$states[target]
-    return(analyse_estimate(chain, hitting_times, labels, unused = labels))
+hitting_times <- function(chain, target = NULL, at = NULL, after = NULL,
+                          threads = getOption("ergodic.threads", 2L)) {
+  unfolded <- unfold_model(as_model(chain), at, after)
+  states <- unfolded$states
+  if (!is.null(target)) target <- match_states(target, states, "target")
+  doubts <- raise_doubts(unfolded$model, states[target])
+  solver <- new_solver("Hitting times", threads)
+  result <- if (!is.null(target)) {
+    target_times(target, unfolded, solver)
+  } else if (length(unfolded$latest) == length(states)) {
+    pair_times(unfolded$chain, solver)
+  } else {
+    each_target_times(unfolded, solver)
   }
-  solver <- new_solver("Hitting times")
-  times <- shortcut_times(chain, target, solver)
-  if (!is.null(times)) {
-    return(times)
+  if (isTRUE(result$overflowed)) warn_overflow("hitting times")
+  times <- result$times
+  if (unfolded$rate != 1) times <- times / unfolded$rate
+  with_doubts(with_report(times, result$report, "the hitting times"), doubts)
+}
+
+# The `times` from each start of `unfolded` to `target` (positions), with any
+# `report` and whether they `overflowed`. `solver` is from new_solver().
+target_times <- function(target, unfolded, solver) {
+  chain <- unfolded$chain
+  target <- unfolded_states(unfolded, target)
+  result <- list(times = shortcut_times(chain, target, solver))
+  if (is.null(result$times)) {
+    check_system_memory(chain, "Finding the hitting times")
+    result <- core(cpp_hitting_times(chain$matrix, target, solver))
   }
-  check_system_memory(chain, "Finding the hitting times")
-  result <- core(cpp_hitting_times(chain$matrix, target, solver))
-  if (result$overflowed) {
-    warn(c(
-      "Some hitting times are finite, but too large for a double.",
-      i = "Times above 1.8e308 are given as {.code Inf}."
-    ), "overflow")
+  result$times <- at_starts(result$times, unfolded)
+  result
+}
+
+# The same between all pairs of states of `chain` (ergodic_chain).
+pair_times <- function(chain, solver) {
+  check_dense_size(length(chain$states), "Finding all the hitting times",
+    copies = 7, instead = "Give a `target`."
+  )
+  result <- list(times = shortcut_pairs(chain, solver))
+  if (is.null(result$times)) {
+    result <- core(cpp_hitting_table(chain$matrix, solver))
   }
-  times <- stats::setNames(result$times, chain$states)
-  with_report(times, result$report, "the hitting times")
+  dimnames(result$times) <- list(chain$states, chain$states)
+  result
+}
+
+# The same from each start of `unfolded` to each of its model's states.
+each_target_times <- function(unfolded, solver) {
+  states <- unfolded$states
+  check_memory(
+    24 * length(states) * length(unfolded$starts),
+    "Finding all the hitting times", "Give a `target`."
+  )
+  results <- lapply(seq_along(states), target_times, unfolded, solver)
+  spreads <- vapply(results, \(x) x$report$spread %||% 0, 0)
+  list(
+    times = matrix(unlist(lapply(results, `[[`, "times")),
+      ncol = length(states), dimnames = list(unfolded$starts, states)
+    ),
+    overflowed = any(unlist(lapply(results, `[[`, "overflowed"))),
+    report = results[[which.max(spreads)]]$report
+  )
 }
 
 # For each state of `chain` (irreducible ergodic_chain), the longest expected

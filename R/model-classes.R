@@ -18,6 +18,7 @@ closed_class_names <- function(classes, states) {
   inside <- classes$closed[classes$of_state]
   members <- split(states[inside], classes$of_state[inside])
   vapply(members, function(labels) {
+    labels <- unique(labels)
     if (length(labels) == 1L) {
       return(labels)
     }

@@ -13,18 +13,28 @@ suits_shortcut <- function(chain) {
 }
 
 shortcut_stationary <- function(chain, solver) {
-  stationary <- if (suits_shortcut(chain)) {
-    core(cpp_shortcut_stationary(chain$matrix, solver))
-  }
-  if (!is.null(stationary)) stats::setNames(stationary, chain$states)
+  if (suits_shortcut(chain)) core(cpp_shortcut_stationary(chain$matrix, solver))
 }
 
-# `target` (integer) holds positions.
+# `target` and `avoid` (integer) hold positions.
 shortcut_times <- function(chain, target, solver) {
-  times <- if (suits_shortcut(chain)) {
+  if (suits_shortcut(chain)) {
     core(cpp_shortcut_times(chain$matrix, target, solver))
   }
-  if (!is.null(times)) stats::setNames(times, chain$states)
+}
+
+shortcut_committor <- function(chain, target, avoid, solver) {
+  if (length(avoid) > 0L && suits_shortcut(chain)) {
+    core(cpp_shortcut_committor(chain$matrix, target, avoid, solver))
+  }
+}
+
+shortcut_pairs <- function(chain, solver) {
+  if (suits_shortcut(chain)) core(cpp_shortcut_pairs(chain$matrix, solver))
+}
+
+shortcut_kemeny <- function(chain, solver) {
+  if (suits_shortcut(chain)) core(cpp_shortcut_kemeny(chain$matrix, solver))
 }
 
 # It applies where each closed class is one state, and there are several.

@@ -3,16 +3,31 @@
 # The rule of thumb for the moves that a row needs, and fit_chain()'s default.
 enough_moves <- 30
 
-# `chain` (ergodic_chain) without any mark of being an estimate.
-as_known <- function(chain) {
-  new_chain(chain$matrix, chain$start, chain$notes)
+# `model` without any mark of being an estimate.
+as_known <- function(model) {
+  start <- model[["start"]]
+  if (is_varying(model)) {
+    chains <- lapply(model$chains, as_known)
+    new_varying_chain(chains, model$keys, model[["fun"]], start, model$notes)
+  } else if (is_continuous(model)) {
+    new_continuous_chain(model$rates, start, model$notes)
+  } else if (is_plain(model)) {
+    new_chain(model$matrix, start, model$notes)
+  } else {
+    new_higher_order_chain(
+      model$matrix, model$states, model$order, start, model$notes
+    )
+  }
 }
 
-# Sentences on the rows of `chain` (ergodic_chain), other than those `unused`
+# Sentences on the rows of `chain` (a model), other than those `unused`
 # (labels), that the data say little or nothing about. `invented` is for those
 # that can decide a result alone, and `thin` for the others. Each may be NULL.
 doubtful_rows <- function(chain, unused = NULL) {
   flags <- chain[["flags"]]
+  if (!is_plain(chain)) {
+    return(if (!is.null(flags)) doubtful_states(chain, unused))
+  }
   if (is.null(flags)) {
     return(list(invented = undocumented_rows(chain, unused)))
   }
@@ -43,6 +58,27 @@ doubtful_rows <- function(chain, unused = NULL) {
   )
 }
 
+# The same for a `fit` that varies, remembers or runs in continuous time.
+doubtful_states <- function(fit, unused) {
+  unseen <- setdiff(
+    fit$states[state_totals(fit$counts) == 0], c(fit[["absorbing"]], unused)
+  )
+  seldom <- setdiff(fit$flags$state[fit$flags$flag == "seldom seen"], unused)
+  list(
+    invented = if (length(unseen) > 0L) {
+      paste0(
+        "The data have no move out of ", list_labels(unseen),
+        ". Such a row is invented, and may decide the long run."
+      )
+    },
+    thin = if (length(seldom) > 0L) {
+      paste0(
+        "Few moves lie behind the estimated row of ", list_labels(seldom), "."
+      )
+    }
+  )
+}
+
 # The same for an estimate that has not kept its counts.
 undocumented_rows <- function(chain, unused) {
   stays <- setdiff(chain$states[diagonal(chain$matrix) == 1], unused)
@@ -54,11 +90,18 @@ undocumented_rows <- function(chain, unused) {
   }
 }
 
-# `analyse(chain, ...)` (an export) for an estimated `chain`, whose rows
-# `unused` (labels) play no part. Invented rows bring a warning first, since
-# they may also be why the question is refused, and a number then carries it.
-analyse_estimate <- function(chain, analyse, ..., unused = NULL) {
-  doubts <- doubtful_rows(chain, unused)
+# `analyse(chain, ...)` (an export) for an estimated `chain`, with the doubts
+# about its rows.
+analyse_estimate <- function(chain, analyse, ...) {
+  doubts <- raise_doubts(chain)
+  with_doubts(analyse(as_known(chain), ...), doubts)
+}
+
+# Warns of the invented rows of `model`, if it is an estimate, and returns the
+# sentences on them. The rows `unused` (labels) play no part. It is called
+# first, since such rows may also be why a question is refused.
+raise_doubts <- function(model, unused = NULL) {
+  doubts <- if (is_estimate(model)) doubtful_rows(model, unused)
   invented <- paste(doubts$invented, collapse = " ")
   if (nzchar(invented)) {
     warn(c(
@@ -69,14 +112,18 @@ analyse_estimate <- function(chain, analyse, ..., unused = NULL) {
     ), "invented_rows")
   }
   if (!is.null(doubts$thin)) inform("{doubts$thin} The result rests on it.")
-  value <- analyse(as_known(chain), ...)
-  if (!nzchar(invented) || !is.numeric(value)) {
+  doubts$invented
+}
+
+# `value` (any result), carrying `doubts` (character or NULL) if it is a number.
+with_doubts <- function(value, doubts) {
+  if (length(doubts) == 0L || !is.numeric(value)) {
     return(value)
   }
   if (!inherits(value, "ergodic_estimate")) {
     value <- new_approximation(value, "exact for the estimated matrix")
   }
-  structure(value, cautions = doubts$invented)
+  structure(value, cautions = doubts)
 }
 
 # The cautions that a summary of `chain` (ergodic_chain) needs, if it is an

@@ -32,12 +32,13 @@ check_converged <- function(report, what) {
   }
 }
 
-# `value` (numeric), marked as approximate if `report` (list) is an iteration's.
+# `value` (numeric), marked as approximate if `report` (list or NULL) is an
+# iteration's.
 with_report <- function(value, report, what) {
-  check_converged(report, what)
-  if (report$method != "iteration") {
+  if (!identical(report$method, "iteration")) {
     return(value)
   }
+  check_converged(report, what)
   new_approximation(value, "iteration", residual = report$spread)
 }
 
@@ -69,4 +70,12 @@ sparse_if_thin <- function(chain) {
 check_system_memory <- function(chain, task) {
   bytes <- if (is_sparse(chain$matrix)) 50 else 20
   check_matrix_memory(chain$matrix, task, bytes, per_state = 130)
+}
+
+# Warns that some of `what` (string) passed the range of a double.
+warn_overflow <- function(what) {
+  warn(c(
+    "Some {what} are finite, but too large for a double.",
+    i = "Values above 1.8e308 are given as {.code Inf}."
+  ), "overflow")
 }

@@ -18,7 +18,27 @@
 #' is evidence and not a bound. If it fails, you are warned. A small residual
 #' alone does not imply a small error.
 #'
-#' @inheritParams communicating_classes
+#' @section Other models:
+#' * In continuous time, times and rewards are in the unit of the rates.
+#' * A chain of higher order starts from a history, so results by start have
+#'   names such as `"dry > wet"`. Only a history's latest state counts as
+#'   reached. `start` is the history's states, or a distribution named by
+#'   histories.
+#' * A varying chain needs the keys of the moves to come, in `at`. A key with
+#'   one value keeps it, except that `"time"` and `"step"` go up by 1 at each
+#'   move. By default they begin at the first time that the model lists, and at
+#'   the first move. If the keys change and the question has no horizon, `after`
+#'   says what follows the last matrix, unless that one absorbs every path.
+#'   Changing rates in continuous time hold for one unit of time each, and need
+#'   a horizon.
+#'
+#' @param chain A chain, anything that [markov_chain()] takes, or any other
+#'   model.
+#' @param at Named list or data frame, for a [varying_chain()]: for each key,
+#'   one value or one for each move.
+#' @param after String, for a chain whose keys change: `"hold"` keeps the last
+#'   matrix for ever, and `"cycle"` repeats the sequence, as seasons do. The
+#'   long run is then the average over a cycle.
 #' @param start One label, or a numeric distribution over the states. It matters
 #'   only if several classes are closed, and is then needed unless the chain has
 #'   a start of its own.
@@ -42,30 +62,56 @@
 #' ruin <- markov_chain(ruin, states = 0:3, normalize = TRUE)
 #' stationary_distribution(ruin, start = 1)
 #' @export
-stationary_distribution <- function(chain, start = NULL, log = FALSE) {
-  chain <- as_chain(chain)
-  if (is_estimate(chain)) {
-    return(analyse_estimate(chain, stationary_distribution, start, log))
+stationary_distribution <- function(chain, start = NULL, log = FALSE, at = NULL,
+                                    after = NULL) {
+  unfolded <- unfold_model(as_model(chain), at, after)
+  doubts <- raise_doubts(unfolded$model)
+  solved <- solve_stationary(unfolded, start, check_flag(log))
+  mass <- solved$mass
+  states <- unfolded$states
+  if (length(mass) > length(states)) {
+    mass <- matrix(mass, length(states))
+    mass <- if (log) apply(mass, 1L, log_sum) else rowSums(mass)
   }
-  check_flag(log)
-  from <- if (!is.null(start %||% chain$start)) start_chances(chain, start)
+  names(mass) <- states
+  method <- solved$report$method
+  if (is_sparse(first_chain(unfolded$model)[["matrix"]]) ||
+    identical(method, "iteration")) {
+    mass <- new_approximation(mass, method, residual = solved$residual)
+  }
+  with_doubts(mass, doubts)
+}
+
+# The long-run `mass` of each state of the chain of `unfolded` (from
+# unfold_model()), with any `report` and `residual`. `start` and `log` are as in
+# stationary_distribution().
+solve_stationary <- function(unfolded, start, log = FALSE) {
+  chain <- unfolded$chain
+  from <- NULL
+  if (!is.null(start %||% unfolded$model$start)) {
+    from <- model_start(unfolded$model, start)$chances
+    from <- c(from, numeric(length(chain$states) - length(from)))
+  }
   solver <- new_solver("Stationary distribution")
   mass <- shortcut_stationary(chain, solver)
   if (!is.null(mass)) {
-    return(if (log) base::log(mass) else mass)
+    return(list(mass = if (log) base::log(mass) else mass))
   }
   check_system_memory(chain, "The stationary distribution")
   solved <- core(cpp_stationary(chain$matrix, as.double(from), log, solver))
   if (is.null(solved)) {
-    classes <- chain_classes(chain)
-    refuse_several_closed(closed_class_names(classes, chain$states))
+    refuse_several_closed(closed_class_names(
+      chain_classes(chain), unfolded$states[unfolded$latest]
+    ))
   }
   check_converged(solved$report, "the stationary distribution")
-  mass <- stats::setNames(solved$mass, chain$states)
-  if (!is_sparse(chain$matrix) && solved$report$method != "iteration") {
-    return(mass)
-  }
-  new_approximation(mass, solved$report$method, residual = solved$residual)
+  solved
+}
+
+# log(sum(exp(x))) for `x` (numeric), without underflow.
+log_sum <- function(x) {
+  top <- max(x)
+  if (top == -Inf) top else top + log(sum(exp(x - top)))
 }
 
 # `closed` (character) names the closed classes of a chain.

@@ -4,10 +4,18 @@
 \alias{absorption_probabilities}
 \title{Where a chain ends up}
 \usage{
-absorption_probabilities(chain)
+absorption_probabilities(chain, at = NULL, after = NULL)
 }
 \arguments{
-\item{chain}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{chain}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or any other
+model.}
+
+\item{at}{Named list or data frame, for a \code{\link[=varying_chain]{varying_chain()}}: for each key,
+one value or one for each move.}
+
+\item{after}{String, for a chain whose keys change: \code{"hold"} keeps the last
+matrix for ever, and \code{"cycle"} repeats the sequence, as seasons do. The
+long run is then the average over a cycle.}
 }
 \value{
 A matrix with a row for each transient state, so none if the chain is
@@ -29,6 +37,24 @@ A sparse chain that is too large to eliminate is iterated until a lower and
 an upper bound on each entry agree to a relative 1e-11. The lower ones are
 returned as an \link{ergodic_estimate}, whose \code{residual} is the largest relative
 distance between the two. If they do not meet, you are warned.
+}
+
+\section{Other models}{
+
+\itemize{
+\item In continuous time, times and rewards are in the unit of the rates.
+\item A chain of higher order starts from a history, so results by start have
+names such as \code{"dry > wet"}. Only a history's latest state counts as
+reached. \code{start} is the history's states, or a distribution named by
+histories.
+\item A varying chain needs the keys of the moves to come, in \code{at}. A key with
+one value keeps it, except that \code{"time"} and \code{"step"} go up by 1 at each
+move. By default they begin at the first time that the model lists, and at
+the first move. If the keys change and the question has no horizon, \code{after}
+says what follows the last matrix, unless that one absorbs every path.
+Changing rates in continuous time hold for one unit of time each, and need
+a horizon.
+}
 }
 
 \section{Estimated chains}{
@@ -61,7 +87,9 @@ absorption_probabilities(shop)
 \seealso{
 Other chain analytics: 
 \code{\link{communicating_classes}()},
+\code{\link{hitting_probabilities}()},
 \code{\link{hitting_times}()},
+\code{\link{kemeny_constant}()},
 \code{\link{mixing_time}()},
 \code{\link{pseudo_spectral_gap}()},
 \code{\link{spectral_gap}()},

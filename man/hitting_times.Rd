@@ -2,22 +2,41 @@
 % Please edit documentation in R/hitting_times.R
 \name{hitting_times}
 \alias{hitting_times}
-\title{Expected steps to reach a set of states}
+\title{Expected steps to reach a state}
 \usage{
-hitting_times(chain, target)
+hitting_times(
+  chain,
+  target = NULL,
+  at = NULL,
+  after = NULL,
+  threads = getOption("ergodic.threads", 2L)
+)
 }
 \arguments{
-\item{chain}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{chain}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or any other
+model.}
 
 \item{target}{Vector of labels: the states to reach, any one of which will
-do.}
+do. Without it, each state is the target in turn.}
+
+\item{at}{Named list or data frame, for a \code{\link[=varying_chain]{varying_chain()}}: for each key,
+one value or one for each move.}
+
+\item{after}{String, for a chain whose keys change: \code{"hold"} keeps the last
+matrix for ever, and \code{"cycle"} repeats the sequence, as seasons do. The
+long run is then the average over a cycle.}
+
+\item{threads}{Whole number: how many threads to use. The result does not
+depend on it.}
 }
 \value{
 A numeric vector named by the start: 0 inside the target, and \code{Inf}
-wherever there is a chance of never reaching it.
+wherever there is a chance of never reaching it. Without a target, a matrix
+of the times from row to column, with a zero diagonal.
 }
 \description{
-Expected steps to reach a set of states
+The mean first passage time to a set of states from every start, or between
+all pairs of states. For its whole distribution, see \code{\link[=passage_times]{passage_times()}}.
 }
 \section{Method and accuracy}{
 
@@ -29,6 +48,32 @@ A sparse chain that is too large to eliminate is iterated until a lower and
 an upper bound on each entry agree to a relative 1e-11. The lower ones are
 returned as an \link{ergodic_estimate}, whose \code{residual} is the largest relative
 distance between the two. If they do not meet, you are warned.
+}
+
+\section{All pairs}{
+
+Half the states are eliminated at a time, and nothing is subtracted, so each
+entry is as accurate as for one target. All pairs together cost about as much
+as three single targets of a dense chain. The table is dense, even if the
+chain is sparse.
+}
+
+\section{Other models}{
+
+\itemize{
+\item In continuous time, times and rewards are in the unit of the rates.
+\item A chain of higher order starts from a history, so results by start have
+names such as \code{"dry > wet"}. Only a history's latest state counts as
+reached. \code{start} is the history's states, or a distribution named by
+histories.
+\item A varying chain needs the keys of the moves to come, in \code{at}. A key with
+one value keeps it, except that \code{"time"} and \code{"step"} go up by 1 at each
+move. By default they begin at the first time that the model lists, and at
+the first move. If the keys change and the question has no horizon, \code{after}
+says what follows the last matrix, unless that one absorbs every path.
+Changing rates in continuous time hold for one unit of time each, and need
+a horizon.
+}
 }
 
 \section{Estimated chains}{
@@ -55,11 +100,14 @@ weather <- markov_chain(
 )
 hitting_times(weather, "rain")
 hitting_times(weather, c("cloud", "rain"))
+hitting_times(weather)
 }
 \seealso{
 Other chain analytics: 
 \code{\link{absorption_probabilities}()},
 \code{\link{communicating_classes}()},
+\code{\link{hitting_probabilities}()},
+\code{\link{kemeny_constant}()},
 \code{\link{mixing_time}()},
 \code{\link{pseudo_spectral_gap}()},
 \code{\link{spectral_gap}()},

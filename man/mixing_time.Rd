@@ -86,7 +86,9 @@ and Mixing Times}. American Mathematical Society.
 Other chain analytics: 
 \code{\link{absorption_probabilities}()},
 \code{\link{communicating_classes}()},
+\code{\link{hitting_probabilities}()},
 \code{\link{hitting_times}()},
+\code{\link{kemeny_constant}()},
 \code{\link{pseudo_spectral_gap}()},
 \code{\link{spectral_gap}()},
 \code{\link{stationary_distribution}()},

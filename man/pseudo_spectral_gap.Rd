@@ -78,7 +78,9 @@ Probability}, 20(79), 1-32.
 Other chain analytics: 
 \code{\link{absorption_probabilities}()},
 \code{\link{communicating_classes}()},
+\code{\link{hitting_probabilities}()},
 \code{\link{hitting_times}()},
+\code{\link{kemeny_constant}()},
 \code{\link{mixing_time}()},
 \code{\link{spectral_gap}()},
 \code{\link{stationary_distribution}()},

@@ -99,7 +99,9 @@ spectral_gap(rbind(c(1, 1e-20), c(3e-20, 1)))
 Other chain analytics: 
 \code{\link{absorption_probabilities}()},
 \code{\link{communicating_classes}()},
+\code{\link{hitting_probabilities}()},
 \code{\link{hitting_times}()},
+\code{\link{kemeny_constant}()},
 \code{\link{mixing_time}()},
 \code{\link{pseudo_spectral_gap}()},
 \code{\link{stationary_distribution}()},

@@ -4,16 +4,30 @@
 \alias{stationary_distribution}
 \title{The stationary distribution of a chain}
 \usage{
-stationary_distribution(chain, start = NULL, log = FALSE)
+stationary_distribution(
+  chain,
+  start = NULL,
+  log = FALSE,
+  at = NULL,
+  after = NULL
+)
 }
 \arguments{
-\item{chain}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{chain}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or any other
+model.}
 
 \item{start}{One label, or a numeric distribution over the states. It matters
 only if several classes are closed, and is then needed unless the chain has
 a start of its own.}
 
 \item{log}{Logical. Give the logarithms of the masses.}
+
+\item{at}{Named list or data frame, for a \code{\link[=varying_chain]{varying_chain()}}: for each key,
+one value or one for each move.}
+
+\item{after}{String, for a chain whose keys change: \code{"hold"} keeps the last
+matrix for ever, and \code{"cycle"} repeats the sequence, as seasons do. The
+long run is then the average over a cycle.}
 }
 \value{
 A numeric vector named by state. For a sparse chain, or after an
@@ -39,6 +53,24 @@ does, as on a large random graph, Gauss-Seidel sweeps run from two different
 starts until every entry has settled and agrees between them to 1e-12. That
 is evidence and not a bound. If it fails, you are warned. A small residual
 alone does not imply a small error.
+}
+
+\section{Other models}{
+
+\itemize{
+\item In continuous time, times and rewards are in the unit of the rates.
+\item A chain of higher order starts from a history, so results by start have
+names such as \code{"dry > wet"}. Only a history's latest state counts as
+reached. \code{start} is the history's states, or a distribution named by
+histories.
+\item A varying chain needs the keys of the moves to come, in \code{at}. A key with
+one value keeps it, except that \code{"time"} and \code{"step"} go up by 1 at each
+move. By default they begin at the first time that the model lists, and at
+the first move. If the keys change and the question has no horizon, \code{after}
+says what follows the last matrix, unless that one absorbs every path.
+Changing rates in continuous time hold for one unit of time each, and need
+a horizon.
+}
 }
 
 \section{Estimated chains}{
@@ -78,7 +110,9 @@ Regenerative analysis and steady state distributions for Markov chains.
 Other chain analytics: 
 \code{\link{absorption_probabilities}()},
 \code{\link{communicating_classes}()},
+\code{\link{hitting_probabilities}()},
 \code{\link{hitting_times}()},
+\code{\link{kemeny_constant}()},
 \code{\link{mixing_time}()},
 \code{\link{pseudo_spectral_gap}()},
 \code{\link{spectral_gap}()},

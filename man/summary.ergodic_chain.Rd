@@ -84,7 +84,9 @@ identity to a reference ergodic Markov chain. \emph{Proceedings of AISTATS}.
 Other chain analytics: 
 \code{\link{absorption_probabilities}()},
 \code{\link{communicating_classes}()},
+\code{\link{hitting_probabilities}()},
 \code{\link{hitting_times}()},
+\code{\link{kemeny_constant}()},
 \code{\link{mixing_time}()},
 \code{\link{pseudo_spectral_gap}()},
 \code{\link{spectral_gap}()},

@@ -379,6 +379,81 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_forecast
+Rcpp::NumericMatrix cpp_forecast(const Rcpp::List& matrices, const Rcpp::IntegerVector& turns, const Rcpp::NumericVector& steps, const std::vector<double>& start, int n_columns, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_forecast(SEXP matricesSEXP, SEXP turnsSEXP, SEXP stepsSEXP, SEXP startSEXP, SEXP n_columnsSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type matrices(matricesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type turns(turnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type steps(stepsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< int >::type n_columns(n_columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forecast(matrices, turns, steps, start, n_columns, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_passage_chances
+Rcpp::NumericMatrix cpp_passage_chances(const Rcpp::List& matrices, const Rcpp::IntegerVector& turns, const Rcpp::NumericVector& steps, const Rcpp::IntegerVector& target, const Rcpp::IntegerVector& starts, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_passage_chances(SEXP matricesSEXP, SEXP turnsSEXP, SEXP stepsSEXP, SEXP targetSEXP, SEXP startsSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type matrices(matricesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type turns(turnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type steps(stepsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_passage_chances(matrices, turns, steps, target, starts, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_horizon_reward
+std::vector<double> cpp_horizon_reward(const Rcpp::List& matrices, const Rcpp::IntegerVector& turns, double n_moves, const Rcpp::NumericMatrix& rewards, const std::vector<double>& discounts, const Rcpp::IntegerVector& target, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_horizon_reward(SEXP matricesSEXP, SEXP turnsSEXP, SEXP n_movesSEXP, SEXP rewardsSEXP, SEXP discountsSEXP, SEXP targetSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type matrices(matricesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type turns(turnsSEXP);
+    Rcpp::traits::input_parameter< double >::type n_moves(n_movesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rewards(rewardsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type discounts(discountsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_horizon_reward(matrices, turns, n_moves, rewards, discounts, target, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_long_reward
+Rcpp::NumericVector cpp_long_reward(const Rcpp::NumericMatrix& matrix, const Rcpp::NumericVector& reward, double decay, double horizon, bool continuous, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_long_reward(SEXP matrixSEXP, SEXP rewardSEXP, SEXP decaySEXP, SEXP horizonSEXP, SEXP continuousSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type reward(rewardSEXP);
+    Rcpp::traits::input_parameter< double >::type decay(decaySEXP);
+    Rcpp::traits::input_parameter< double >::type horizon(horizonSEXP);
+    Rcpp::traits::input_parameter< bool >::type continuous(continuousSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_long_reward(matrix, reward, decay, horizon, continuous, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_follow_slow_modes
+bool cpp_follow_slow_modes(SEXP matrix, const Rcpp::IntegerVector& states, int width, const Rcpp::Function& settled, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_follow_slow_modes(SEXP matrixSEXP, SEXP statesSEXP, SEXP widthSEXP, SEXP settledSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type states(statesSEXP);
+    Rcpp::traits::input_parameter< int >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type settled(settledSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_follow_slow_modes(matrix, states, width, settled, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_hitting_times
 Rcpp::List cpp_hitting_times(SEXP matrix, const Rcpp::IntegerVector& target, const Rcpp::List& solver);
 RcppExport SEXP _ergodic_cpp_hitting_times(SEXP matrixSEXP, SEXP targetSEXP, SEXP solverSEXP) {
@@ -411,6 +486,56 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type matrix(matrixSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_worst_hitting_times(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_hitting_table
+Rcpp::List cpp_hitting_table(SEXP matrix, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_hitting_table(SEXP matrixSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hitting_table(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_hitting_probabilities
+Rcpp::List cpp_hitting_probabilities(SEXP matrix, const Rcpp::IntegerVector& target, const Rcpp::IntegerVector& avoid, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_hitting_probabilities(SEXP matrixSEXP, SEXP targetSEXP, SEXP avoidSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type avoid(avoidSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hitting_probabilities(matrix, target, avoid, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kemeny
+SEXP cpp_kemeny(SEXP matrix, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_kemeny(SEXP matrixSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kemeny(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_total_reward
+Rcpp::List cpp_total_reward(SEXP matrix, const std::vector<double>& gains, const std::vector<double>& losses, double leak, const Rcpp::IntegerVector& target, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_total_reward(SEXP matrixSEXP, SEXP gainsSEXP, SEXP lossesSEXP, SEXP leakSEXP, SEXP targetSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type gains(gainsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type losses(lossesSEXP);
+    Rcpp::traits::input_parameter< double >::type leak(leakSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_total_reward(matrix, gains, losses, leak, target, solver));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -893,6 +1018,41 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_shortcut_committor
+SEXP cpp_shortcut_committor(SEXP matrix, const Rcpp::IntegerVector& target, const Rcpp::IntegerVector& avoid, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_shortcut_committor(SEXP matrixSEXP, SEXP targetSEXP, SEXP avoidSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type avoid(avoidSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shortcut_committor(matrix, target, avoid, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shortcut_pairs
+SEXP cpp_shortcut_pairs(SEXP matrix, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_shortcut_pairs(SEXP matrixSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shortcut_pairs(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shortcut_kemeny
+SEXP cpp_shortcut_kemeny(SEXP matrix, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_shortcut_kemeny(SEXP matrixSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shortcut_kemeny(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_score_units
 Rcpp::List cpp_score_units(const Rcpp::List& inputs);
 RcppExport SEXP _ergodic_cpp_score_units(SEXP inputsSEXP) {
@@ -1244,9 +1404,18 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_bootstrap_fit", (DL_FUNC) &_ergodic_cpp_bootstrap_fit, 5},
     {"_ergodic_cpp_exit_log_rank", (DL_FUNC) &_ergodic_cpp_exit_log_rank, 1},
     {"_ergodic_cpp_borrow_follow_up", (DL_FUNC) &_ergodic_cpp_borrow_follow_up, 1},
+    {"_ergodic_cpp_forecast", (DL_FUNC) &_ergodic_cpp_forecast, 6},
+    {"_ergodic_cpp_passage_chances", (DL_FUNC) &_ergodic_cpp_passage_chances, 6},
+    {"_ergodic_cpp_horizon_reward", (DL_FUNC) &_ergodic_cpp_horizon_reward, 7},
+    {"_ergodic_cpp_long_reward", (DL_FUNC) &_ergodic_cpp_long_reward, 6},
+    {"_ergodic_cpp_follow_slow_modes", (DL_FUNC) &_ergodic_cpp_follow_slow_modes, 5},
     {"_ergodic_cpp_hitting_times", (DL_FUNC) &_ergodic_cpp_hitting_times, 3},
     {"_ergodic_cpp_absorption", (DL_FUNC) &_ergodic_cpp_absorption, 3},
     {"_ergodic_cpp_worst_hitting_times", (DL_FUNC) &_ergodic_cpp_worst_hitting_times, 2},
+    {"_ergodic_cpp_hitting_table", (DL_FUNC) &_ergodic_cpp_hitting_table, 2},
+    {"_ergodic_cpp_hitting_probabilities", (DL_FUNC) &_ergodic_cpp_hitting_probabilities, 4},
+    {"_ergodic_cpp_kemeny", (DL_FUNC) &_ergodic_cpp_kemeny, 2},
+    {"_ergodic_cpp_total_reward", (DL_FUNC) &_ergodic_cpp_total_reward, 6},
     {"_ergodic_cpp_path_moves", (DL_FUNC) &_ergodic_cpp_path_moves, 1},
     {"_ergodic_cpp_plan_paths", (DL_FUNC) &_ergodic_cpp_plan_paths, 3},
     {"_ergodic_cpp_plan_counts", (DL_FUNC) &_ergodic_cpp_plan_counts, 2},
@@ -1284,6 +1453,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_shortcut_stationary", (DL_FUNC) &_ergodic_cpp_shortcut_stationary, 2},
     {"_ergodic_cpp_shortcut_times", (DL_FUNC) &_ergodic_cpp_shortcut_times, 3},
     {"_ergodic_cpp_shortcut_entry", (DL_FUNC) &_ergodic_cpp_shortcut_entry, 3},
+    {"_ergodic_cpp_shortcut_committor", (DL_FUNC) &_ergodic_cpp_shortcut_committor, 4},
+    {"_ergodic_cpp_shortcut_pairs", (DL_FUNC) &_ergodic_cpp_shortcut_pairs, 2},
+    {"_ergodic_cpp_shortcut_kemeny", (DL_FUNC) &_ergodic_cpp_shortcut_kemeny, 2},
     {"_ergodic_cpp_score_units", (DL_FUNC) &_ergodic_cpp_score_units, 1},
     {"_ergodic_cpp_flip_signs", (DL_FUNC) &_ergodic_cpp_flip_signs, 5},
     {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 6},

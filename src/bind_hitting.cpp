@@ -1,7 +1,10 @@
 #include "convert_dense.h"
 #include "convert_solver.h"
 #include "core/solve/hitting.h"
-#include "core/solve/passage_times.h"
+#include "core/solve/hitting_pairs.h"
+#include "core/solve/hitting_table.h"
+#include "core/solve/kemeny.h"
+#include "core/solve/total_reward.h"
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_hitting_times(SEXP matrix, const Rcpp::IntegerVector& target,
@@ -44,4 +47,54 @@ Rcpp::NumericVector cpp_worst_hitting_times(const Rcpp::NumericMatrix& matrix,
   return ergodic::as_r_vector(ergodic::worst_hitting_times(
       ergodic::as_matrix(matrix),
       ergodic::as_search_settings(solver).execution));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_hitting_table(SEXP matrix, const Rcpp::List& solver) {
+  const ergodic::HittingTable table = ergodic::hitting_table(
+      ergodic::as_sparse_rows(matrix), ergodic::as_search_settings(solver));
+  return Rcpp::List::create(
+      Rcpp::Named("times") = ergodic::as_r_matrix(table.times),
+      Rcpp::Named("overflowed") = table.overflowed,
+      Rcpp::Named("report") = ergodic::as_r_report(table.report));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_hitting_probabilities(SEXP matrix,
+                                     const Rcpp::IntegerVector& target,
+                                     const Rcpp::IntegerVector& avoid,
+                                     const Rcpp::List& solver) {
+  const ergodic::SparseRows chain = ergodic::as_sparse_rows(matrix);
+  const ergodic::ExitRewards result = ergodic::hitting_probabilities(
+      chain, ergodic::as_flags(target, chain.n_states()),
+      ergodic::as_flags(avoid, chain.n_states()), ergodic::as_settings(solver));
+  return Rcpp::List::create(
+      Rcpp::Named("chances") = ergodic::as_r_vector(result.values.col(0)),
+      Rcpp::Named("report") = ergodic::as_r_report(result.report));
+}
+
+// For an irreducible chain. NULL if it is too large.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_kemeny(SEXP matrix, const Rcpp::List& solver) {
+  const std::optional<double> constant = ergodic::kemeny_constant(
+      ergodic::as_sparse_rows(matrix), ergodic::as_search_settings(solver));
+  return constant ? Rcpp::wrap(*constant) : R_NilValue;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_total_reward(SEXP matrix, const std::vector<double>& gains,
+                            const std::vector<double>& losses, double leak,
+                            const Rcpp::IntegerVector& target,
+                            const Rcpp::List& solver) {
+  const ergodic::SparseRows chain = ergodic::as_sparse_rows(matrix);
+  const std::size_t n = chain.n_states();
+  ergodic::require(gains.size() == n && losses.size() == n && leak >= 0,
+                   "The rewards have a wrong length.");
+  const ergodic::TotalReward total = ergodic::total_reward(
+      chain, {gains, losses}, leak, ergodic::as_flags(target, chain.n_states()),
+      ergodic::as_settings(solver));
+  return Rcpp::List::create(
+      Rcpp::Named("values") = total.values,
+      Rcpp::Named("overflowed") = total.overflowed,
+      Rcpp::Named("report") = ergodic::as_r_report(total.report));
 }

@@ -44,3 +44,29 @@ SEXP cpp_shortcut_entry(SEXP matrix, const Rcpp::IntegerVector& target,
   if (!chances) return R_NilValue;
   return ergodic::as_r_matrix(*chances);
 }
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_shortcut_committor(SEXP matrix, const Rcpp::IntegerVector& target,
+                            const Rcpp::IntegerVector& avoid,
+                            const Rcpp::List& solver) {
+  const std::optional<ergodic::Vector> chances = ergodic::shortcut_committor(
+      as_dense_chain(matrix), ergodic::as_flags(target, Rf_nrows(matrix)),
+      ergodic::as_flags(avoid, Rf_nrows(matrix)), ergodic::as_settings(solver));
+  if (!chances) return R_NilValue;
+  return ergodic::as_r_vector(*chances);
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_shortcut_pairs(SEXP matrix, const Rcpp::List& solver) {
+  const std::optional<ergodic::Matrix> times = ergodic::shortcut_pairs(
+      as_dense_chain(matrix), ergodic::as_search_settings(solver));
+  if (!times) return R_NilValue;
+  return ergodic::as_r_matrix(*times);
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_shortcut_kemeny(SEXP matrix, const Rcpp::List& solver) {
+  const std::optional<double> constant = ergodic::shortcut_kemeny(
+      as_dense_chain(matrix), ergodic::as_search_settings(solver));
+  return constant ? Rcpp::wrap(*constant) : R_NilValue;
+}

@@ -12,6 +12,7 @@ core_layers <- list(
   bounds = "spectrum",
   resampling = "random",
   model = "spectrum",
+  forecast = "model",
   fit = "model",
   fit_test = c("fit", "model", "resampling"),
   identity = c("model", "resampling"),

@@ -28,6 +28,8 @@ calls <- list(
   is_reversible = of_chain, mixing_time = of_chain, spectral_gap = of_chain,
   pseudo_spectral_gap = of_chain, stationary_distribution = of_chain,
   time_reversal = of_chain, hitting_times = c(of_chain, target = "dry"),
+  hitting_probabilities = c(of_chain, target = "dry"),
+  kemeny_constant = of_chain,
   markov_chain = list(x = chain$matrix), state_names = list(x = chain),
   trajectories = list(x = as.data.frame(path)), fit_chain = list(x = path),
   transition_counts.default = list(x = made$counts),

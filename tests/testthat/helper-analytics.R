@@ -70,3 +70,27 @@ expect_relative <- function(actual, expected, tolerance = 1e-12) {
   testthat::expect_length(actual, length(expected))
   testthat::expect_lt(max(abs(as.double(actual) / expected - 1)), tolerance)
 }
+
+# The times between all pairs of a queue, from the times between neighbours.
+queue_times <- function(n, up, down) {
+  climbs <- cumsum((down / up)^(0:(n - 2))) / up
+  falls <- rev(cumsum((up / down)^(0:(n - 2)))) / down
+  outer(1:n, 1:n, Vectorize(function(i, j) {
+    if (i < j) sum(climbs[i:(j - 1)]) else sum(falls[j + seq_len(i - j) - 1])
+  }))
+}
+
+# A chain of order 2 on "a" and "b", and the same on its four histories.
+memory_array <- array(
+  c(0.9, 0.3, 0.5, 0.2, 0.1, 0.7, 0.5, 0.8), c(2, 2, 2),
+  rep(list(c("a", "b")), 3)
+)
+memory_matrix <- rbind(
+  c(0.9, 0.1, 0, 0), c(0, 0, 0.5, 0.5), c(0.3, 0.7, 0, 0), c(0, 0, 0.2, 0.8)
+)
+
+# Well, ill and dead, in continuous time.
+ward_rates <- rbind(
+  well = c(well = -0.25, ill = 0.2, dead = 0.05), ill = c(0.3, -0.7, 0.4),
+  dead = 0
+)

@@ -46,7 +46,6 @@ test_that("iterated times obey Kac's formula for the mean return", {
 })
 
 test_that("the target must name states", {
-  expect_error(hitting_times(two_traps), "target", class = "ergodic_error")
   expect_error(hitting_times(two_traps, 9), class = "ergodic_error_states")
 })
 
@@ -59,4 +58,37 @@ test_that("the worst times agree with one target at a time", {
       pmax(reach, 1 / stationary_distribution(x))
     )
   }
+})
+
+test_that("all pairs of a stiff queue keep their relative accuracy", {
+  truth <- queue_times(60, 0.1, 0.4)
+  apart <- row(truth) != col(truth)
+  for (sparse in c(FALSE, TRUE)) {
+    times <- hitting_times(queue_matrix(60, 0.1, 0.4, sparse))
+    expect_relative(times[apart], truth[apart])
+    expect_identical(diag(times), stats::setNames(numeric(60), 1:60))
+  }
+  expect_relative(
+    hitting_times(rbind(c(1, 1e-20), c(4e-20, 1)))[2:3], c(2.5e19, 1e20)
+  )
+})
+
+test_that("all pairs of a reducible chain agree with one target at a time", {
+  set.seed(1)
+  for (n in rep(1:9, 4)) {
+    x <- matrix(stats::runif(n^2) < 0.25, n) * (1 + 3 * upper.tri(diag(n)))
+    chain <- markov_chain(x + diag(rowSums(x) == 0, n), normalize = TRUE)
+    each <- vapply(1:n, \(j) hitting_times(chain, j), numeric(n))
+    expect_equal(c(hitting_times(chain)), unname(c(each)), tolerance = 1e-13)
+  }
+})
+
+test_that("pairs that overflow leave the others right, on any threads", {
+  x <- queue_matrix(130, 1e-4, 0.5)
+  expect_warning(times <- hitting_times(x), class = "ergodic_warning_overflow")
+  expect_identical(times[1, 130], Inf)
+  expect_relative(times[130, 1:129], queue_times(130, 1e-4, 0.5)[130, 1:129])
+  set.seed(1)
+  x <- scattered_matrix(200)
+  expect_identical(hitting_times(x, threads = 1), hitting_times(x, threads = 2))
 })

@@ -1,9 +1,12 @@
 #include "core/solve/dense_shortcut.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "core/solve/exit_system.h"
 #include "core/solve/gth.h"
+#include "core/solve/hitting_pairs.h"
 
 namespace ergodic {
 namespace {
@@ -32,6 +35,19 @@ Matrix gather(const DenseChain& chain, const States& from, const States& to) {
   return part;
 }
 
+bool looks_sparse(const DenseChain& chain) {
+  return 4 * (chain.col(chain.rows() / 2).array() > 0).count() < chain.rows();
+}
+
+// The whole of `chain`, unless a glance shows that it is sparse or reducible.
+std::optional<Matrix> whole_if_promising(const DenseChain& chain) {
+  if (looks_sparse(chain) || chain.diagonal().maxCoeff() == 1) {
+    return std::nullopt;
+  }
+  const States all = first_states(static_cast<int>(chain.rows()));
+  return gather(chain, all, all);
+}
+
 // `solve(gth, entering)` on the states outside `target`, where `entering` holds
 // their moves into it.
 template <typename Result, typename Solve>
@@ -39,12 +55,11 @@ std::optional<Result> eliminate(const DenseChain& chain,
                                 const std::vector<bool>& target,
                                 const SolverSettings& settings,
                                 const Solve& solve) {
-  const Index n = chain.rows();
   const States open = states_where(target, false);
   const States exits = states_where(target, true);
   if (open.size() < 100 || exits.empty() ||
       16 * static_cast<double>(chain.size()) > settings.max_bytes ||
-      4 * (chain.col(n / 2).array() > 0).count() < n) {
+      looks_sparse(chain)) {
     return std::nullopt;
   }
   const Matrix entering = gather(chain, open, exits);
@@ -98,6 +113,55 @@ std::optional<Matrix> shortcut_entry(const DenseChain& chain,
       [](const Gth& gth, const Matrix& entering) -> Matrix {
         return gth.solve_columns(entering).cwiseMin(1.0);
       });
+}
+
+std::optional<Vector> shortcut_committor(const DenseChain& chain,
+                                         const std::vector<bool>& target,
+                                         const std::vector<bool>& avoid,
+                                         const SolverSettings& settings) {
+  std::vector<bool> either(target);
+  for (const int state : states_where(avoid, true)) either[state] = true;
+  const States exits = states_where(either, true);
+  const auto solve = [&](const Gth& gth, const Matrix& entering) {
+    Vector wanted(exits.size());
+    for (Index k = 0; k < wanted.size(); ++k) {
+      wanted[k] = target[exits[k]] ? 1 : 0;
+    }
+    // As a share of both chances, a certainty is exactly one.
+    const Vector hit = gth.solve(entering * wanted);
+    const Vector miss =
+        gth.solve(entering * (Vector::Ones(wanted.size()) - wanted));
+    Vector chances(chain.rows());
+    for (Index k = 0; k < wanted.size(); ++k) chances[exits[k]] = wanted[k];
+    Index k = 0;
+    for (const int state : states_where(either, false)) {
+      chances[state] = hit[k] / (hit[k] + miss[k]);
+      ++k;
+    }
+    return chances;
+  };
+  return eliminate<Vector>(chain, either, settings, solve);
+}
+
+std::optional<Matrix> shortcut_pairs(const DenseChain& chain,
+                                     const SolverSettings& settings) {
+  std::optional<Matrix> matrix = whole_if_promising(chain);
+  if (!matrix) return std::nullopt;
+  *matrix = pair_times(*matrix, settings.execution);
+  if (!(matrix->array() < kLongestSureTime).all()) return std::nullopt;
+  return matrix;
+}
+
+std::optional<double> shortcut_kemeny(const DenseChain& chain,
+                                      const SolverSettings& settings) {
+  if (36 * static_cast<double>(chain.size()) > settings.max_bytes) {
+    return std::nullopt;
+  }
+  const std::optional<Matrix> matrix = whole_if_promising(chain);
+  const double constant =
+      matrix ? dense_kemeny(*matrix, settings.execution) : NAN;
+  if (std::isnan(constant)) return std::nullopt;
+  return constant;
 }
 
 }  // namespace ergodic

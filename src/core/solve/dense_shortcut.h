@@ -32,4 +32,19 @@ std::optional<Matrix> shortcut_entry(const DenseChain& chain,
                                      const std::vector<bool>& target,
                                      const SolverSettings& settings);
 
+// The chance of reaching `target` before `avoid` from each state, if every
+// state leads to one of them.
+std::optional<Vector> shortcut_committor(const DenseChain& chain,
+                                         const std::vector<bool>& target,
+                                         const std::vector<bool>& avoid,
+                                         const SolverSettings& settings);
+
+// The expected steps between all pairs, if the chain is irreducible.
+std::optional<Matrix> shortcut_pairs(const DenseChain& chain,
+                                     const SolverSettings& settings);
+
+// Kemeny's constant, if the chain is irreducible.
+std::optional<double> shortcut_kemeny(const DenseChain& chain,
+                                      const SolverSettings& settings);
+
 }  // namespace ergodic

@@ -1,5 +1,6 @@
 #include "core/solve/hitting.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/chain/routes.h"
@@ -8,7 +9,6 @@
 #include "core/solve/hitting_sweeps.h"
 
 namespace ergodic {
-namespace {
 
 ExitRewards sum_until_exit(const SparseRows& chain,
                            const std::vector<int>& states,
@@ -25,8 +25,6 @@ ExitRewards sum_until_exit(const SparseRows& chain,
   };
   return eliminate_or_iterate(chain, states, settings, eliminate, iterate);
 }
-
-}  // namespace
 
 HittingTimes hitting_times(const SparseRows& chain,
                            const std::vector<bool>& target,
@@ -47,6 +45,33 @@ HittingTimes hitting_times(const SparseRows& chain,
   result.overflowed = !steps.values.allFinite();
   result.report = steps.report;
   return result;
+}
+
+ExitRewards hitting_probabilities(const SparseRows& chain,
+                                  const std::vector<bool>& target,
+                                  const std::vector<bool>& avoid,
+                                  const SolverSettings& settings) {
+  std::vector<bool> lost = leading_to(chain, target, avoid);
+  lost.flip();
+  const std::vector<bool> may_miss = leading_to(chain, lost, target);
+  Matrix chances(chain.n_states(), 1);
+  std::vector<int> open;
+  for (int state = 0; state < chain.n_states(); ++state) {
+    chances(state, 0) = may_miss[state] ? 0 : 1;
+    if (may_miss[state] && !lost[state]) open.push_back(state);
+  }
+  const int n = static_cast<int>(open.size());
+  Matrix entering = Matrix::Zero(n, 1);
+  for (int k = 0; k < n; ++k) {
+    for (int cell = chain.begin(open[k]); cell < chain.end(open[k]); ++cell) {
+      if (!may_miss[chain.columns[cell]]) entering(k, 0) += chain.values[cell];
+    }
+  }
+  const ExitRewards sums = sum_until_exit(chain, open, entering, settings);
+  for (int k = 0; k < n; ++k) {
+    chances(open[k], 0) = std::min(sums.values(k, 0), 1.0);
+  }
+  return {chances, sums.report};
 }
 
 ExitRewards absorption_probabilities(const SparseRows& chain,

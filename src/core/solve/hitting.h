@@ -1,4 +1,4 @@
-// Expected hitting times and absorption probabilities.
+// Expected hitting times, and the chances of hitting and of absorption.
 #pragma once
 
 #include <vector>
@@ -17,6 +17,13 @@ struct ExitRewards {
   SolverReport report;
 };
 
+// For the increasing `states`, each of which has a way out. `rewards` has a row
+// for each, and is not negative.
+ExitRewards sum_until_exit(const SparseRows& chain,
+                           const std::vector<int>& states,
+                           const Matrix& rewards,
+                           const SolverSettings& settings);
+
 struct HittingTimes {
   // Infinite where the target may be missed, or past the range of a double.
   std::vector<double> times;
@@ -28,6 +35,13 @@ struct HittingTimes {
 HittingTimes hitting_times(const SparseRows& chain,
                            const std::vector<bool>& target,
                            const SolverSettings& settings);
+
+// The chance of reaching `target` before `avoid`, as one column with a row for
+// each state. The graph settles which chances are exactly 0 or 1.
+ExitRewards hitting_probabilities(const SparseRows& chain,
+                                  const std::vector<bool>& target,
+                                  const std::vector<bool>& avoid,
+                                  const SolverSettings& settings);
 
 // The chance of ending in each closed class (columns) from each transient
 // state (rows), both in increasing order.

@@ -1,5 +1,6 @@
 #include "core/solve/sparse_gth.h"
 
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -174,6 +175,52 @@ ExtendedVector SparseGth<Real>::solve_left(ExtendedVector b) const {
     b[k] = b[k] / pivots_[k];
   }
   return by_state(b);
+}
+
+template <typename Real>
+double SparseGth<Real>::inverse_trace(const Execution& execution) const {
+  const auto plain = [](Real x) { return ExtendedRange(x).value(); };
+  const std::size_t n = pivots_.size();
+  // The inverse from each turn to its later ones, back from them, and to
+  // itself.
+  std::vector<double> onward(later_.size());
+  std::vector<double> back(later_.size());
+  std::vector<double> own(n);
+  // By later turn of the present one: its entry, and the factors there.
+  struct Neighbour {
+    std::size_t entry = SIZE_MAX;
+    double out = 0;
+    double in = 0;
+  };
+  std::vector<Neighbour> near(n);
+  double trace = 0;
+  for (std::size_t k = n; k-- > 0;) {
+    if (k % 64 == 0) execution.report(1 - static_cast<double>(k) / n);
+    for (std::size_t p = offsets_[k]; p < offsets_[k + 1]; ++p) {
+      near[later_[p]] = {p, plain(chances_out_[p]),
+                         plain(rates_in_[p] / pivots_[k])};
+    }
+    for (std::size_t p = offsets_[k]; p < offsets_[k + 1]; ++p) {
+      const int turn = later_[p];
+      const Neighbour a = near[turn];
+      onward[p] += a.out * own[turn];
+      back[p] += own[turn] * a.in;
+      for (std::size_t q = offsets_[turn]; q < offsets_[turn + 1]; ++q) {
+        const Neighbour& b = near[later_[q]];
+        if (b.entry >= offsets_[k + 1]) continue;
+        onward[b.entry] += a.out * onward[q];
+        onward[p] += b.out * back[q];
+        back[p] += onward[q] * b.in;
+        back[b.entry] += back[q] * a.in;
+      }
+    }
+    own[k] = 1 / plain(pivots_[k]);
+    for (std::size_t p = offsets_[k]; p < offsets_[k + 1]; ++p) {
+      own[k] += near[later_[p]].out * back[p];
+    }
+    trace += own[k];
+  }
+  return trace;
 }
 
 template class SparseGth<double>;

@@ -27,6 +27,10 @@ class SparseGth {
   ExtendedVector solve(ExtendedVector b) const;
   ExtendedVector solve_left(ExtendedVector b) const;
 
+  // The trace of (I - Q)^-1, at about twice the cost of factoring. It needs the
+  // inverse only on the pattern (Takahashi's recurrence), held in doubles.
+  double inverse_trace(const Execution& execution) const;
+
   // Bytes for each entry of the pattern.
   static constexpr double kEntryBytes = sizeof(int) + 2 * sizeof(Real);
 

@@ -18,13 +18,6 @@ void normalize(ExtendedVector& mass) {
   for (ExtendedRange& entry : mass) entry = entry / total;
 }
 
-void keep_worst(SolverReport& report, const SolverReport& part) {
-  report.method = std::max(report.method, part.method);
-  report.converged = report.converged && part.converged;
-  report.iterations += part.iterations;
-  report.spread = std::max(report.spread, part.spread);
-}
-
 // The chance of ending in each class. Each closed class becomes one state,
 // from which the chain starts afresh. Every round visits one such state once,
 // so their stationary masses are proportional to the chances.
@@ -77,6 +70,21 @@ Stationary ending_chances(const SparseRows& chain, const Classes& classes,
 }
 
 }  // namespace
+
+void keep_worst(SolverReport& report, const SolverReport& part) {
+  report.method = std::max(report.method, part.method);
+  report.converged = report.converged && part.converged;
+  report.iterations += part.iterations;
+  report.spread = std::max(report.spread, part.spread);
+}
+
+int heaviest_state(const ExtendedVector& mass) {
+  const auto lighter = [](ExtendedRange a, ExtendedRange b) {
+    return a.value() < b.value();
+  };
+  return static_cast<int>(std::max_element(mass.begin(), mass.end(), lighter) -
+                          mass.begin());
+}
 
 Stationary class_stationary(const SparseRows& chain,
                             const std::vector<int>& states,

@@ -17,6 +17,12 @@ struct Stationary {
   SolverReport report;
 };
 
+// Makes `report` hold for the `part` of a problem too.
+void keep_worst(SolverReport& report, const SolverReport& part);
+
+// The first state with the most `mass`, which is a distribution.
+int heaviest_state(const ExtendedVector& mass);
+
 // The stationary distribution of the closed class `states`, which is
 // increasing, by position in it. Elimination gives every mass to a small
 // relative error.

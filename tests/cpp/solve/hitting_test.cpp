@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "chain/known_chains.h"
+#include "core/solve/hitting_pairs.h"
 #include "core/solve/hitting_sweeps.h"
-#include "core/solve/passage_times.h"
 
 namespace ergodic {
 namespace {
@@ -18,7 +18,7 @@ TEST(Hitting, IsTheSameByEliminationBySweepsAndForAllPairs) {
   const std::vector<double> times = hitting_times(chain, target, {}).times;
   const ExitRewards swept = sweep_rewards(confine(chain, first_states(kLast)),
                                           Matrix::Ones(kLast, 1), {1000}, {});
-  const Matrix pairs = passage_times(matrix);
+  const Matrix pairs = pair_times(matrix);
   ASSERT_TRUE(swept.report.converged);
   for (int i = 0; i < kLast; ++i) {
     EXPECT_NEAR(times[i], 1 + matrix.row(i).dot(pairs.col(kLast)), 1e-12);
