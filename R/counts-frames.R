@@ -15,6 +15,7 @@ long_paths <- function(frame, roles, timing, states, na, kept = list()) {
   }
   columns <- long_columns(frame, at)
   if (nrow(frame) == 0L) abort_no_data("x")
+  check_memory(16 * nrow(frame), "Sorting these rows into paths")
   if (!is.null(at$end)) check_spell_timing(timing, at$time)
   plain <- is.null(states) && is.null(na)
   coded <- (if (plain) factor_coding(columns$state)) %||%

@@ -44,7 +44,7 @@ prior_cells <- function(spec, states) {
   size <- length(states)
   prior <- spec$prior
   if (is_number(prior)) {
-    check_dense_size(size, "A prior on every cell", 8)
+    check_dense_size(size, "A prior on every cell", 18)
     prior <- matrix(prior, size, size)
   }
   cells <- matrix_cells(prior)

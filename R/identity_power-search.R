@@ -10,6 +10,7 @@ pilot_runs <- 200
 # `runs` (number) data sets, and its `mc_error`.
 simulate_power <- function(study, truths, length, runs) {
   plan <- study_plan(study, length)
+  check_identity_memory(plan$table, study)
   draw <- function(truth, n) {
     key <- draw_key()
     simulate_scores(

@@ -37,6 +37,7 @@ stochastic_rows <- function(table, arg, normalize, drop, absorbing) {
   if (!all(used)) sums <- row_sums(table)
   check_no_empty_row(sums, arg)
   if (any(abs(sums - 1) > length(sums) * .Machine$double.eps)) {
+    if (!is_sparse(table)) check_dense_size(length(sums), "Rescaling the rows")
     table <- table / unname(sums)
   }
   list(matrix = table, notes = notes, kept = kept)

@@ -12,7 +12,7 @@ read_long <- function(source, arguments, options) {
     rows <- long_rows(source, plan, fields)
   } else {
     plan <- c(plan_long(source, arguments, options), whole = TRUE)
-    check_memory(file.size(source$path), "Reading this file",
+    check_memory(3 * file.size(source$path), "Reading this file",
       instead = "To count a file in pieces, use `count_file()`."
     )
     rows <- read_long_rows(source, plan)

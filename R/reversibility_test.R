@@ -89,7 +89,7 @@ reversibility_test <- function(x, replicates = 1999, alpha = 0.05,
   }
   paths <- sort_states(drop_unseen_states(ignore_weights(as_paths(x, "x"))))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
-  check_path_memory(length(paths$codes))
+  check_memory(20 * length(paths$codes), "Reversing the loops of these paths")
   counts <- as_counts(paths, "x")
 
   coded <- core_paths(paths)

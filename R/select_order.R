@@ -30,6 +30,7 @@ select_order <- function(x, max_order = 3, ...) {
       i = "To compare orders in the sample, build it without {.arg weight}."
     ), "combination")
   }
+  check_memory(48 * length(paths$codes), "Comparing orders on so many moves")
   at <- which(moves_with_history(paths, max_order))
   if (length(at) == 0L) {
     abort(c(

@@ -126,18 +126,22 @@ replace_file <- function(file, blocks, lines_of) {
 write_draft <- function(draft, suffix, blocks, lines_of) {
   opener <- switch(suffix, gz = gzfile, bz2 = bzfile, xz = xzfile, file)
   out <- opener(draft, "wb")
+  put <- function(lines) {
+    writeLines(lines, out, useBytes = TRUE)
+    sum(nchar(lines, "bytes") + 1)
+  }
+  # R would let the garbage of many blocks pile up.
+  collect <- function() if (length(blocks) > 1L) gc(full = FALSE)
   size <- 0
   tryCatch(finally = close(out), for (block in blocks) {
-    lines <- lines_of(block)
-    writeLines(lines, out, useBytes = TRUE)
-    size <- size + sum(nchar(lines, "bytes") + 1)
+    size <- size + put(lines_of(block))
+    collect()
   })
   back <- gzfile(draft, "rb")
   on.exit(close(back))
-  repeat {
-    read <- length(readBin(back, raw(), 2^20))
+  while ((read <- length(readBin(back, raw(), 2^20))) > 0L) {
     size <- size - read
-    if (read == 0L) break
+    collect()
   }
   if (size != 0) stop("Only a part was stored. The disk may be full.")
 }

@@ -157,6 +157,18 @@ cases <- list(
     x = path(1e6), y = path(1e6)
   ),
   case("2e6 steps", order_test(x, replicates = 19), x = path(2e6)),
+  case("2e6 steps", reversibility_test(x, replicates = 19), x = path(2e6)),
+  case("1e6 rows", fit_test(x, replicates = 19), x = fit_chain(panel(1e6))),
+  case("4e6 steps", select_order(x, 3), x = path(4e6)),
+  case("20 chains of 700 states", varying_chain(x),
+    x = lapply(rep(700, 20), dense)
+  ),
+  case("order 2 on 150 states", higher_order_chain(x),
+    x = prop.table(array(stats::runif(150^3), rep(150, 3)), 1:2)
+  ),
+  case("dense, 2,000 states", continuous_chain(x),
+    x = dense(2000) - diag(2000)
+  ),
   case("a test", tidy(x), x = identity_test(path(1e6), small)),
   case("a test", glance(x), x = identity_test(path(1e6), small))
 )

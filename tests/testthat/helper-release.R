@@ -40,3 +40,16 @@ one_of_each <- function() {
 
 # Through one name, since a bare number's column is named after its expression.
 as_table <- function(x) as.data.frame(x)
+
+# The defaults, as text and by argument, of every export and method.
+public_arguments <- function() {
+  home <- asNamespace("ergodic")
+  methods <- getNamespaceInfo(home, "S3methods")
+  functions <- c(
+    setdiff(getNamespaceExports(home), c("tidy", "glance")),
+    paste0(methods[, 1], ".", methods[, 2])
+  )
+  lapply(mget(functions, home), function(fun) {
+    vapply(formals(fun), deparse1, "")
+  })
+}

@@ -39,6 +39,21 @@ for (folder in list.files(test_path("fixtures"), full.names = TRUE)) {
     }
   })
 
+  test_that(paste("calls written for", release, "keep their meaning"), {
+    released <- readRDS(file.path(folder, "arguments.rds"))
+    now <- public_arguments()
+    positional <- function(x) names(x)[cumsum(names(x) == "...") == 0L]
+    for (name in names(released)) {
+      before <- released[[name]]
+      expect_identical(now[[name]][names(before)], before, info = name)
+      first <- positional(before)
+      expect_identical(
+        positional(now[[name]])[seq_along(first)], first,
+        info = name
+      )
+    }
+  })
+
   test_that(paste("results keep the classes and fields of", release), {
     for (name in names(old)) {
       lost <- c(
@@ -50,27 +65,3 @@ for (folder in list.files(test_path("fixtures"), full.names = TRUE)) {
     }
   })
 }
-
-# This snapshot may gain entries. None may change or go.
-test_that("the exports, their arguments and their fields are as released", {
-  home <- asNamespace("ergodic")
-  methods <- getNamespaceInfo(home, "S3methods")
-  functions <- c(
-    setdiff(getNamespaceExports(home), c("tidy", "glance")),
-    paste0(methods[, 1], ".", methods[, 2])
-  )
-  signature <- function(name) {
-    arguments <- formals(get(name, home))
-    defaults <- sub("^(.)", " = \\1", vapply(arguments, deparse1, ""))
-    paste0(name, "(", toString(paste0(names(arguments), defaults)), ")")
-  }
-  fields <- function(x) {
-    sorted <- sort(as.character(names(x)), method = "radix")
-    paste0("<", toString(class(x)), "> ", toString(sorted))
-  }
-  lines <- c(
-    vapply(sort(functions, method = "radix"), signature, ""),
-    paste0(names(current), ": ", vapply(current, fields, ""))
-  )
-  expect_snapshot(writeLines(lines))
-})
