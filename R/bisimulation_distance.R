@@ -105,6 +105,7 @@
 #' @references Calo, S., Jonsson, A., Neu, G., Schwartz, L. and Segovia-Aguas,
 #'   J. (2024). Bisimulation metrics are optimal transport distances, and can be
 #'   computed efficiently. *Advances in Neural Information Processing Systems*.
+#'   arXiv:2406.04056.
 #' @seealso [somcot()], [distance_matrix()], and [chain_distance()] to compare
 #'   rows.
 #' @examples

@@ -22,7 +22,7 @@
 #' @return A number from 0 to 1.
 #' @references Kazakos, D. (1978). The Bhattacharyya distance and detection
 #'   between Markov chains. *IEEE Transactions on Information Theory*, 24,
-#'   747-754.
+#'   747-754. \doi{10.1109/TIT.1978.1055967}
 #' @seealso [bisimulation_distance()] for different states, or for data;
 #'   [distance_matrix()] for many chains.
 #' @examples

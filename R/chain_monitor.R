@@ -100,7 +100,7 @@
 #' @references
 #' Shin, J., Ramdas, A. and Rinaldo, A. (2024). E-detectors: a nonparametric
 #' framework for sequential change detection. *New England Journal of Statistics
-#' in Data Science* 2, 229-260.
+#' in Data Science* 2, 229-260. arXiv:2203.03532.
 #' @seealso [identity_test()] has more power for data that are looked at once.
 #' @examples
 #' usual <- markov_chain(rbind(c(0.9, 0.1), c(0.3, 0.7)), c("up", "down"))
@@ -173,7 +173,7 @@ update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
   fed$signs <- intersect(monitor_signs(), c(
     object$signs, if (anyNA(paths$codes)) "gaps",
     if (!uses_times && is_irregular(paths)) "irregular",
-    find_duplicates(paths, model_order(fed$reference))
+    names(model_copy_doubts(paths, fed$reference))
   ))
   fed
 }

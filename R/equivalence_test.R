@@ -92,7 +92,7 @@
 #' @references
 #' Howard, S. R., Ramdas, A., McAuliffe, J. and Sekhon, J. (2021). Time-uniform,
 #' nonparametric, nonasymptotic confidence sequences. *Annals of Statistics* 49,
-#' 1055-1080.
+#' 1055-1080. \doi{10.1214/20-AOS1991}
 #' @seealso [identity_test()] asks whether the reference is exactly right.
 #' @examples
 #' generator <- markov_chain(
@@ -118,8 +118,7 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
   }
   to <- chosen_states(to, labels, "to")
   check_given(x)
-  several <- !is_count_table(x) && !is_path(x)
-  if (several) {
+  if (!is_count_table(x) && !is_path(x)) {
     x <- ignore_weights(as_paths(x, "x"))
     check_memory(
       4 * length(x$codes) + 55 * length(x$lengths), "Testing this many paths",
@@ -127,11 +126,6 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
     )
   }
   counts <- restate_counts(as_counts(x, "x"), labels, "x")
-  duplicates <- if (several) {
-    find_duplicates(x)
-  } else if (is_path(x) && has_repeated_steps(x)) {
-    "steps"
-  }
   warn_estimate(reference, counts)
   moves <- state_totals(counts)
   assumed <- if (is.null(states)) {
@@ -164,7 +158,7 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
   new_result("ergodic_equivalence_test", fields,
     method = "Equivalence test of a Markov chain",
     verdict = level_verdict(reference, counts,
-      c(duplicate_doubts[duplicates], stay_doubts(counts, reference)),
+      c(copy_doubts(x), stay_doubts(counts, reference)),
       assumes = stepwise_assumptions
     ),
     cautions = c(

@@ -43,12 +43,11 @@
 #'   of intervals between visits.
 #' @references Wilson, E. B. (1927). Probable inference, the law of succession,
 #'   and statistical inference. *Journal of the American Statistical
-#'   Association* 22, 209-212.
+#'   Association* 22, 209-212. \doi{10.1080/01621459.1927.10502953}
 #'
 #'   Korn, E. L. and Graubard, B. I. (1998). Confidence intervals for
 #'   proportions with small expected number of positive counts estimated from
-#'   survey data.
-#'   *Survey Methodology* 24, 193-201.
+#'   survey data. *Survey Methodology* 24, 193-201.
 #' @examples
 #' fit <- fit_chain(alofi_rain$rain)
 #' confint(fit, "0")

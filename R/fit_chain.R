@@ -87,11 +87,11 @@
 #'   [logLik()][logLik.ergodic_model], so [AIC()] and [BIC()] work.
 #' @references Kalbfleisch, J. D. and Lawless, J. F. (1985). The analysis of
 #'   panel data under a Markov assumption. *Journal of the American Statistical
-#'   Association* 80, 863-871.
+#'   Association* 80, 863-871. \doi{10.1080/01621459.1985.10478195}
 #'
 #'   Trendelkamp-Schroer, B., Wu, H., Paul, F. and Noé, F. (2015). Estimation
 #'   and uncertainty of reversible Markov models. *Journal of Chemical Physics*
-#'   143, 174101.
+#'   143, 174101. \doi{10.1063/1.4934536}
 #' @examples
 #' fit <- fit_chain(alofi_rain$rain)
 #' fit

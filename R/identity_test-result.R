@@ -65,7 +65,8 @@ identity_result <- function(test, cells, forbidden, plan, reference, settings) {
           "Not tested, as the data never leave: ", list_labels(untested), "."
         )
       },
-      counts$notes
+      # They say how times became steps, which continuous time ignores.
+      if (!is_continuous(reference)) counts$notes
     )
   )
 }

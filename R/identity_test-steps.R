@@ -70,12 +70,7 @@ identity_data <- function(x, reference, settings, arg) {
 chain_data <- function(x, chain, arg) {
   if (!is_path(x) && !is_count_table(x)) x <- as_paths(x, arg)
   counts <- restate_counts(as_counts(x, arg), chain$states, arg)
-  copies <- if (inherits(x, "ergodic_trajectories")) {
-    find_duplicates(x)
-  } else if (is_path(x) && has_repeated_steps(x)) {
-    "steps"
-  }
-  list(model = chain, counts = counts, doubts = duplicate_doubts[copies])
+  list(model = chain, counts = counts, doubts = copy_doubts(x))
 }
 
 # For `data` from identity_data(): what null_designs() gives, with the `table`

@@ -69,6 +69,7 @@
 #' `tidy()` and `as.data.frame()` give `states`, and `glance()` one row.
 #' @references Wolfer, G. and Kontorovich, A. (2020). Minimax testing of
 #'   identity to a reference ergodic Markov chain. *Proceedings of AISTATS*.
+#'   arXiv:1902.00080.
 #' @examples
 #' reference <- markov_chain(rbind(c(0.7, 0.3), c(0.4, 0.6)))
 #' needed <- sample_size(reference, eps = 0.1)$length

@@ -27,7 +27,7 @@
 #'   attains it and a `bracket` that holds the true value.
 #' @references Paulin, D. (2015). Concentration inequalities for Markov chains
 #'   by Marton couplings and spectral methods. *Electronic Journal of
-#'   Probability*, 20(79), 1-32.
+#'   Probability*, 20(79), 1-32. \doi{10.1214/EJP.v20-4039}
 #' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples

@@ -21,6 +21,7 @@
 #' @return An [ergodic_family], with the chains `reference` and `alternative`.
 #' @references Wolfer, G. and Kontorovich, A. (2020). Minimax testing of
 #'   identity to a reference ergodic Markov chain. *Proceedings of AISTATS*.
+#'   arXiv:1902.00080.
 #' @family lower bounds
 #' @examples
 #' family <- rare_state_family(d = 10, p = 0.04, eps = 0.15)

@@ -30,7 +30,7 @@
 #'   `lower_bound()` one length.
 #' @references Paninski, L. (2008). A coincidence-based test for uniformity
 #'   given very sparsely sampled discrete data. *IEEE Transactions on
-#'   Information Theory*, 54, 4750-4755.
+#'   Information Theory*, 54, 4750-4755. \doi{10.1109/TIT.2008.928987}
 #' @family lower bounds
 #' @examples
 #' family <- rare_state_family(d = 10, p = 0.04, eps = 0.15)

@@ -103,10 +103,16 @@ print.ergodic_sample_size <- function(x, ...) {
     }
   )
   rates <- data.frame(
-    rate = c("Theorem 4.1", "Theorem 4.2", "Testing by learning"),
+    rate = c(
+      "For any reference (Theorem 4.1)", "For this reference (Theorem 4.2)",
+      "Testing by learning the chain"
+    ),
     length = format_length(x$rates)
   )
-  say_table("The paper's rates (constants set to 1; not guarantees)", rates)
+  say_table(paste(
+    "Rates of Wolfer and Kontorovich (2020), with constants of 1:",
+    "not guarantees"
+  ), rates)
   say_doubts(x)
   invisible(x)
 }

@@ -48,7 +48,7 @@
 #'   \eqn{\|\pi P - \pi\|_1}{sum(abs(pi P - pi))}.
 #' @references Grassmann, W. K., Taksar, M. I. and Heyman, D. P. (1985).
 #'   Regenerative analysis and steady state distributions for Markov chains.
-#'   *Operations Research*, 33, 1107-1116.
+#'   *Operations Research*, 33, 1107-1116. \doi{10.1287/opre.33.5.1107}
 #' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples

@@ -41,6 +41,9 @@ path_data <- function(paths, model, settings, arg) {
   }
   if (!any(data$seen) || nrow(data$units) == 0L) abort_no_data(arg, paths)
   check_keys_known(data$keys, data$units$begin, paths)
+  data$approximations <- c(
+    data$approximations, unname(model_copy_doubts(paths, data$model))
+  )
   data
 }
 

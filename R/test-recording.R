@@ -18,7 +18,7 @@ core_paths <- function(paths) {
 # followed differently. Gives the `paths`, and `doubts`.
 screen_paths <- function(paths, order = 1, group = NULL) {
   n_paths <- length(paths$lengths)
-  doubts <- duplicate_doubts[find_duplicates(paths, order)]
+  doubts <- copy_doubts(paths, order)
   if (n_paths < 2L) {
     return(list(paths = paths, doubts = doubts))
   }
@@ -75,12 +75,26 @@ duplicate_doubts <- c(
   )
 )
 
-# The kinds of duplicate (names of `duplicate_doubts`) in `paths`
-# (trajectories), judged as a chain of `order` (number).
-find_duplicates <- function(paths, order = 1) {
-  copies <- length(paths$lengths) > 1L &&
-    core(cpp_has_copies(core_paths(paths), order, sign_risk))
-  c(if (copies) "paths", if (has_repeated_steps(paths$codes)) "steps")
+# The doubts, named by kind, that duplicates in `x` raise, judged as a chain of
+# `order` (number). `x` is trajectories or one path; counts show no duplicates.
+copy_doubts <- function(x, order = 1) {
+  several <- inherits(x, "ergodic_trajectories")
+  copies <- several && length(x$lengths) > 1L &&
+    core(cpp_has_copies(core_paths(x), order, sign_risk))
+  steps <- (several || is_path(x)) &&
+    has_repeated_steps(if (several) x$codes else x)
+  duplicate_doubts[c(copies, steps)]
+}
+
+# The same for `paths` (trajectories) under `model`. One that follows the clock
+# can itself make two varied paths alike, or every stay even. The only sign is
+# then a sample that is all there several times over.
+model_copy_doubts <- function(paths, model) {
+  if (!is_varying(model) && !is_continuous(model)) {
+    return(copy_doubts(paths, model_order(model)))
+  }
+  doubts <- copy_doubts(paths, max(paths$lengths, 1))
+  doubts[names(doubts) == "paths"]
 }
 
 # Is each of `states` (vector) written several times over? A chain gives a spell

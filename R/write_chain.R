@@ -56,8 +56,7 @@ write_chain <- function(chain, file, layout = NULL) {
   invisible(chain)
 }
 
-# About this many entries are turned into text at a time, which takes some 10 MB
-# whatever the size of the chain.
+# About this many entries are turned into text at a time.
 written_block <- 2^15
 
 # Writes `chain` to `file` as `edges` (logical) or as a matrix, with fields
@@ -71,6 +70,8 @@ write_rows <- function(chain, file, edges, sep) {
   # A sparse matrix is stored by columns, so its rows come from a transpose.
   flipped <- if (is_sparse(chain$matrix)) transpose(chain$matrix)
   sizes <- if (edges && !is.null(flipped)) diff(flipped@p) else rep(n, n)
+  # Text that is done with piles up until R collects it, at about 100 MB.
+  check_memory(min(80 * sum(as.double(sizes)), 1e8), "Writing the chain")
   blocks <- split(seq_len(n), cumsum(as.double(sizes)) %/% written_block)
   replace_file(file, blocks, function(rows) {
     cells <- matrix_cells(if (is.null(flipped)) {
@@ -126,22 +127,18 @@ replace_file <- function(file, blocks, lines_of) {
 write_draft <- function(draft, suffix, blocks, lines_of) {
   opener <- switch(suffix, gz = gzfile, bz2 = bzfile, xz = xzfile, file)
   out <- opener(draft, "wb")
-  put <- function(lines) {
-    writeLines(lines, out, useBytes = TRUE)
-    sum(nchar(lines, "bytes") + 1)
-  }
-  # R would let the garbage of many blocks pile up.
-  collect <- function() if (length(blocks) > 1L) gc(full = FALSE)
   size <- 0
   tryCatch(finally = close(out), for (block in blocks) {
-    size <- size + put(lines_of(block))
-    collect()
+    lines <- lines_of(block)
+    writeLines(lines, out, useBytes = TRUE)
+    size <- size + sum(nchar(lines, "bytes") + 1)
   })
   back <- gzfile(draft, "rb")
   on.exit(close(back))
-  while ((read <- length(readBin(back, raw(), 2^20))) > 0L) {
+  repeat {
+    read <- length(readBin(back, raw(), 2^20))
     size <- size - read
-    collect()
+    if (read == 0L) break
   }
   if (size != 0) stop("Only a part was stored. The disk may be full.")
 }

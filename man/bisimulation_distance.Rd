@@ -154,6 +154,7 @@ bisimulation_distance(simulate(coast, length = 2000), hills, millimetres)
 Calo, S., Jonsson, A., Neu, G., Schwartz, L. and Segovia-Aguas,
 J. (2024). Bisimulation metrics are optimal transport distances, and can be
 computed efficiently. \emph{Advances in Neural Information Processing Systems}.
+arXiv:2406.04056.
 }
 \seealso{
 \code{\link[=somcot]{somcot()}}, \code{\link[=distance_matrix]{distance_matrix()}}, and \code{\link[=chain_distance]{chain_distance()}} to compare

@@ -44,7 +44,7 @@ chain_distance(coin, sticky, "kazakos")
 \references{
 Kazakos, D. (1978). The Bhattacharyya distance and detection
 between Markov chains. \emph{IEEE Transactions on Information Theory}, 24,
-747-754.
+747-754. \doi{10.1109/TIT.1978.1055967}
 }
 \seealso{
 \code{\link[=bisimulation_distance]{bisimulation_distance()}} for different states, or for data;

@@ -138,7 +138,7 @@ plot(monitor)
 \references{
 Shin, J., Ramdas, A. and Rinaldo, A. (2024). E-detectors: a nonparametric
 framework for sequential change detection. \emph{New England Journal of Statistics
-in Data Science} 2, 229-260.
+in Data Science} 2, 229-260. arXiv:2203.03532.
 }
 \seealso{
 \code{\link[=identity_test]{identity_test()}} has more power for data that are looked at once.

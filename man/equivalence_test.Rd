@@ -133,7 +133,7 @@ equivalence_test(alofi_rain$rain, generator, 2, scale = "ratio", to = "6+")
 \references{
 Howard, S. R., Ramdas, A., McAuliffe, J. and Sekhon, J. (2021). Time-uniform,
 nonparametric, nonasymptotic confidence sequences. \emph{Annals of Statistics} 49,
-1055-1080.
+1055-1080. \doi{10.1214/20-AOS1991}
 }
 \seealso{
 \code{\link[=identity_test]{identity_test()}} asks whether the reference is exactly right.

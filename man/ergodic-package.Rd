@@ -6,7 +6,7 @@
 \alias{ergodic-package}
 \title{ergodic: Identity Tests and Distances for Finite Markov Chains}
 \description{
-Tests whether paths, panels or transition counts came from a reference Markov chain, with p-values calibrated by simulating the design of the data, so that they hold on sparse tables. The reference may be estimated, vary with time or covariates, be of higher order, or run in continuous time; such models are also fitted. Includes the minimax identity tester of Wolfer and Kontorovich with explicit sample sizes, and bisimulation distances between chains, computed exactly or estimated from samples by the method of Calo and others. Also tests for equivalence, homogeneity, order and reversibility, monitors streams, and computes stationary distributions, mixing times and hitting times accurately.
+Tests whether paths, panels or transition counts came from a reference Markov chain, with p-values calibrated by simulating the design of the data, so that they hold on sparse tables. The reference may be estimated, vary with time or covariates, be of higher order, or run in continuous time. Such models are also fitted, and give forecasts, passage times and rewards with intervals. Includes the minimax identity tester of Wolfer and Kontorovich (2020) \doi{10.48550/arXiv.1902.00080} with explicit sample sizes, and bisimulation distances between chains, computed exactly or estimated from streams by the method of Calo and others (2025) \doi{10.48550/arXiv.2505.18005}. Also tests for equivalence, homogeneity, order and reversibility, monitors streams, lumps states, and computes stationary distributions, mixing times and hitting times accurately.
 }
 \section{From a question to its function}{
 \tabular{ll}{

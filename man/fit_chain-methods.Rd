@@ -83,10 +83,9 @@ sqrt(diag(vcov(fit)))
 \references{
 Wilson, E. B. (1927). Probable inference, the law of succession,
 and statistical inference. \emph{Journal of the American Statistical
-Association} 22, 209-212.
+Association} 22, 209-212. \doi{10.1080/01621459.1927.10502953}
 
 Korn, E. L. and Graubard, B. I. (1998). Confidence intervals for
 proportions with small expected number of positive counts estimated from
-survey data.
-\emph{Survey Methodology} 24, 193-201.
+survey data. \emph{Survey Methodology} 24, 193-201.
 }

@@ -148,9 +148,9 @@ confint(rates)
 \references{
 Kalbfleisch, J. D. and Lawless, J. F. (1985). The analysis of
 panel data under a Markov assumption. \emph{Journal of the American Statistical
-Association} 80, 863-871.
+Association} 80, 863-871. \doi{10.1080/01621459.1985.10478195}
 
 Trendelkamp-Schroer, B., Wu, H., Paul, F. and Noé, F. (2015). Estimation
 and uncertainty of reversible Markov models. \emph{Journal of Chemical Physics}
-143, 174101.
+143, 174101. \doi{10.1063/1.4934536}
 }

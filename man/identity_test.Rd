@@ -300,6 +300,7 @@ plot(result)
 \references{
 Valiant, G. and Valiant, P. (2017). An automatic inequality prover and
 instance optimal identity testing. \emph{SIAM Journal on Computing} 46, 429-455.
+\doi{10.1137/151002526}
 
 Westfall, P. H. and Young, S. S. (1993). \emph{Resampling-Based Multiple Testing}.
 Wiley.

@@ -104,4 +104,5 @@ minimax_test(path, reference, eps = 0.1)
 \references{
 Wolfer, G. and Kontorovich, A. (2020). Minimax testing of
 identity to a reference ergodic Markov chain. \emph{Proceedings of AISTATS}.
+arXiv:1902.00080.
 }

@@ -135,9 +135,10 @@ order_test(preproglucacon, order = 0, asymptotic = TRUE)
 \references{
 Anderson, T. W. and Goodman, L. A. (1957). Statistical inference about Markov
 chains. \emph{Annals of Mathematical Statistics} 28, 89-110.
+\doi{10.1214/aoms/1177707039}
 
 Besag, J. and Clifford, P. (1989). Generalized Monte Carlo significance
-tests. \emph{Biometrika} 76, 633-642.
+tests. \emph{Biometrika} 76, 633-642. \doi{10.1093/biomet/76.4.633}
 }
 \seealso{
 \code{\link[=homogeneity_test]{homogeneity_test()}} checks that the chain stays the same.

@@ -72,7 +72,7 @@ pseudo_spectral_gap(clock)
 \references{
 Paulin, D. (2015). Concentration inequalities for Markov chains
 by Marton couplings and spectral methods. \emph{Electronic Journal of
-Probability}, 20(79), 1-32.
+Probability}, 20(79), 1-32. \doi{10.1214/EJP.v20-4039}
 }
 \seealso{
 Other chain analytics: 

@@ -41,6 +41,7 @@ risk_bound(family, c(100, 500, 1000))
 \references{
 Wolfer, G. and Kontorovich, A. (2020). Minimax testing of
 identity to a reference ergodic Markov chain. \emph{Proceedings of AISTATS}.
+arXiv:1902.00080.
 }
 \seealso{
 Other lower bounds: 

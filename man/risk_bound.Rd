@@ -57,7 +57,7 @@ risk_bound(family, c(1, 500, shortest))
 \references{
 Paninski, L. (2008). A coincidence-based test for uniformity
 given very sparsely sampled discrete data. \emph{IEEE Transactions on
-Information Theory}, 54, 4750-4755.
+Information Theory}, 54, 4750-4755. \doi{10.1109/TIT.2008.928987}
 }
 \seealso{
 Other lower bounds: 

@@ -67,4 +67,5 @@ sample_size(reference, eps = 0.15)
 \references{
 Wolfer, G. and Kontorovich, A. (2020). Minimax testing of
 identity to a reference ergodic Markov chain. \emph{Proceedings of AISTATS}.
+arXiv:1902.00080.
 }

@@ -44,6 +44,7 @@ lower_bound(family, delta = 0.05)
 \references{
 Wolfer, G. and Kontorovich, A. (2020). Minimax testing of
 identity to a reference ergodic Markov chain. \emph{Proceedings of AISTATS}.
+arXiv:1902.00080.
 }
 \seealso{
 Other lower bounds: 

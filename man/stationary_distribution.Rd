@@ -104,7 +104,7 @@ stationary_distribution(ruin, start = 1)
 \references{
 Grassmann, W. K., Taksar, M. I. and Heyman, D. P. (1985).
 Regenerative analysis and steady state distributions for Markov chains.
-\emph{Operations Research}, 33, 1107-1116.
+\emph{Operations Research}, 33, 1107-1116. \doi{10.1287/opre.33.5.1107}
 }
 \seealso{
 Other chain analytics: 

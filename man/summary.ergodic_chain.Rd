@@ -77,6 +77,7 @@ summary(weather)
 \references{
 Wolfer, G. and Kontorovich, A. (2020). Minimax testing of
 identity to a reference ergodic Markov chain. \emph{Proceedings of AISTATS}.
+arXiv:1902.00080.
 }
 \seealso{
 \code{\link[=plot.ergodic_chain]{plot.ergodic_chain()}}

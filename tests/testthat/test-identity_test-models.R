@@ -182,3 +182,27 @@ test_that("power against a model is that of the test itself", {
   plan <- identity_power(illness, slower, length = 5, paths = 80, runs = 50)
   expect_gt(plan$power, 0.8)
 })
+
+test_that("copied paths void the guarantee, and a strict timetable does not", {
+  set.seed(1)
+  by_step <- varying_chain(rep(list(two_states(0.3, 0.6)), 30), "step")
+  for (model in list(by_step, second_order)) {
+    paths <- simulate(model, 40, length = 30)
+    expect_true(identity_test(paths, model, replicates = 19)$exact)
+    twice <- identity_test(c(paths, paths), model, replicates = 19)
+    expect_false(twice$exact)
+    expect_match(twice$cautions, "copies", all = FALSE)
+  }
+  steps <- list(diag(2), 1 - diag(2))[sample(2, 99, TRUE)]
+  timetable <- varying_chain(steps, "step")
+  alike <- simulate(timetable, 2, length = 100)
+  expect_true(identity_test(alike, timetable, replicates = 19)$exact)
+})
+
+test_that("a test in continuous time does not speak of steps", {
+  set.seed(1)
+  rows <- as.data.frame(simulate(illness, 20, times = random_visits(20)))
+  paths <- suppressMessages(trajectories(rows))
+  expect_match(paths$notes, "one step")
+  expect_length(identity_test(paths, illness, replicates = 19)$cautions, 0L)
+})

@@ -30,7 +30,7 @@ powers <- function(n, excess) {
   )
 }
 
-for (excess in c(1.1, 1.25, 1.5, 0.75)) {
+for (excess in c(1.1, 1.25, 1.5)) {
   sizes <- round(c(25, 35, 50, 70, 100) / (excess - 1)^2)
   curves <- vapply(sizes, powers, numeric(2L), excess)
   needed <- apply(curves, 1L, function(power) {
