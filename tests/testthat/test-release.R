@@ -43,15 +43,16 @@ for (folder in list.files(test_path("fixtures"), full.names = TRUE)) {
     released <- readRDS(file.path(folder, "arguments.rds"))
     now <- public_arguments()
     positional <- function(x) names(x)[cumsum(names(x) == "...") == 0L]
-    for (name in names(released)) {
+    is_kept <- function(name) {
       before <- released[[name]]
-      expect_identical(now[[name]][names(before)], before, info = name)
       first <- positional(before)
-      expect_identical(
-        positional(now[[name]])[seq_along(first)], first,
-        info = name
-      )
+      # An argument that had to be given may gain a default.
+      defaults <- before[nzchar(before)]
+      all(names(before) %in% names(now[[name]])) &&
+        identical(unname(now[[name]][names(defaults)]), unname(defaults)) &&
+        identical(positional(now[[name]])[seq_along(first)], first)
     }
+    expect_identical(Filter(Negate(is_kept), names(released)), character())
   })
 
   test_that(paste("results keep the classes and fields of", release), {
