@@ -59,6 +59,14 @@ reference:
       - sample_occupancy
       - distance_matrix
       - distance_methods
+  - title: Forecasts and their uncertainty
+    contents:
+      - predict.ergodic_chain
+      - passage_times
+      - ergodic_curves
+      - expected_reward
+      - chain_interval
+      - summary.ergodic_fit
   - title: Properties of a chain
     contents:
       - summary.ergodic_chain
@@ -70,6 +78,9 @@ reference:
       - hitting_times
       - hitting_probabilities
       - kemeny_constant
+      - entropy_rate
+      - mobility_indices
+      - implied_timescales
       - absorption_probabilities
       - communicating_classes
       - time_reversal

@@ -71,3 +71,8 @@ describe <- function(x) {
     )
   }
 }
+
+# The first line of the message of `condition`, as plain text.
+first_line <- function(condition) {
+  sub("\n.*", "", cli::ansi_strip(condition$message[1L]))
+}

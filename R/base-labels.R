@@ -114,3 +114,24 @@ nearest_label <- function(label, states) {
   alike <- related | edits < pmax(nchar(known), nchar(label))
   if (isTRUE(alike[best])) states[best] else NA_character_
 }
+
+# Where each of `states` (character) is among the `n` (number) values of the
+# argument `arg` (string), which have `labels` (character), or else are in
+# order.
+state_order <- function(labels, n, states, arg) {
+  if (is.null(labels) && n == length(states) || identical(labels, states)) {
+    return(seq_len(n))
+  }
+  if (!is.null(labels)) match_states(check_labels(labels, arg), states, arg)
+  if (n != length(states)) {
+    abort(c(
+      "{.arg {arg}} must have a value for each state.",
+      x = if (is.null(labels)) {
+        "It has {format_count(n)}, for {count_of(length(states), 'state')}."
+      } else {
+        "It lacks {list_labels(setdiff(states, labels))}."
+      }
+    ), "states")
+  }
+  match(states, as_label(labels))
+}

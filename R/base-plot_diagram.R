@@ -16,7 +16,7 @@ draw_diagram <- function(chain, recurrent) {
     }
   }, moves$from, moves$to)
 
-  old <- graphics::par(mar = c(1, 1, 3, 1))
+  old <- graphics::par(mar = c(3, 1, 3, 1))
   on.exit(graphics::par(old))
   extent <- c(-1, 1, centres + 2.4 * radius * outward, outer(
     centres, 1.3 * radius * 1i^(0:3), `+`
@@ -40,6 +40,30 @@ draw_diagram <- function(chain, recurrent) {
     at <- mapply(function(z, s) z[ceiling(s * length(z))], tracks, along)
     draw_tags(at, format_number(moves$value, 2L))
   }
+  draw_diagram_key(recurrent)
+}
+
+# The legend under a diagram whose states are `recurrent` (logical) or not.
+draw_diagram_key <- function(recurrent) {
+  shown <- c(any(recurrent), !all(recurrent), TRUE, TRUE)
+  chances <- c(0.1, 0.9)
+  graphics::legend("top",
+    c("recurrent", "transient", paste("chance", chances))[shown],
+    pch = c(21L, 21L, NA, NA)[shown], pt.cex = 1.5, pt.lwd = 1,
+    pt.bg = c(plot_colours[["fill"]], "white", NA, NA)[shown],
+    lwd = c(NA, NA, arrow_width(chances))[shown],
+    col = c("grey30", "grey30", arrow_colour(chances))[shown],
+    inset = c(0, 1), ncol = 2L, bty = "n", cex = 0.8, xpd = NA
+  )
+}
+
+arrow_width <- function(chance) {
+  0.7 + 2.5 * chance
+}
+
+arrow_colour <- function(chance) {
+  shades <- grDevices::colorRamp(c("grey70", plot_colours[["main"]]))
+  grDevices::rgb(shades(pmin(sqrt(chance), 1)), maxColorValue = 255)
 }
 
 # Points on a curve between the rims of the circles of `radius` (number) at
@@ -61,12 +85,11 @@ loop_track <- function(centre, outward, radius) {
 # An arrow along `track` (complex) for a move of this `chance` (number), with a
 # head of length `head` (number).
 draw_arrow <- function(track, chance, head) {
-  shades <- grDevices::colorRamp(c("grey70", plot_colours[["main"]]))
-  colour <- grDevices::rgb(shades(min(sqrt(chance), 1)), maxColorValue = 255)
+  colour <- arrow_colour(chance)
   tip <- track[length(track)]
   shaft <- track[seq_len(max(1L, which(Mod(track - tip) > 0.8 * head)))]
   back <- exp(1i * Arg(shaft[length(shaft)] - tip)) * head
-  graphics::lines(shaft, lwd = 0.7 + 2.5 * chance, col = colour)
+  graphics::lines(shaft, lwd = arrow_width(chance), col = colour)
   graphics::polygon(tip + back * c(0, 1 + 0.4i, 1 - 0.4i),
     col = colour, border = NA
   )

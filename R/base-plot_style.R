@@ -29,3 +29,16 @@ short_labels <- function(labels, width = 12L) {
   labels[long] <- paste0(substr(labels[long], 1L, width - 2L), "..")
   labels
 }
+
+# A legend of `labels` (character) in one row, just above the panel. The dots go
+# to legend().
+draw_top_legend <- function(labels, ...) {
+  graphics::legend("bottom", labels, ...,
+    inset = c(0, 1), horiz = TRUE, bty = "n", cex = 0.8, xpd = NA
+  )
+}
+
+# `x` (numeric) to `digits` (number), in decimals unless those are much longer.
+axis_numbers <- function(x, digits = 7L) {
+  vapply(x, format, "", digits = digits, scientific = 1L, USE.NAMES = FALSE)
+}

@@ -75,6 +75,11 @@ state_totals <- function(counts, side = "from") {
   sum_by(counts$cells$n, counts$cells[[side]], length(counts$states))
 }
 
+# The states from which `cells` (data frame) have a move to another.
+left_states <- function(cells) {
+  unique(cells$from[cells$from != cells$to])
+}
+
 # How many of the fewest paths that could give `counts` begin in each state. If
 # all states balance, one begins in the most visited.
 fewest_starts <- function(counts) {

@@ -1,9 +1,10 @@
 #' Intervals, covariance and printing of a fit
 #'
 #' All intervals are approximate: each has about the stated coverage on its own,
-#' not jointly, and less where a row has few moves. `summary()`, `plot()`,
-#' `as.matrix()` and `as.data.frame()` are those of the fit's model, and
-#' [logLik()][logLik.ergodic_model] has its own page.
+#' not jointly, and less where a row has few moves. `plot()`, `as.matrix()` and
+#' `as.data.frame()` are those of the fit's model.
+#' [summary()][summary.ergodic_fit] and [logLik()][logLik.ergodic_model] have
+#' their own pages. For any function of a fit, see [chain_interval()].
 #'
 #' @section Chances:
 #' `confint()` gives Wilson's score interval for each entry, from its count and
@@ -34,7 +35,7 @@
 #'   all. At a higher order, every history that ends in one of them does.
 #' @param level Number between 0 and 1: the confidence level.
 #' @param digits Whole number: the significant digits to print.
-#' @param ... Refused, except by `summary()`, which passes them to the model's.
+#' @param ... Not used.
 #'
 #' @return `confint()` gives a data frame: any columns of `by`, then `from`,
 #'   `to`, the moves seen `n`, `estimate`, `lower` and `upper`. `vcov()` gives a
@@ -97,16 +98,6 @@ print.ergodic_fit <- function(x, ..., digits = 4) {
   say_list("Cautions", fit[["cautions"]])
   say_list("Notes", fit$notes)
   invisible(x)
-}
-
-#' @rdname fit_chain-methods
-#' @export
-summary.ergodic_fit <- function(object, ...) {
-  summary <- NextMethod()
-  if (!is_plain(object)) {
-    summary$text <- paste(c(fit_text(object), object$cautions), collapse = " ")
-  }
-  summary
 }
 
 # What `fit` is and how it was made, in a few sentences.

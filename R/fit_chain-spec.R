@@ -140,11 +140,6 @@ absorbing_rows <- function(labels, arg, counts) {
   rows
 }
 
-# The states from which `cells` (data frame) have a move to another.
-left_states <- function(cells) {
-  unique(cells$from[cells$from != cells$to])
-}
-
 # The user's `allowed` as a logical matrix on `states` (character), with no way
 # out of the `fixed` (positions). In continuous time its diagonal is TRUE.
 allowed_moves <- function(allowed, states, fixed, spec) {

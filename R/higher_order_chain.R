@@ -133,7 +133,8 @@ summary.ergodic_higher_order_chain <- function(object, ...) {
 plot.ergodic_higher_order_chain <- function(x, ...) {
   matrix <- as.matrix(x, ...)
   with_par(draw_heatmap(matrix,
-    main = "The next state, by history", ylab = "History", key = "chance"
+    main = "The next state, by history", ylab = "History", key = "chance",
+    log = TRUE
   ))
   invisible(x)
 }

@@ -2,8 +2,9 @@
 #'
 #' Draws up to three panels, side by side.
 #'
-#' * `"matrix"`: the transition matrix. Above 100 states, each block of cells
-#'   shows its largest entry.
+#' * `"matrix"`: the transition matrix. If some chances are under a twentieth
+#'   of the largest, the colours go by powers of ten, and only zero is white.
+#'   Above 100 states, each block of cells shows its largest entry.
 #' * `"diagram"`: the states on a circle, with an arrow for each move that is
 #'   wider the likelier the move is. Transient states are white. It takes at
 #'   most 20 states, and prints the probabilities of at most 30 moves.
@@ -40,7 +41,9 @@ plot.ergodic_chain <- function(x, which = NULL, ...,
   draw <- function() {
     for (panel in which) {
       switch(panel,
-        matrix = draw_heatmap(x$matrix, "Transition matrix", key = "chance"),
+        matrix = draw_heatmap(x$matrix, "Transition matrix",
+          key = "chance", log = TRUE
+        ),
         diagram = draw_diagram(x, classes$closed[classes$of_state]),
         mixing = draw_mixing(curve)
       )
@@ -112,12 +115,17 @@ draw_mixing <- function(curve) {
     ylab = if (partial) "Total variation, at least" else "Total variation",
     main = "Distance to stationarity"
   )
-  graphics::abline(h = 1 / 4, lty = 3L, col = plot_colours[["muted"]])
+  colours <- plot_colours[c("main", "muted", "accent")]
+  graphics::abline(h = 1 / 4, lty = 3L, col = colours[2L])
+  labels <- c("from the worst start", "a distance of 1/4")
   if (is.finite(time)) {
-    graphics::abline(v = time, lty = 2L, col = plot_colours[["accent"]])
-    graphics::text(time, 0.95,
-      paste0("mixing time\n", if (partial) "at least ", format_length(time)),
-      pos = 4L, cex = 0.9, col = plot_colours[["accent"]]
+    graphics::abline(v = time, lty = 2L, col = colours[3L])
+    labels[3L] <- paste0(
+      "mixing time: ", if (partial) "at least ", format_length(time)
     )
   }
+  graphics::legend(if (is.finite(time)) "topright" else "bottomright", labels,
+    col = colours, lty = c(1L, 3L, 2L), lwd = c(2, 1, 1), cex = 0.8,
+    bg = "white", box.col = NA, inset = 0.01
+  )
 }

@@ -8,16 +8,18 @@ print.ergodic_chain_summary <- function(x, ...) {
   say(structure_text(x$states, x$reversible, is_estimate(x$chain)))
   states <- x$states
   states$state <- short_labels(states$state, 30L)
-  states$stationary <- format_number(states$stationary, 4L)
-  if (all(states$class == 1L)) states <- states[c("state", "stationary")]
-  say_table(
+  masses <- intersect(c("stationary", "lower", "upper"), names(states))
+  states[masses] <- lapply(states[masses], format_number, 4L)
+  if (all(states$class == 1L)) states <- states[c("state", masses)]
+  heading <- paste0(
     if (is.null(x$start)) {
       "Stationary distribution"
     } else {
       paste("Long-run distribution, starting", start_text(x$start))
     },
-    states, 12L
+    if (!is.null(x$level)) paste0(", with ", level_text(x$level), " intervals")
   )
+  say_table(heading, states, 12L)
   cat("\n")
   lines <- speed_lines(x)
   cat(paste(format(names(lines)), lines), sep = "\n")
@@ -73,20 +75,35 @@ speed_lines <- function(x) {
   steps <- function(n) {
     if (is.finite(n)) format_length(n) else "infinite"
   }
+  interval <- function(quantity, format) {
+    ends <- x$intervals[x$intervals$quantity == quantity, ]
+    if (!is.null(ends)) {
+      paste0(
+        " (", level_text(x$level), " interval: ", format(ends$lower), " to ",
+        format(ends$upper), ")"
+      )
+    }
+  }
   bounds <- x$bounds
   c(
     "Smallest mass" = figure(x$log_least_mass, function(log_mass) {
       paste0(format_from_log(log_mass), ", at ", quoted(x$least_state))
     }),
-    "Absolute gap" = figure(x$spectral_gap),
+    "Absolute gap" = paste0(
+      figure(x$spectral_gap), interval("absolute gap", format_number)
+    ),
     "Pseudo-spectral gap" = figure(x$pseudo_spectral_gap),
-    "Mixing time" = figure(x$mixing_time, steps),
+    "Mixing time" = paste0(
+      figure(x$mixing_time, steps), interval("mixing time", steps)
+    ),
     stats::setNames(
       sprintf(
         "%s to %s", format_number(bounds$lower, 4L),
         format_number(bounds$upper, 4L)
       ),
-      sprintf("  bounds by eq. %s", bounds$equation)
+      c("8.1" = "  by the absolute gap", "8.3" = "  by the pseudo-gap")[
+        bounds$equation
+      ]
     )
   )
 }

@@ -16,7 +16,8 @@
 #'
 #' @section Estimated chains:
 #' For a chain from [fit_chain()], a result is exact for the estimated matrix,
-#' and leaves out its sampling error. Three things need more care:
+#' and leaves out its sampling error. [chain_interval()] gives an interval for
+#' it, and so does [summary()][summary.ergodic_fit]. Four things need more care:
 #'
 #' * A state with no recorded move out has an invented row. One with under 30
 #'   stays and no way out is estimated as absorbing. Either can take all the
@@ -24,6 +25,8 @@
 #'   warning, and a number becomes an [ergodic_estimate] that prints it. States
 #'   named in `absorbing` are known, and bring none.
 #' * A row that rests on few moves brings a message.
+#' * A path can be too short to show how slowly its chain mixes. The mixing time
+#'   and the intervals of such a fit bring a warning.
 #' * An estimate is seldom exactly reversible, even if the true chain is.
 #'
 #' `summary()` prints all of these.
@@ -96,8 +99,7 @@ summary.ergodic_chain <- function(object, start = NULL, ...,
 summary_part <- function(what, code) {
   cautions <- NULL
   note <- function(condition) {
-    lines <- strsplit(cli::ansi_strip(condition$message[1L]), "\n")[[1L]]
-    cautions <<- c(cautions, lines[1L])
+    cautions <<- c(cautions, first_line(condition))
     NA_real_
   }
   value <- tryCatch(withCallingHandlers(code, ergodic_warning = note),

@@ -45,10 +45,23 @@ print.ergodic_model_summary <- function(x, ...) {
   check_print_dots(...)
   say(x$text)
   if (!is.null(x$table)) say_table(x$heading, x$table, 30L)
+  if (!is.null(x$intervals)) {
+    say_table(interval_heading(x), x$intervals, 30L)
+  }
   invisible(x)
 }
 
 #' @export
 as.data.frame.ergodic_model_summary <- function(x, ...) {
   finish_frame(as.data.frame(x$table), ...)
+}
+
+# A confidence `level` (number) as a percentage.
+level_text <- function(level) {
+  paste0(format_number(100 * level, 6L), "%")
+}
+
+# The heading of the intervals of `x` (list with a `level`).
+interval_heading <- function(x) {
+  paste0("Estimates with ", level_text(x$level), " intervals")
 }

@@ -132,15 +132,21 @@ estimate_cautions <- function(chain) {
   if (!is_estimate(chain)) {
     return(NULL)
   }
-  moves <- sum(chain[["counts"]]$cells$n)
   c(
-    paste0(
-      "The chain is an estimate",
-      if (moves > 0) paste(", from", count_of(moves, "move")),
-      ". Every figure and bound here is for the estimated matrix, and leaves ",
-      "out its sampling error. A move never seen may still be possible."
-    ),
+    estimate_text(chain, paste(
+      "Every figure and bound here is for the estimated matrix, and leaves out",
+      "its sampling error. A move never seen may still be possible."
+    )),
     unlist(doubtful_rows(chain), use.names = FALSE)
+  )
+}
+
+# That `chain` is an estimate, and then `more` (string).
+estimate_text <- function(chain, more) {
+  moves <- sum(chain[["counts"]]$cells$n)
+  paste0(
+    "The chain is an estimate",
+    if (moves > 0) paste(", from", count_of(moves, "move")), ". ", more
   )
 }
 

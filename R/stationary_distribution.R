@@ -122,3 +122,21 @@ refuse_several_closed <- function(closed) {
     i = "Give {.arg start} for the long-run average from there."
   ), "reducible")
 }
+
+# The long-run mean of `values` (numeric, over the chain of `unfolded`), which
+# are not negative. `start` is the user's, and is not needed if every closed
+# class has only zeros.
+long_run_mean <- function(unfolded, values, start = NULL) {
+  if (is.null(start)) {
+    classes <- chain_classes(unfolded$chain)
+    if (all(values[classes$closed[classes$of_state]] == 0)) {
+      return(0)
+    }
+  }
+  solved <- solve_stationary(unfolded, start)
+  mean <- sum(solved$mass * values)
+  if (identical(solved$report$method, "iteration")) {
+    mean <- new_approximation(mean, "iteration", residual = solved$residual)
+  }
+  mean
+}

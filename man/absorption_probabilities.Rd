@@ -60,7 +60,8 @@ a horizon.
 \section{Estimated chains}{
 
 For a chain from \code{\link[=fit_chain]{fit_chain()}}, a result is exact for the estimated matrix,
-and leaves out its sampling error. Three things need more care:
+and leaves out its sampling error. \code{\link[=chain_interval]{chain_interval()}} gives an interval for
+it, and so does \link[=summary.ergodic_fit]{summary()}. Four things need more care:
 \itemize{
 \item A state with no recorded move out has an invented row. One with under 30
 stays and no way out is estimated as absorbing. Either can take all the
@@ -68,6 +69,8 @@ stationary mass, or make a gap 0. A result that uses such a row brings a
 warning, and a number becomes an \link{ergodic_estimate} that prints it. States
 named in \code{absorbing} are known, and bring none.
 \item A row that rests on few moves brings a message.
+\item A path can be too short to show how slowly its chain mixes. The mixing time
+and the intervals of such a fit bring a warning.
 \item An estimate is seldom exactly reversible, even if the true chain is.
 }
 
@@ -87,14 +90,20 @@ absorption_probabilities(shop)
 \seealso{
 Other chain analytics: 
 \code{\link{communicating_classes}()},
+\code{\link{entropy_rate}()},
+\code{\link{expected_reward}()},
 \code{\link{hitting_probabilities}()},
 \code{\link{hitting_times}()},
 \code{\link{kemeny_constant}()},
 \code{\link{mixing_time}()},
+\code{\link{mobility_indices}()},
+\code{\link{passage_times}()},
 \code{\link{pseudo_spectral_gap}()},
 \code{\link{spectral_gap}()},
 \code{\link{stationary_distribution}()},
 \code{\link{summary.ergodic_chain}()},
+\code{\link{summary.ergodic_interval}()},
+\code{\link{summary.ergodic_timescales}()},
 \code{\link{time_reversal}()}
 }
 \concept{chain analytics}

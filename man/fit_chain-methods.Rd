@@ -6,7 +6,6 @@
 \alias{fit_chain-methods}
 \alias{nobs.ergodic_fit}
 \alias{print.ergodic_fit}
-\alias{summary.ergodic_fit}
 \alias{vcov.ergodic_fit}
 \title{Intervals, covariance and printing of a fit}
 \usage{
@@ -15,8 +14,6 @@
 \method{nobs}{ergodic_fit}(object, ...)
 
 \method{print}{ergodic_fit}(x, ..., digits = 4)
-
-\method{summary}{ergodic_fit}(object, ...)
 
 \method{vcov}{ergodic_fit}(object, ...)
 }
@@ -28,7 +25,7 @@ all. At a higher order, every history that ends in one of them does.}
 
 \item{level}{Number between 0 and 1: the confidence level.}
 
-\item{...}{Refused, except by \code{summary()}, which passes them to the model's.}
+\item{...}{Not used.}
 
 \item{digits}{Whole number: the significant digits to print.}
 }
@@ -41,9 +38,10 @@ of intervals between visits.
 }
 \description{
 All intervals are approximate: each has about the stated coverage on its own,
-not jointly, and less where a row has few moves. \code{summary()}, \code{plot()},
-\code{as.matrix()} and \code{as.data.frame()} are those of the fit's model, and
-\link[=logLik.ergodic_model]{logLik()} has its own page.
+not jointly, and less where a row has few moves. \code{plot()}, \code{as.matrix()} and
+\code{as.data.frame()} are those of the fit's model.
+\link[=summary.ergodic_fit]{summary()} and \link[=logLik.ergodic_model]{logLik()} have
+their own pages. For any function of a fit, see \code{\link[=chain_interval]{chain_interval()}}.
 }
 \section{Chances}{
 

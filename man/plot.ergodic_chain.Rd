@@ -26,8 +26,9 @@ Draws up to three panels, side by side.
 }
 \details{
 \itemize{
-\item \code{"matrix"}: the transition matrix. Above 100 states, each block of cells
-shows its largest entry.
+\item \code{"matrix"}: the transition matrix. If some chances are under a twentieth
+of the largest, the colours go by powers of ten, and only zero is white.
+Above 100 states, each block of cells shows its largest entry.
 \item \code{"diagram"}: the states on a circle, with an arrow for each move that is
 wider the likelier the move is. Transient states are white. It takes at
 most 20 states, and prints the probabilities of at most 30 moves.

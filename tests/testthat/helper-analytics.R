@@ -94,3 +94,13 @@ ward_rates <- rbind(
   well = c(well = -0.25, ill = 0.2, dead = 0.05), ill = c(0.3, -0.7, 0.4),
   dead = 0
 )
+
+# `x` (matrix) to the power `n` (number), one product at a time.
+slow_power <- function(x, n) Reduce(`%*%`, rep(list(x), n), diag(nrow(x)))
+
+# One year of 200 obligors in each grade. None of the best default.
+grade_counts <- function() {
+  transition_counts(design = "cohort", labelled_rows(
+    c("A", "B", "D"), 180, 20, 0, 20, 170, 10, 0, 0, 0
+  ))
+}

@@ -34,7 +34,11 @@ one_of_each <- function() {
     continuous_chain = continuous_chain(chain),
     continuous_fit = fit_chain(path, continuous = TRUE),
     fit_test = fit_test(fit_chain(path), replicates = 19),
-    reversibility_test = reversibility_test(list(1:3, c(1:3, 1)), 19)
+    reversibility_test = reversibility_test(list(1:3, c(1:3, 1)), 19),
+    forecast = predict(fit_chain(path), steps = 2, draws = 39),
+    passage_times = passage_times(chain, "dry", 2),
+    timescales = implied_timescales(path, 1:2),
+    interval = chain_interval(fit_chain(path), spectral_gap, draws = 39)
   )
 }
 

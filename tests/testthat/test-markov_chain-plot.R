@@ -54,3 +54,12 @@ test_that("a panel that cannot be drawn says why", {
     expect_error(plot(chain, which), "`which`", class = "ergodic_error")
   }
 })
+
+test_that("a chance of 0.1% is tinted beside 90%, and only zero is white", {
+  scale <- log_scale(rbind(c(0.9, 0.099, 0.001, 0)))
+  shares <- (scale$values - scale$range[1]) / diff(scale$range)
+  colours <- scale$colours[pmax(ceiling(shares * length(scale$colours)), 1)]
+  lightness <- colMeans(grDevices::col2rgb(colours))
+  expect_true(all(diff(lightness) > 20))
+  expect_identical(colours[4], "white")
+})

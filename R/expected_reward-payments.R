@@ -1,0 +1,59 @@
+# The user's rewards, and what they pay from each state.
+
+# `reward` (the user's) as a vector, or a matrix of moves, in the order of
+# `states` (character). Time may be `continuous` (logical).
+check_reward <- function(reward, states, continuous) {
+  if (is.data.frame(reward)) reward <- as.matrix(reward)
+  if (isS4(reward) && methods::is(reward, "Matrix")) {
+    reward <- methods::as(methods::as(reward, "CsparseMatrix"), "generalMatrix")
+    reward <- methods::as(reward, "dMatrix")
+  }
+  values <- entry_values(reward)
+  if (!(is.numeric(values) || is.logical(values)) || !all(is.finite(values)) ||
+    length(dim(reward)) > 2L) {
+    abort(c(
+      "{.arg reward} must be a vector or a matrix of finite numbers.",
+      x = "It is {describe(reward)}."
+    ))
+  }
+  if (length(dim(reward)) == 2L) {
+    return(move_rewards(reward, states, continuous))
+  }
+  if (length(reward) == 1L && is.null(names(reward))) {
+    reward <- rep(reward, length(states))
+  }
+  at <- state_order(names(reward), length(reward), states, "reward")
+  as.double(reward)[at]
+}
+
+move_rewards <- function(reward, states, continuous) {
+  rows <- rownames(reward) %||% colnames(reward)
+  reward <- reward[
+    state_order(rows, nrow(reward), states, "reward"),
+    state_order(colnames(reward) %||% rows, ncol(reward), states, "reward"),
+    drop = FALSE
+  ]
+  if (continuous && any(diagonal(reward) != 0)) {
+    abort(c(
+      "In continuous time, the diagonal of {.arg reward} must be zero.",
+      i = "A matrix pays for jumps. For the time spent in each state, give a
+           vector, and add the two results."
+    ))
+  }
+  if (is_sparse(reward)) reward else matrix(as.double(reward), nrow(reward))
+}
+
+# What one move by the square matrix `x` pays on average, from each of its
+# histories. `reward` is from check_reward().
+mean_payments <- function(x, reward) {
+  size <- NROW(reward)
+  if (is.null(dim(reward))) {
+    return(rep_len(reward, nrow(x)))
+  }
+  if (nrow(x) == size && is.matrix(x) && is.matrix(reward)) {
+    return(unname(rowSums(x * reward)))
+  }
+  cells <- matrix_cells(x)
+  moves <- (cbind(cells$from, cells$to) - 1L) %% size + 1L
+  sum_by(cells$value * reward[moves], cells$from, nrow(x))
+}
