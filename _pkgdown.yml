@@ -56,6 +56,7 @@ reference:
       - chain_distance
       - bisimulation_distance
       - somcot
+      - update.ergodic_somcot
       - sample_occupancy
       - distance_matrix
       - distance_methods

@@ -413,16 +413,28 @@ cpp_state_occupancy <- function(input, gamma, execution) {
     .Call(`_ergodic_cpp_state_occupancy`, input, gamma, execution)
 }
 
-cpp_draw_occupancy <- function(input, gamma, count, key, execution) {
-    .Call(`_ergodic_cpp_draw_occupancy`, input, gamma, count, key, execution)
+cpp_occupancy_sampler <- function(input, gamma, shares, key, execution) {
+    .Call(`_ergodic_cpp_occupancy_sampler`, input, gamma, shares, key, execution)
 }
 
-cpp_somcot_auto <- function(comparison, max_rounds, execution) {
-    .Call(`_ergodic_cpp_somcot_auto`, comparison, max_rounds, execution)
+cpp_draw_occupancy <- function(sampler, count, execution) {
+    .Call(`_ergodic_cpp_draw_occupancy`, sampler, count, execution)
 }
 
-cpp_somcot_theory <- function(comparison, execution) {
-    .Call(`_ergodic_cpp_somcot_theory`, comparison, execution)
+cpp_count_occupancy <- function(sampler, count, at_once, execution) {
+    .Call(`_ergodic_cpp_count_occupancy`, sampler, count, at_once, execution)
+}
+
+cpp_somcot_auto <- function(comparison, iterates, max_rounds, execution) {
+    .Call(`_ergodic_cpp_somcot_auto`, comparison, iterates, max_rounds, execution)
+}
+
+cpp_somcot_minibatch <- function(comparison, iterates, x_draws, y_draws, execution) {
+    .Call(`_ergodic_cpp_somcot_minibatch`, comparison, iterates, x_draws, y_draws, execution)
+}
+
+cpp_somcot_theory <- function(comparison, iterates, x_draws, y_draws, planned, execution) {
+    .Call(`_ergodic_cpp_somcot_theory`, comparison, iterates, x_draws, y_draws, planned, execution)
 }
 
 cpp_somcot_error_bound <- function(n, m, gamma, rounds, delta) {

@@ -36,21 +36,7 @@ print.ergodic_somcot <- function(x, ...) {
     "Plug-in value: ", format_number(x$plug_in, 4L),
     ". Sampling error: roughly ", format_number(x$sampling_error, 2L), "."
   )
-  if (x$steps == "auto") {
-    say(
-      "Automatic steps, which carry no guarantee, ",
-      if (x$converged) "settled in " else "stopped after ",
-      count_of(x$rounds, "round"), "."
-    )
-  } else {
-    say(
-      "After ", count_of(x$rounds, "round"), " of theory steps, the error is ",
-      "at most ", format_number(x$error_bound), " with chance ", 1 - x$delta,
-      if (x$error_bound > diff(range(x$cost))) {
-        ": more than the range of the cost, so no guarantee yet"
-      }, "."
-    )
-  }
+  say(run_text(x))
   say_cautions(x)
 }
 
@@ -62,6 +48,32 @@ print.ergodic_distance_summary <- function(x, ...) {
     x$pairs[x$pairs$coupling >= least_share, ], 10L
   )
   invisible(x)
+}
+
+# How the rounds of `result` (ergodic_somcot) went, and what that guarantees.
+run_text <- function(result) {
+  rounds <- count_of(result$rounds, "round")
+  bound <- result$error_bound
+  switch(result$steps,
+    auto = paste0(
+      "Automatic steps ", if (result$converged) "settled in" else "stopped after",
+      " ", rounds, "."
+    ),
+    minibatch = paste0(
+      "Minibatch steps, which carry no guarantee, made one pass in ", rounds, "."
+    ),
+    paste0(
+      "After ", rounds, " of theory steps, the error ",
+      if (is.na(bound)) {
+        "has no bound: the samples were not independent draws from one chain"
+      } else {
+        paste("is at most", format_number(bound), "with chance", 1 - result$delta)
+      },
+      if (isTRUE(bound > diff(range(result$cost)))) {
+        ": more than the range of the cost, so no guarantee yet"
+      }, "."
+    )
+  )
 }
 
 # The head of the printed `result` (ergodic_distance), under `title` (string).

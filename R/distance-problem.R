@@ -63,7 +63,7 @@ settle_gamma <- function(gamma, inputs) {
   gamma %||% 0.9
 }
 
-# The bytes that `solver` ("exact", "auto" or "theory") takes on `x` and `y`
+# The bytes that `solver` ("exact", or a step rule) takes on `x` and `y`
 # (from as_chain_input()). Each keeps a few tables with an entry for every state
 # of one chain and move of the other, and some more with one for every pair.
 solver_bytes <- function(x, y, solver = "exact") {
@@ -76,7 +76,8 @@ solver_bytes <- function(x, y, solver = "exact") {
   bytes <- switch(solver,
     exact = c(32, 170),
     auto = c(64, 500),
-    theory = c(24, 250)
+    minibatch = c(32, 250),
+    theory = c(64, 400)
   )
   # SOMCOT solves the plug-in problem too.
   max(

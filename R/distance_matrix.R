@@ -79,8 +79,8 @@ transport_job <- function(chains, method, ..., cost = NULL, gamma = NULL,
   starts <- split_starts(start, length(chains))
   rule <- NULL
   if (method == "somcot") {
-    rule <- step_rule(steps %||% "auto", max_rounds, gamma)
-    inputs <- lapply(somcot_sides(chains, starts, gamma, n), `[[`, "samples")
+    rule <- step_rule(steps %||% "auto", max_rounds)
+    inputs <- sampled_inputs(chains, starts, gamma, n, rule$steps)
   } else {
     if (!is.null(c(steps, n, max_rounds))) {
       abort("{.arg steps}, {.arg n} and {.arg max_rounds} need
@@ -94,6 +94,22 @@ transport_job <- function(chains, method, ..., cost = NULL, gamma = NULL,
   warn_unvisited(inputs, gamma)
   costs <- shared_costs(cost, inputs)
   c(list(inputs = inputs, gamma = gamma, rule = rule), costs)
+}
+
+# The sides that open_sides() gives for these arguments. Under a one-pass rule
+# each keeps its `draws`, since every pair reads them again.
+sampled_inputs <- function(chains, starts, gamma, n, steps) {
+  if (steps == "auto") {
+    return(lapply(open_sides(chains, starts, gamma, n, steps), `[[`, "side"))
+  }
+  bytes <- 8 * length(chains) + 16
+  if (!is.null(n)) check_sample_count(n, bytes)
+  opened <- open_sides(chains, starts, gamma, n, steps)
+  order_note(vapply(opened, `[[`, NA, "dependent"))
+  lapply(opened, function(one) {
+    size <- check_sample_count(one$feed$size, bytes)
+    c(one$side, list(draws = one$feed$take(size)))
+  })
 }
 
 # Warns of those `inputs` (list of as_chain_input()) that spend much time, at
@@ -162,8 +178,10 @@ compare_pair <- function(job, i, j, threads) {
   cost <- job$costs[[job$kinds[i], job$kinds[j]]]
   comparison <- new_comparison(x, y, cost, job$gamma)
   if (job$method == "somcot") {
-    solved <- run_somcot(comparison, job$rule, threads)
-    c(as_cost(solved$distance, comparison), solved$disagree || solved$loose)
+    feeds <- list(kept_feed(x[["draws"]]), kept_feed(y[["draws"]]))
+    solved <- run_somcot(comparison, job$rule, feeds, threads)
+    doubtful <- solved$disagree || solved$loose || isFALSE(solved$converged)
+    c(as_cost(solved$distance, comparison), doubtful)
   } else {
     solved <- solve_exactly(comparison, threads)
     c(as_cost(solved$distance, comparison), solved$loose)

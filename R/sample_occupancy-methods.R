@@ -61,7 +61,8 @@ plot.ergodic_occupancy <- function(x, ...) {
 
 #' @rdname sample_occupancy
 #' @param ... For `c()`, the samples to pool. They must have the same `gamma`,
-#'   `start` and states, and should be drawn independently.
+#'   `start` and states, and should be drawn independently. Own draws whose
+#'   states were not listed may show different ones.
 #' @export
 c.ergodic_occupancy <- function(...) {
   parts <- list(...)
@@ -70,14 +71,34 @@ c.ergodic_occupancy <- function(...) {
   check_memory(
     16 * sum(lengths(lapply(parts, `[[`, "from"))), "Pooling these samples"
   )
+  states <- pooled_states(parts)
   pooled <- function(end) {
     unlist(lapply(parts, function(part) {
-      match(part$states, first$states)[part[[end]]]
+      match(part$states, states)[part[[end]]]
     }), use.names = FALSE)
   }
-  new_occupancy(
-    first$states, pooled("from"), pooled("to"), first$gamma, first$start
+  samples <- new_occupancy(
+    states, pooled("from"), pooled("to"), first$gamma, first$start
   )
+  if (all(vapply(parts, is_inferred, NA))) samples$inferred <- TRUE
+  samples
+}
+
+is_inferred <- function(samples) {
+  isTRUE(samples[["inferred"]])
+}
+
+# The states of `parts` (list of ergodic_occupancy) together. Only a part whose
+# states were inferred from its draws may lack some.
+pooled_states <- function(parts) {
+  own <- lapply(parts, `[[`, "states")
+  states <- unique(unlist(own))
+  complete <- which(!vapply(parts, is_inferred, NA))
+  for (k in complete[lengths(own[complete]) < length(states)]) {
+    abort_pooling("Number {k} lacks {list_labels(setdiff(states, own[[k]]))}.
+      Give a simulator the same {.arg states} each time.")
+  }
+  if (length(complete) > 0L) own[[complete[1L]]] else sort_labels(states)
 }
 
 # Refuses `part` (any value), argument `k` (number) of c(), unless it samples
@@ -90,21 +111,20 @@ check_poolable <- function(part, k, first) {
     ))
   }
   check_occupancy(part, paste0("..", k))
-  conflict <- if (!same_gamma(part$gamma, first$gamma)) {
-    "{.arg gamma} is {first$gamma} in the first, and {part$gamma} in
-     number {k}."
-  } else if (part$start != first$start) {
-    "{.arg start} is {quoted(first$start)} in the first, and
-     {quoted(part$start)} in number {k}."
-  } else if (!setequal(part$states, first$states)) {
-    "Only one of the first and number {k} has {list_labels(setdiff(
-     union(part$states, first$states), intersect(part$states, first$states)))}.
-     Give a simulator the same {.arg states} each time."
+  if (!same_gamma(part$gamma, first$gamma)) {
+    abort_pooling("{.arg gamma} is {first$gamma} in the first, and {part$gamma}
+      in number {k}.")
   }
-  if (!is.null(conflict)) {
-    abort(c(
-      "Pooled samples must have the same discount, start and states.",
-      x = conflict
-    ), "conflict")
+  if (part$start != first$start) {
+    abort_pooling("{.arg start} is {quoted(first$start)} in the first, and
+      {quoted(part$start)} in number {k}.")
   }
+}
+
+# `conflict` (string) is in cli's syntax.
+abort_pooling <- function(conflict, env = parent.frame()) {
+  abort(c(
+    "Pooled samples must have the same discount, start and states.",
+    x = conflict
+  ), "conflict", env)
 }

@@ -2,8 +2,9 @@
 
 # `simulator` (function) is the argument `arg` (string). `n` and `gamma` are
 # checked numbers, and the rest is as the user gave it to sample_occupancy().
+# `progress` (function or NULL) is that of a longer task.
 simulate_occupancy <- function(simulator, arg, n, gamma, start, states = NULL,
-                               observe = NULL) {
+                               observe = NULL, progress = NULL) {
   if (!is.null(observe) && !is.function(observe)) {
     abort(c(
       "{.arg observe} must be a function.",
@@ -15,18 +16,12 @@ simulate_occupancy <- function(simulator, arg, n, gamma, start, states = NULL,
   if (is.null(start)) {
     abort("{.arg start} is needed: it is where the simulator begins.", "states")
   }
-  if (n / (1 - gamma) > 1e10) {
-    abort(c(
-      "These samples need about {format_count(n / (1 - gamma))} calls of the
-       simulator, and the limit is 1e10.",
-      i = "Lower {.arg n} or {.arg gamma}."
-    ), "limit")
-  }
+  check_simulator_calls(n, gamma)
   observe <- observe %||% identity
   first <- observed_labels(
     guard_simulator(list(observe(start)), arg), known, "start"
   )
-  progress <- new_execution(label = "Simulating")$progress
+  progress <- progress %||% new_execution(label = "Simulating")$progress
   # Small batches show a fault, progress and an interrupt early.
   size <- ceiling(2e4 / (10 + 1 / (1 - gamma)))
   sizes <- diff(unique(c(seq(0, n, by = size), n)))
@@ -41,6 +36,16 @@ simulate_occupancy <- function(simulator, arg, n, gamma, start, states = NULL,
   known <- known %||% sort_labels(unique(c(first, labels)))
   moves <- matrix(match(labels, known), 2L)
   new_occupancy(known, moves[1L, ], moves[2L, ], gamma, first)
+}
+
+check_simulator_calls <- function(n, gamma) {
+  if (n / (1 - gamma) > 1e10) {
+    abort(c(
+      "These samples need about {format_count(n / (1 - gamma))} calls of the
+       simulator, and the limit is 1e10.",
+      i = "Lower {.arg n} or {.arg gamma}."
+    ), "limit")
+  }
 }
 
 # For each of `waits` (whole numbers), what `observe` (function) makes of the

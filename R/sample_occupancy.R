@@ -1,7 +1,7 @@
 #' Sample a chain's discounted occupancy
 #'
-#' Draws the samples that [somcot()] needs, from a chain or from a simulator.
-#' [bisimulation_distance()] takes them too.
+#' Draws the samples that [somcot()] needs, from a chain or from a simulator, or
+#' imports your own. [bisimulation_distance()] takes them too.
 #'
 #' One sample is the move \eqn{(X_T, X_{T+1})} of a fresh path from `start`,
 #' where \eqn{T} is \eqn{t = 0, 1, \ldots} with chance \eqn{(1 - \gamma)
@@ -11,18 +11,27 @@
 #' A simulator is restarted for every sample, so it is called about
 #' `n / (1 - gamma)` times; more than 1e10 calls are refused. For a chain, the
 #' distribution of \eqn{X_T} is solved for once, and each draw then takes
-#' constant time.
+#' constant time. The result keeps every sample, in 8 bytes. For more than fit,
+#' give the chain or the simulator to [somcot()], or pass the samples to
+#' [update()][update.ergodic_somcot] in parts.
+#'
+#' @section Your own draws:
+#' `sample_occupancy(x, gamma = , start = )`, without `n`, imports a data frame
+#' with the columns `from` and `to`. Each row is one draw, made as above. With a
+#' column `n` of counts, the draws are put in random order. Both `gamma` and
+#' `start` must be given. A warning says if the draws plainly do not fit them,
+#' as when they are the moves of one path.
 #'
 #' @param x A chain, or anything that [markov_chain()] takes. Or a simulator: a
 #'   `function(state)` that returns the next state, using R's generator. Its
-#'   states may be any R values.
-#' @param n Whole number: how many samples.
+#'   states may be any R values. Or a data frame of your own draws.
+#' @param n Whole number: how many samples to draw.
 #' @param gamma Number strictly between 0 and 1: the discount.
 #' @param start For a chain, one label; by default the chain's own start, else
 #'   its first state. For a simulator, its first state; without `observe`, the
 #'   default is the first of `states`.
-#' @param states Vector of labels, for a simulator: all that it may show. Any
-#'   other is an error. By default, those that the samples show.
+#' @param states Vector of labels, for a simulator or your own draws: all that
+#'   may show. Any other is an error. By default, those that the samples show.
 #' @param observe Function, for a simulator: it maps a state to one label. By
 #'   default a state is its own label. If the labels do not form a Markov chain,
 #'   distances refer to the chain that has the same occupancy.
@@ -43,10 +52,22 @@
 #'   }
 #' )
 #' summary(samples)
+#'
+#' # Draws made elsewhere, pooled with ours.
+#' draws <- as.data.frame(sample_occupancy(weather, 500))
+#' own <- sample_occupancy(draws, gamma = 0.9, start = "dry")
+#' c(own, sample_occupancy(weather, 500))
 #' @export
 sample_occupancy <- function(x, n, gamma = 0.9, start = NULL, states = NULL,
                              observe = NULL) {
   check_given(x)
+  # With a number of samples and a third column, it lists a chain's edges.
+  if (is_move_frame(x) && (missing(n) || ncol(x) == 2L || is_fraction(n))) {
+    check_unused(list(observe = observe), "a simulator")
+    given <- list(gamma = if (!missing(gamma)) gamma, start = start)
+    if (!missing(n)) given <- without_n(n, given)
+    return(import_occupancy(x, given$gamma, given$start, states))
+  }
   n <- check_sample_count(n, if (is.function(x)) 40 else 16)
   gamma <- check_probability(gamma)
   if (is.function(x)) {
@@ -60,26 +81,9 @@ sample_occupancy <- function(x, n, gamma = 0.9, start = NULL, states = NULL,
       i = "For data, estimate a chain with {.fn fit_chain} first."
     ))
   }
-  draw_occupancy(as_chain_input(x, "x", start), n, gamma)
-}
-
-# `n` (the user's number of samples), if it fits in memory at `bytes` (number)
-# for each.
-check_sample_count <- function(n, bytes) {
-  n <- check_whole(n)
-  check_memory(bytes * n, paste("Drawing", count_of(n, "sample")))
-  n
-}
-
-# `n` (number) samples at `gamma` (number) from the chain that `input` (from
-# as_chain_input()) gives or estimates.
-draw_occupancy <- function(input, n, gamma) {
-  # This warns if the distribution that is drawn from cannot be solved for.
-  input_shares(input, gamma)
-  execution <- new_execution(label = "Sampling")
-  moves <- core(cpp_draw_occupancy(input, gamma, n, draw_key(), execution))
+  chain <- as_chain_input(x, "x", start)
+  draws <- next_draws(occupancy_sampler(chain, gamma), n)
   new_occupancy(
-    input$states, moves$from, moves$to, gamma,
-    input$states[input$start]
+    chain$states, draws$from, draws$to, gamma, chain$states[chain$start]
   )
 }

@@ -19,13 +19,14 @@ sample_occupancy(
 }
 \arguments{
 \item{...}{For \code{c()}, the samples to pool. They must have the same \code{gamma},
-\code{start} and states, and should be drawn independently.}
+\code{start} and states, and should be drawn independently. Own draws whose
+states were not listed may show different ones.}
 
 \item{x}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes. Or a simulator: a
 \verb{function(state)} that returns the next state, using R's generator. Its
-states may be any R values.}
+states may be any R values. Or a data frame of your own draws.}
 
-\item{n}{Whole number: how many samples.}
+\item{n}{Whole number: how many samples to draw.}
 
 \item{gamma}{Number strictly between 0 and 1: the discount.}
 
@@ -33,8 +34,8 @@ states may be any R values.}
 its first state. For a simulator, its first state; without \code{observe}, the
 default is the first of \code{states}.}
 
-\item{states}{Vector of labels, for a simulator: all that it may show. Any
-other is an error. By default, those that the samples show.}
+\item{states}{Vector of labels, for a simulator or your own draws: all that
+may show. Any other is an error. By default, those that the samples show.}
 
 \item{observe}{Function, for a simulator: it maps a state to one label. By
 default a state is its own label. If the labels do not form a Markov chain,
@@ -47,8 +48,8 @@ Using it with another \code{gamma} or \code{start} is an error. \code{as.data.fr
 gives one row for each sample, and \code{summary()} each state's share.
 }
 \description{
-Draws the samples that \code{\link[=somcot]{somcot()}} needs, from a chain or from a simulator.
-\code{\link[=bisimulation_distance]{bisimulation_distance()}} takes them too.
+Draws the samples that \code{\link[=somcot]{somcot()}} needs, from a chain or from a simulator, or
+imports your own. \code{\link[=bisimulation_distance]{bisimulation_distance()}} takes them too.
 }
 \details{
 One sample is the move \eqn{(X_T, X_{T+1})} of a fresh path from \code{start},
@@ -59,8 +60,19 @@ are no substitute, because they follow the long-run distribution instead.
 A simulator is restarted for every sample, so it is called about
 \code{n / (1 - gamma)} times; more than 1e10 calls are refused. For a chain, the
 distribution of \eqn{X_T} is solved for once, and each draw then takes
-constant time.
+constant time. The result keeps every sample, in 8 bytes. For more than fit,
+give the chain or the simulator to \code{\link[=somcot]{somcot()}}, or pass the samples to
+\link[=update.ergodic_somcot]{update()} in parts.
 }
+\section{Your own draws}{
+
+\code{sample_occupancy(x, gamma = , start = )}, without \code{n}, imports a data frame
+with the columns \code{from} and \code{to}. Each row is one draw, made as above. With a
+column \code{n} of counts, the draws are put in random order. Both \code{gamma} and
+\code{start} must be given. A warning says if the draws plainly do not fit them,
+as when they are the moves of one path.
+}
+
 \examples{
 weather <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))
 sample_occupancy(weather, 1000, start = "wet")
@@ -73,4 +85,9 @@ samples <- sample_occupancy(function(level) 0.8 * level + rnorm(1), 1000,
   }
 )
 summary(samples)
+
+# Draws made elsewhere, pooled with ours.
+draws <- as.data.frame(sample_occupancy(weather, 500))
+own <- sample_occupancy(draws, gamma = 0.9, start = "dry")
+c(own, sample_occupancy(weather, 500))
 }

@@ -10,7 +10,7 @@ somcot(
   cost = NULL,
   gamma = NULL,
   start = NULL,
-  steps = c("auto", "theory"),
+  steps = c("auto", "theory", "minibatch"),
   n = NULL,
   delta = 0.05,
   max_rounds = NULL,
@@ -18,10 +18,11 @@ somcot(
 )
 }
 \arguments{
-\item{x, y}{Each the result of \code{\link[=sample_occupancy]{sample_occupancy()}}, or a chain or a simulator
-to draw samples from, or data. Data are replaced by samples from their
-fitted chain, with a message: the pairs of a path follow the long-run
-distribution, and would give a wrong answer at any length.}
+\item{x, y}{Each the result of \code{\link[=sample_occupancy]{sample_occupancy()}}, a chain or a simulator to
+draw samples from, or data. Data stand for the occupancy of their fitted
+chain, with a message: the pairs of a path follow the long-run
+distribution, and would give a wrong answer at any length. Theory steps
+draw \code{n} samples from that chain.}
 
 \item{cost}{The cost of each state of \code{x} against each of \code{y}, in any finite
 units. One of:
@@ -42,16 +43,16 @@ of the samples, else 0.9.}
 \item{start}{Vector or list with one state for each chain, as in
 \code{\link[=bisimulation_distance]{bisimulation_distance()}}. A simulator needs one.}
 
-\item{steps}{String: \code{"auto"} or \code{"theory"}.}
+\item{steps}{String: \code{"auto"}, \code{"theory"} or \code{"minibatch"}.}
 
-\item{n}{Whole number: the samples to draw where they are not given. By
-default as many as the other chain has, else 1e5.}
+\item{n}{Whole number: the samples to draw where they are not given, up to
+1e15. By default as many as the other chain has, else 1e5.}
 
 \item{delta}{Number strictly between 0 and 1: the chance that \code{error_bound}
 fails.}
 
 \item{max_rounds}{Whole number: the most rounds for automatic steps. By
-default \code{1000 / (1 - gamma)}, but from 2e4 to 1e6.}
+default 1,000.}
 
 \item{threads}{Whole number: the most threads for the plug-in problem.}
 }
@@ -60,15 +61,19 @@ An \code{ergodic_somcot}, a list with:
 \itemize{
 \item \code{distance}, which is always SOMCOT's own estimate, and \code{plug_in}.
 \item \code{coupling}, \code{encoder} and \code{decoder}, laid out as in
-\code{\link[=bisimulation_distance]{bisimulation_distance()}}: the averages of \eqn{\mu} by pair of states,
-of \eqn{\lambda_Y} and of \eqn{\lambda_X}.
-\item \code{trace}: a data frame of \code{round} and the running average, \code{estimate}.
+\code{\link[=bisimulation_distance]{bisimulation_distance()}}: \eqn{\mu} by pair of states, \eqn{\lambda_Y}
+and \eqn{\lambda_X}.
+\item \code{trace}: a data frame of \code{round} and the \code{estimate} after it.
 \item \code{error_bound}: the bound above for theory steps, else \code{NA}. For data, it
-bounds the error against their fitted chain only.
+bounds the error against their fitted chain only. It is \code{NA} once that
+chain has been refitted, or if the samples are plainly not in random
+order.
 \item \code{sampling_error}: a rough guide to how far \code{plug_in} may be from the true
 distance. It is the bias plus two standard errors, from 20 bootstrap
 replicates. Over 0.02 of the cost's range, it brings a warning.
-\item \code{rounds}, \code{converged} (\code{NA} for theory steps), \code{steps}, \code{delta}, and the
+\item \code{samples}: the number of samples, or of transitions, of \code{x} and of \code{y}.
+\item \code{stream}: what \link[=update.ergodic_somcot]{update()} goes on from.
+\item \code{rounds}, \code{converged} (\code{NA} after one pass), \code{steps}, \code{delta}, and the
 \code{unvisited}, \code{cost}, \code{gamma}, \code{start}, \code{inputs} and \code{notes} of
 \code{\link[=bisimulation_distance]{bisimulation_distance()}}.
 }
@@ -78,9 +83,10 @@ See \link{distance_methods} for tables and plots.
 \description{
 The primal-dual method of Calo and others, which estimates the distance of
 \code{\link[=bisimulation_distance]{bisimulation_distance()}} from samples of each chain's discounted occupancy.
-It also solves the plug-in problem on the same samples exactly, and warns if
-the two differ by more than 0.01 of the cost's range. If only the number
-matters, \code{\link[=bisimulation_distance]{bisimulation_distance()}} is quicker and gives an interval.
+It keeps no sample, and \link[=update.ergodic_somcot]{update()} adds more. It also
+fits both chains to the same samples and solves that problem exactly. This is
+the plug-in value, and a warning says if the two differ by more than 0.01 of
+the cost's range.
 }
 \details{
 Write \eqn{\nu_X(x, x')} and \eqn{\nu_Y(y, y')} for the two occupancies. The
@@ -91,43 +97,73 @@ such that, for some conditional distributions \eqn{\lambda_X} and
   \sum_{x'} \mu = \nu_Y(y, y') \lambda_Y(x | y),}
 and the mass that leaves each pair is \eqn{\gamma} times the mass that enters
 it, plus \eqn{1 - \gamma} at the start. SOMCOT seeks the saddle point of the
-Lagrangian, by mirror descent on \eqn{\mu} and both conditionals and by
-projected ascent on the duals. With the cost scaled to \eqn{[0, 1]}, those
-stay within \eqn{A = 6 / (1 - \gamma)} of zero for the first two constraints
-and \eqn{B = 2 / (1 - \gamma)} for the third. The outputs are averages over
-rounds, and the estimate is neither an upper nor a lower bound.
+Lagrangian, by entropic descent on \eqn{\mu} and ascent on the duals.
 
-The logarithm of \eqn{\mu} is always a sum of four smaller tables, so memory
-is of the order \eqn{n m (n + m)} for chains of \eqn{n} and \eqn{m} states,
-and less for sparse ones under automatic steps. Work past
+No rule stores \eqn{\mu} whole. Memory is of the order \eqn{n m (n + m)} for
+chains of \eqn{n} and \eqn{m} states, whatever the number of samples, and
+less for sparse chains except under theory steps. Work past
 \code{options(ergodic.max_memory)} is refused. Rounds run on one thread.
 }
-\section{Automatic steps}{
+\section{When to fit and solve exactly instead}{
 
-The default needs no tuning, and has no proof. It changes four things.
-\itemize{
-\item Every round uses all the samples, through the most likely occupancies that
-obey the flow equation. No coupling fits raw frequencies, which break it.
-\item Each dual step is divided by the mass in its constraint, so that rare pairs
-of states move as fast as common ones.
-\item The descent uses extrapolated duals, which damps oscillation.
-\item After each epoch, all variables restart from their averages. The descent
-step, which starts small, then doubles if the average nearly met every
-constraint, and otherwise the epoch does. Long epochs settle chains
-that are sticky or that split into closed classes.
+If you want the distance, and your samples or their counts fit in memory, use
+\code{\link[=bisimulation_distance]{bisimulation_distance()}}. It takes the same samples and paths. It is
+quicker, needs no more memory for its work, and gives an interval and the
+distance from every start. SOMCOT is not more accurate: automatic steps
+arrive at the same value, and the one-pass rules add an error of their own.
+If you know both matrices, there is no reason to sample at all.
+
+Use \code{somcot()} to follow a stream with \link[=update.ergodic_somcot]{update()}, to
+draw more samples than memory holds, or to study the method. Only theory
+steps have a proven bound against the true distance, and it is seldom small.
 }
 
-It stops when the average is nearly feasible and has ceased to move, and
-warns if \code{max_rounds} comes first. The result is the last epoch's average. It
-aims at the plug-in value, but never uses the exact solver's work. Expect
-a few thousand rounds at \code{gamma = 0.9}, and ten times as many at 0.99.
+\section{Automatic steps}{
+
+The default needs no tuning. Every round uses the counts of all the samples,
+through the most likely chains. It holds \eqn{\mu} as the share of time in
+each pair of states, times a plan for that pair's next moves.
+\itemize{
+\item Each plan takes an entropic step, with the duals of its two constraints
+found by Newton's method. The duals give a lower bound.
+\item The plan is rounded to a true coupling, and kept if it is cheaper than the
+last.
+\item The duals of the third constraint become the expected costs of the plans.
+That of the start is the estimate, and an upper bound.
+}
+
+So within a call the estimate never rises from one round to the next, and is
+never under the plug-in value, up to rounding. It has settled when the bounds
+are within 0.0005 of the cost's range, which takes about five to ten rounds.
+The bounds concern the fitted chains, and leave out sampling error. The exact
+solver's work is not used.
+}
+
+\section{Minibatch steps}{
+
+One pass over the samples, in order, with no tuning and no proof. The paper's
+experiments use batches and decaying steps, tuned by hand. Here, after
+\eqn{K} samples a round takes about \eqn{\sqrt{K} / 3} more. The duals move
+by their gradient on that batch alone. Their step and the weight of the
+entropy both decay as \eqn{1 / \sqrt{K}}, and are scaled for each pair of
+states by the spread of its costs and by the frequencies so far. The estimate
+is an average over rounds in which later samples weigh more.
+
+The samples must be in random order; the moves of paths are shuffled. If one
+chain has fewer new samples, its frequencies so far fill up its batches. The
+pass needs many more rounds than \code{1 / (1 - gamma)}, and 1e5 samples give
+about 1,900. Otherwise expect the warning that it disagrees with the plug-in
+value.
 }
 
 \section{Theory steps}{
 
 This is the paper's Algorithm 1: \eqn{K} rounds, each on one sample from each
-chain, with every move allowed. It converges as \eqn{1 / \sqrt{K}}, and is
-far off at everyday sample sizes.
+chain, with every move allowed. It takes mirror descent on \eqn{\mu} and both
+conditionals, and averages over rounds. With the cost scaled to \eqn{[0, 1]},
+the duals stay within \eqn{A = 6 / (1 - \gamma)} of zero for the first two
+constraints and \eqn{B = 2 / (1 - \gamma)} for the third. It converges as
+\eqn{1 / \sqrt{K}}, and is far off at everyday sample sizes.
 
 Mirror descent from a start of entropy \eqn{H}, with gradients at most
 \eqn{G} and step \eqn{\sqrt{2 H / K} / G}, has regret at most
@@ -150,6 +186,14 @@ most the cost's range times
   A (\sqrt{n \log m} + \sqrt{m \log n} + 2 n \sqrt{m} + 2 m \sqrt{n} +
   4 \sqrt{\log(1 / \delta)}) ],}
 with the \eqn{G} of \eqn{\mu}. This is Theorem 1 with explicit constants.
+
+In an update, round \eqn{k} takes the steps for \eqn{k} rounds. So all steps
+are in proportion to \eqn{w_k = 1 / \sqrt{\max(k, K_1)}}, where the first
+call made \eqn{K_1} rounds, and the averages have those weights. Each
+weighted regret is then \eqn{(1 + \sum w_k^2) / (2 \sum w_k)} times what
+multiplies \eqn{1 / \sqrt{K}} above, and the martingale is no larger. The
+bound holds with that factor in place of \eqn{1 / \sqrt{K}}. It is for one
+look, at a number of samples that was chosen without regard to the results.
 }
 
 \examples{
@@ -160,6 +204,8 @@ fit <- somcot(sample_occupancy(coast, 2e4), sample_occupancy(inland, 2e4))
 fit
 plot(fit)
 bisimulation_distance(coast, inland)$distance
+
+somcot(coast, inland, steps = "minibatch")
 }
 \references{
 Calo, S., Jonsson, A., Neu, G., Schwartz, L. and Segovia-Aguas,

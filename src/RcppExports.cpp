@@ -1290,40 +1290,84 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_draw_occupancy
-Rcpp::List cpp_draw_occupancy(const Rcpp::List& input, double gamma, double count, const Rcpp::NumericVector& key, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_draw_occupancy(SEXP inputSEXP, SEXP gammaSEXP, SEXP countSEXP, SEXP keySEXP, SEXP executionSEXP) {
+// cpp_occupancy_sampler
+SEXP cpp_occupancy_sampler(const Rcpp::List& input, double gamma, const std::vector<double>& shares, const Rcpp::NumericVector& key, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_occupancy_sampler(SEXP inputSEXP, SEXP gammaSEXP, SEXP sharesSEXP, SEXP keySEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
     Rcpp::traits::input_parameter< double >::type gamma(gammaSEXP);
-    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type shares(sharesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_occupancy(input, gamma, count, key, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_occupancy_sampler(input, gamma, shares, key, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_occupancy
+Rcpp::List cpp_draw_occupancy(SEXP sampler, int count, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_draw_occupancy(SEXP samplerSEXP, SEXP countSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sampler(samplerSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_occupancy(sampler, count, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_count_occupancy
+Rcpp::List cpp_count_occupancy(SEXP sampler, double count, bool at_once, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_count_occupancy(SEXP samplerSEXP, SEXP countSEXP, SEXP at_onceSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sampler(samplerSEXP);
+    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    Rcpp::traits::input_parameter< bool >::type at_once(at_onceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_occupancy(sampler, count, at_once, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_somcot_auto
-Rcpp::List cpp_somcot_auto(const Rcpp::List& comparison, double max_rounds, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_somcot_auto(SEXP comparisonSEXP, SEXP max_roundsSEXP, SEXP executionSEXP) {
+Rcpp::List cpp_somcot_auto(const Rcpp::List& comparison, const Rcpp::List& iterates, double max_rounds, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_somcot_auto(SEXP comparisonSEXP, SEXP iteratesSEXP, SEXP max_roundsSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type iterates(iteratesSEXP);
     Rcpp::traits::input_parameter< double >::type max_rounds(max_roundsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_somcot_auto(comparison, max_rounds, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_somcot_auto(comparison, iterates, max_rounds, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_somcot_minibatch
+Rcpp::List cpp_somcot_minibatch(const Rcpp::List& comparison, const Rcpp::List& iterates, const Rcpp::List& x_draws, const Rcpp::List& y_draws, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_somcot_minibatch(SEXP comparisonSEXP, SEXP iteratesSEXP, SEXP x_drawsSEXP, SEXP y_drawsSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type iterates(iteratesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x_draws(x_drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type y_draws(y_drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_somcot_minibatch(comparison, iterates, x_draws, y_draws, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_somcot_theory
-Rcpp::List cpp_somcot_theory(const Rcpp::List& comparison, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_somcot_theory(SEXP comparisonSEXP, SEXP executionSEXP) {
+Rcpp::List cpp_somcot_theory(const Rcpp::List& comparison, const Rcpp::List& iterates, const Rcpp::List& x_draws, const Rcpp::List& y_draws, double planned, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_somcot_theory(SEXP comparisonSEXP, SEXP iteratesSEXP, SEXP x_drawsSEXP, SEXP y_drawsSEXP, SEXP plannedSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type iterates(iteratesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x_draws(x_drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type y_draws(y_drawsSEXP);
+    Rcpp::traits::input_parameter< double >::type planned(plannedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_somcot_theory(comparison, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_somcot_theory(comparison, iterates, x_draws, y_draws, planned, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1476,9 +1520,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_exact_distance", (DL_FUNC) &_ergodic_cpp_exact_distance, 3},
     {"_ergodic_cpp_bootstrap_distance", (DL_FUNC) &_ergodic_cpp_bootstrap_distance, 6},
     {"_ergodic_cpp_state_occupancy", (DL_FUNC) &_ergodic_cpp_state_occupancy, 3},
-    {"_ergodic_cpp_draw_occupancy", (DL_FUNC) &_ergodic_cpp_draw_occupancy, 5},
-    {"_ergodic_cpp_somcot_auto", (DL_FUNC) &_ergodic_cpp_somcot_auto, 3},
-    {"_ergodic_cpp_somcot_theory", (DL_FUNC) &_ergodic_cpp_somcot_theory, 2},
+    {"_ergodic_cpp_occupancy_sampler", (DL_FUNC) &_ergodic_cpp_occupancy_sampler, 5},
+    {"_ergodic_cpp_draw_occupancy", (DL_FUNC) &_ergodic_cpp_draw_occupancy, 3},
+    {"_ergodic_cpp_count_occupancy", (DL_FUNC) &_ergodic_cpp_count_occupancy, 4},
+    {"_ergodic_cpp_somcot_auto", (DL_FUNC) &_ergodic_cpp_somcot_auto, 4},
+    {"_ergodic_cpp_somcot_minibatch", (DL_FUNC) &_ergodic_cpp_somcot_minibatch, 5},
+    {"_ergodic_cpp_somcot_theory", (DL_FUNC) &_ergodic_cpp_somcot_theory, 6},
     {"_ergodic_cpp_somcot_error_bound", (DL_FUNC) &_ergodic_cpp_somcot_error_bound, 5},
     {"_ergodic_cpp_number_values", (DL_FUNC) &_ergodic_cpp_number_values, 1},
     {"_ergodic_cpp_recode_in_place", (DL_FUNC) &_ergodic_cpp_recode_in_place, 2},

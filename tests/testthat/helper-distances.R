@@ -68,3 +68,18 @@ bounded_walk <- function(n, p) {
 discounted_shares <- function(p, gamma, start = 1) {
   solve(diag(nrow(p)) - gamma * t(p), (1 - gamma) * diag(nrow(p))[, start])
 }
+
+# Walks on a 5 by 5 grid from its centre, one fair and one with a drift. At
+# gamma = 0.9 they are 0.08216952 apart.
+drifting_grids <- function() {
+  grid <- function(p) {
+    line <- bounded_walk(5, p)
+    moves <- (kronecker(line, diag(5)) + kronecker(diag(5), line)) / 2
+    markov_chain(moves, start = 13)
+  }
+  values <- c(outer(1:5, 1:5, "+")) / 10
+  list(x = grid(0.5), y = grid(0.6), cost = list(values, values))
+}
+
+# Evaluates `code` without the package's warnings.
+unwarned <- function(code) suppressWarnings(code, classes = "ergodic_warning")

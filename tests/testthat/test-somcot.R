@@ -4,11 +4,9 @@ cyclic_samples <- function(from, to, n) {
   new_occupancy(states, rep_len(from, n), rep_len(to, n), 0.9, "1")
 }
 
-quietly <- function(code) suppressWarnings(code, classes = "ergodic_warning")
-
 test_that("theory steps give the deterministic check values", {
   for (case in list(c(20, 0.4865508146), c(6000, 0.4574840082))) {
-    fit <- quietly(somcot(
+    fit <- unwarned(somcot(
       cyclic_samples(c(1, 1, 2, 2), c(1, 2, 2, 1), case[1]),
       cyclic_samples(c(1, 2, 3, 3, 1), c(2, 3, 3, 1, 1), case[1]),
       list(0:1, c(0, 0.5, 1)),
@@ -22,7 +20,7 @@ test_that("the error of theory steps falls as 1 / sqrt(K), within its bound", {
   set.seed(1)
   sizes <- c(1e4, 1e5, 1e6)
   fits <- lapply(sizes, function(n) {
-    quietly(somcot(coin_chain(0.2), coin_chain(0.7),
+    unwarned(somcot(coin_chain(0.2), coin_chain(0.7),
       gamma = 0.5, steps = "theory", n = n
     ))
   })
@@ -33,7 +31,7 @@ test_that("the error of theory steps falls as 1 / sqrt(K), within its bound", {
   expect_equal(bounds[1] / bounds[3], 10)
 })
 
-test_that("automatic steps are within 0.02 on the hard families", {
+test_that("automatic and minibatch steps are within 0.02 on the hard families", {
   set.seed(2)
   choice <- choice_chains()
   sticky <- function(leave) diag(1 - 3 * leave, 3) + leave
@@ -50,11 +48,56 @@ test_that("automatic steps are within 0.02 on the hard families", {
   for (case in cases) {
     for (gamma in c(0.5, 0.99)) {
       truth <- bisimulation_distance(case$x, case$y, case$cost, gamma)$distance
-      fit <- quietly(somcot(case$x, case$y, case$cost, gamma))
+      fit <- unwarned(somcot(case$x, case$y, case$cost, gamma))
       expect_true(fit$converged)
+      expect_lt(abs(fit$distance - fit$plug_in), 5e-4)
+      expect_lt(abs(fit$distance - truth), 0.02)
+      fit <- unwarned(somcot(case$x, case$y, case$cost, gamma, NULL, "minibatch"))
       expect_lt(abs(fit$distance - truth), 0.02)
     }
   }
+})
+
+test_that("the default settles on a grid, and no round makes it worse", {
+  grids <- drifting_grids()
+  for (seed in 1:12) {
+    set.seed(seed)
+    expect_silent(fit <- somcot(grids$x, grids$y, grids$cost))
+    expect_true(fit$converged)
+    expect_lt(abs(fit$distance - fit$plug_in), 4e-4)
+    expect_lt(abs(fit$distance - 0.08216952), 0.006)
+    expect_lt(max(diff(fit$trace$estimate)), 1e-8)
+  }
+})
+
+test_that("minibatch steps improve with samples, and warn when they are off", {
+  set.seed(9)
+  choice <- choice_chains()
+  run <- function(n) {
+    somcot(choice$x, choice$y, choice$cost, 0.995, steps = "minibatch", n = n)
+  }
+  expect_warning(
+    suppressWarnings(run(2000), classes = c(
+      "ergodic_warning_sampling", "ergodic_warning_few_counts"
+    )),
+    class = "ergodic_warning_disagreement"
+  )
+  expect_silent(fit <- run(1e6))
+  expect_equal(fit$distance, 0.995^2 / 2, tolerance = 0.005)
+  expect_identical(fit$converged, NA)
+  expect_output(print(fit), "one pass")
+  expect_drawing(fit)
+})
+
+test_that("one pass over sorted samples warns, and claims no bound", {
+  set.seed(10)
+  samples <- sample_occupancy(coin_chain(0.3), 2e4)
+  frame <- as.data.frame(samples)
+  sorted <- sample_occupancy(frame[order(frame$from), ], gamma = 0.9, start = 1)
+  expect_silent(somcot(sorted, samples))
+  fit <- unwarned(somcot(sorted, samples, steps = "theory"))
+  expect_match(fit$notes[1], "`x` are not in random order")
+  expect_identical(fit$error_bound, NA_real_)
 })
 
 test_that("the encoder and decoder recover blocks", {
@@ -71,7 +114,7 @@ test_that("the encoder and decoder recover blocks", {
   expect_equal(fit$trace$estimate[nrow(fit$trace)], fit$distance)
 })
 
-test_that("a path is resampled through its fitted chain, with a message", {
+test_that("a path stands for its fitted chain, with a message", {
   set.seed(4)
   slow <- markov_chain(rbind(c(0.95, 0.05), c(0.05, 0.95)))
   truth <- bisimulation_distance(slow, coin_chain(0.5))$distance
@@ -81,12 +124,17 @@ test_that("a path is resampled through its fitted chain, with a message", {
     class = "ergodic_message"
   )
   expect_lt(abs(fit$distance - truth), 0.01)
+  expect_match(fit$inputs[["x"]], "^99,999 transitions")
+  fit <- suppressMessages(
+    somcot(simulate(slow, length = 1e5), coin_chain(0.5), steps = "minibatch")
+  )
+  expect_lt(abs(fit$distance - truth), 0.01)
 })
 
 test_that("simulators are sampled, and a cost keeps its units", {
   set.seed(5)
   toss <- function(state) 1 + (runif(1) < 0.7)
-  fit <- quietly(somcot(toss, coin_chain(0.2), list(c(0, 100), c(0, 100)),
+  fit <- unwarned(somcot(toss, coin_chain(0.2), list(c(0, 100), c(0, 100)),
     gamma = 0.5, start = 1, n = 1e4
   ))
   expect_equal(c(fit$distance, fit$plug_in), c(25, 25), tolerance = 0.05)
@@ -94,12 +142,11 @@ test_that("simulators are sampled, and a cost keeps its units", {
 
 test_that("an unfinished run keeps its own estimate, and warns", {
   set.seed(6)
-  choice <- choice_chains()
+  grids <- drifting_grids()
   expect_warning(
-    fit <- somcot(choice$x, choice$y, choice$cost, max_rounds = 3),
+    fit <- somcot(grids$x, grids$y, gamma = 0.99, max_rounds = 1),
     class = "ergodic_warning_disagreement"
   )
-  expect_equal(fit$plug_in, 0.405, tolerance = 0.02)
   expect_gt(abs(fit$distance - fit$plug_in), 0.01)
   expect_false(fit$converged)
 })

@@ -50,6 +50,47 @@ last_is_one <- function(chain) {
   c(numeric(nrow(chain) - 1), 1)
 }
 
+# A walk on a grid of `rows` by `columns` (numbers), with `chances` (numeric) of
+# trying down, up, right and left. It stays put at an edge, and at a wall:
+# `open` (function of two cells) says where there is none.
+grid_chain <- function(rows, columns, chances, open = function(a, b) TRUE) {
+  moves <- matrix(0, rows * columns, rows * columns)
+  for (from in seq_len(rows * columns)) {
+    row <- (from - 1) %% rows + 1 + c(1, -1, 0, 0)
+    column <- (from - 1) %/% rows + 1 + c(0, 0, 1, -1)
+    for (way in 1:4) {
+      to <- row[way] + rows * (column[way] - 1)
+      inside <- row[way] %in% seq_len(rows) && column[way] %in% seq_len(columns)
+      if (!inside || !open(from, to)) to <- from
+      moves[from, to] <- moves[from, to] + chances[way]
+    }
+  }
+  moves / sum(chances)
+}
+
+# The doors of a maze on a grid of `side` (number) by `side`, as grid_chain()
+# takes them: a random spanning tree, and a share `loops` (number) of the rest.
+maze_doors <- function(side, loops = 0) {
+  near <- which(upper.tri(diag(side^2)) & grid_chain(side, side, rep(1, 4)) > 0,
+    arr.ind = TRUE
+  )
+  part <- seq_len(side^2)
+  doors <- diag(side^2)
+  for (k in sample(nrow(near))) {
+    ends <- part[near[k, ]]
+    if (ends[1] != ends[2] || stats::runif(1) < loops) {
+      doors[near[k, 1], near[k, 2]] <- doors[near[k, 2], near[k, 1]] <- 1
+      part[part == ends[2]] <- ends[1]
+    }
+  }
+  function(a, b) doors[a, b] > 0
+}
+
+# The distance of each cell from the first corner, scaled into [0, 1].
+corner_values <- function(rows, columns = rows) {
+  c(outer(seq_len(rows), seq_len(columns), "+") - 2) / (rows + columns - 2)
+}
+
 # The families on which the rule's design and constants were chosen.
 tuning_families <- list(
   dense = function() two_of(dense_chain, values = stats::runif),
@@ -79,6 +120,19 @@ tuning_families <- list(
     x <- choice_chain(1, steps, stats::runif(1, 0.3, 0.7))
     y <- choice_chain(steps, steps, stats::runif(1, 0.3, 0.7))
     list(x = x, y = y, cost = list(last_is_one(x), last_is_one(y)))
+  },
+  `drifting grids` = function() {
+    side <- some(3, 5)
+    list(
+      x = grid_chain(side, side, rep(1, 4)),
+      y = grid_chain(side, side, stats::runif(4, 2, 3)),
+      cost = rep(list(corner_values(side)), 2)
+    )
+  },
+  mazes = function() {
+    side <- some(3, 4)
+    draw <- function() grid_chain(side, side, rep(1, 4), maze_doors(side))
+    list(x = draw(), y = draw(), cost = rep(list(corner_values(side)), 2))
   }
 )
 
@@ -150,6 +204,31 @@ held_out_families <- list(
   },
   `20 to 30 states` = function() {
     two_of(function(n) sparse_chain(n, 5), 20, 30, stats::runif)
+  },
+  `mazes with a goal` = function() {
+    side <- some(4, 6)
+    doors <- maze_doors(side, loops = 0.3)
+    draw <- function() {
+      moves <- grid_chain(side, side, stats::runif(4, 1, 3), doors)
+      moves[side^2, ] <- diag(side^2)[side^2, ]
+      moves
+    }
+    x <- draw()
+    list(x = x, y = draw(), cost = rep(list(last_is_one(x)), 2))
+  },
+  `rooms of two shapes` = function() {
+    sides <- replicate(4, some(3, 7))
+    draw <- function(k) grid_chain(sides[k], sides[k + 1], stats::rexp(4) + 0.2)
+    list(x = draw(1), y = draw(3), cost = list(
+      corner_values(sides[1], sides[2]), corner_values(sides[3], sides[4])
+    ))
+  },
+  `a maze and an open grid` = function() {
+    side <- some(4, 6)
+    list(
+      x = grid_chain(side, side, stats::runif(4, 1, 2), maze_doors(side, 0.5)),
+      y = grid_chain(side, side, stats::runif(4, 1, 2)), cost = NULL
+    )
   }
 )
 # nolint end

@@ -7,6 +7,8 @@
 
 #include "core/random/stream.h"
 #include "core/transport/chain_pair.h"
+#include "core/transport/discounted.h"
+#include "core/transport/occupancy.h"
 
 namespace ergodic::examples {
 
@@ -51,6 +53,15 @@ inline ChainPair random_pair(int n, int m, double density, double gamma,
                    std::vector<double>(static_cast<std::size_t>(n) * m), gamma};
   for (double& cost : chains.cost) cost = stream.uniform();
   return chains;
+}
+
+// Occupancy samples from state 0.
+inline std::vector<Move> draws(const SparseRows& chain, double gamma, int count,
+                               std::uint64_t key) {
+  OccupancySampler sampler(chain, state_occupancy(chain, 0, gamma).shares, key);
+  std::vector<Move> moves(count);
+  for (Move& move : moves) move = sampler.draw();
+  return moves;
 }
 
 inline std::vector<double> gaps(const std::vector<double>& x,

@@ -84,18 +84,6 @@ void plain_step(const StepRule& rule, const double* excess, DualRun run) {
   }
 }
 
-void relative_step(const StepRule& rule, const double* masses, double* targets,
-                   DualRun run) {
-  for (std::size_t i = 0; i < run.size; ++i) {
-    const double residual = (targets[i] - masses[i]) /
-                            (0.5 * (targets[i] + masses[i]) + rule.floor);
-    run.duals[i] = std::clamp(run.duals[i] + rule.beta * residual, -rule.radius,
-                              rule.radius);
-    targets[i] = run.duals[i] + rule.lead * residual;
-    run.logs[i] += rule.eta * targets[i];
-  }
-}
-
 }  // namespace
 
 const RunKernels& run_kernels([[maybe_unused]] Instructions instructions) {
@@ -104,7 +92,7 @@ const RunKernels& run_kernels([[maybe_unused]] Instructions instructions) {
 #endif
   static const RunKernels kernels{greatest,       exponentiate, split_exponents,
                                   greatest_power, sum_table,    multiply,
-                                  plain_step,     relative_step};
+                                  plain_step};
   return kernels;
 }
 

@@ -46,14 +46,11 @@ struct DualRun {
 };
 
 // `eta` is the step of mirror descent, and `beta` that of the ascent, which
-// keeps each dual within `radius` of zero. `lead` and `floor` are for
-// relative_step().
+// keeps each dual within `radius` of zero.
 struct StepRule {
   double eta;
   double beta;
   double radius;
-  double lead = 0;
-  double floor = 0;
 };
 
 // The versions agree up to rounding.
@@ -76,11 +73,6 @@ struct RunKernels {
                      std::size_t n, double* out);
   // logs += eta * duals, and then duals -= beta * excess, within the radius.
   void (*plain_step)(const StepRule& rule, const double* excess, DualRun run);
-  // With r = (target - mass) / (their mean + floor): duals += beta * r, within
-  // the radius. Then `targets` become duals + lead * r, and logs gain eta times
-  // that.
-  void (*relative_step)(const StepRule& rule, const double* masses,
-                        double* targets, DualRun run);
 };
 
 const RunKernels& run_kernels(

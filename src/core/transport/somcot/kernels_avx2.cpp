@@ -191,37 +191,12 @@ ERGODIC_AVX2 void plain_step(const StepRule& rule, const double* excess,
                         {run.duals + i, run.logs + i, run.size - i});
 }
 
-ERGODIC_AVX2 void relative_step(const StepRule& rule, const double* masses,
-                                double* targets, DualRun run) {
-  const Four eta = all(rule.eta);
-  const Four beta = all(rule.beta);
-  const Four lead = all(rule.lead);
-  const Four floor = all(rule.floor);
-  const Four radius = all(rule.radius);
-  std::size_t i = 0;
-  for (; i + 4 <= run.size; i += 4) {
-    const Four target = load(targets + i);
-    const Four mass = load(masses + i);
-    const Four residual =
-        (target - mass) / fused(all(0.5), target + mass, floor);
-    const Four dual =
-        within(fused(beta, residual, load(run.duals + i)), radius);
-    const Four ahead = fused(lead, residual, dual);
-    store(run.duals + i, dual);
-    store(targets + i, ahead);
-    store(run.logs + i, fused(eta, ahead, load(run.logs + i)));
-  }
-  _mm256_zeroupper();
-  portable().relative_step(rule, masses + i, targets + i,
-                           {run.duals + i, run.logs + i, run.size - i});
-}
-
 }  // namespace
 
 const RunKernels& avx2_kernels() {
   static const RunKernels kernels{greatest,       exponentiate, split_exponents,
                                   greatest_power, sum_table,    multiply,
-                                  plain_step,     relative_step};
+                                  plain_step};
   return kernels;
 }
 

@@ -1,9 +1,5 @@
 #include "core/transport/somcot/saddle.h"
 
-#include <cmath>
-
-#include "core/transport/view.h"
-
 namespace ergodic {
 
 Distributions::Distributions(const ChainPair& chains, MarginalMethod method)
@@ -37,33 +33,6 @@ void Distributions::find(const SaddlePoint& point, const Execution& execution) {
     rows.row(x) *= 1 / rows.row(x).sum();
     columns.row(x).array() *= reduced.array();
   }
-}
-
-Average::Average(const ChainPair& chains)
-    : chains_(chains), sums_(Matrix::Zero(3, chains.n_pairs())) {}
-
-void Average::add(const Distributions& current) {
-  sums_.row(0) += view(current.marginals.from).transpose();
-  sums_.row(1) += view(current.y_given_x).transpose();
-  sums_.row(2) += view(current.x_given_y).transpose();
-  ++count_;
-}
-
-double Average::distance() const {
-  return sums_.row(0).dot(view(chains_.cost)) / count_;
-}
-
-void Average::finish(SomcotResult& result) {
-  result.distance = distance();
-  sums_ /= count_;
-  const auto copy_row = [&](int row, std::vector<double>& to) {
-    to.assign(&sums_(row, 0), &sums_(row, 0) + sums_.cols());
-  };
-  copy_row(0, result.coupling);
-  copy_row(1, result.y_given_x);
-  copy_row(2, result.x_given_y);
-  sums_.setZero();
-  count_ = 0;
 }
 
 }  // namespace ergodic

@@ -61,38 +61,4 @@ class Distributions {
   MarginalFinder finder_;
 };
 
-// The running estimate after some number of rounds.
-struct TracePoint {
-  double round;
-  double estimate;
-};
-
-// Averages over rounds, by pair.
-struct SomcotResult {
-  double distance = 0;
-  std::vector<double> coupling;
-  std::vector<double> y_given_x;
-  std::vector<double> x_given_y;
-  std::vector<TracePoint> trace;
-  double rounds = 0;
-  bool converged = false;
-};
-
-// The running average of Distributions.
-class Average {
- public:
-  explicit Average(const ChainPair& chains);
-
-  void add(const Distributions& current);
-  double distance() const;
-  // Writes the averages to `result`, and starts afresh.
-  void finish(SomcotResult& result);
-
- private:
-  const ChainPair& chains_;
-  double count_ = 0;
-  // The rows are the coupling and the two conditionals.
-  Matrix sums_;
-};
-
 }  // namespace ergodic

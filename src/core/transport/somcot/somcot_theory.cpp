@@ -2,8 +2,33 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
+
+#include "core/transport/view.h"
 
 namespace ergodic {
+namespace {
+
+void check_state(const ChainPair& chains, const TheoryState& state) {
+  const auto fits = [](const std::vector<double>& table, std::size_t size) {
+    return table.size() == size && (view(table).array().abs() < 1e18).all();
+  };
+  const std::size_t pairs = chains.cost.size();
+  bool sound = state.horizon >= 1 && state.rounds >= 0 && state.rounds < 0x1p53;
+  for (const CouplingTables* tables : {&state.point.logs, &state.point.duals}) {
+    sound = sound && fits(tables->x_moves, n_x_moves(chains)) &&
+            fits(tables->y_moves, n_y_moves(chains)) &&
+            fits(tables->from, pairs) && fits(tables->to, pairs);
+  }
+  for (const std::vector<double>* table :
+       {&state.point.log_y_given_x, &state.point.log_x_given_y, &state.coupling,
+        &state.y_given_x, &state.x_given_y}) {
+    sound = sound && fits(*table, pairs);
+  }
+  if (!sound) throw std::invalid_argument("The saved iterates are damaged.");
+}
+
+}  // namespace
 
 SparseRows full_support(int n_states) {
   SparseRows chain;
@@ -73,36 +98,68 @@ void theory_round(const ChainPair& chains, const TheorySteps& steps,
   step(&CouplingTables::from, steps.beta_flow, flow_radius(chains.gamma));
 }
 
+TheoryState::TheoryState(const ChainPair& chains, double planned)
+    : point(chains),
+      horizon(planned),
+      coupling(chains.n_pairs(), 0.0),
+      y_given_x(coupling),
+      x_given_y(coupling) {}
+
+double TheoryState::effective_rounds() const {
+  const double root = 2 * weight_sum / (horizon + square_sum);
+  return horizon * root * root;
+}
+
 SomcotResult somcot_theory(const ChainPair& chains,
                            const std::vector<Move>& x_moves,
-                           const std::vector<Move>& y_moves,
+                           const std::vector<Move>& y_moves, TheoryState& state,
                            MarginalMethod method, const Execution& execution) {
+  check_state(chains, state);
   const std::size_t rounds = std::min(x_moves.size(), y_moves.size());
-  SomcotResult result;
-  result.rounds = static_cast<double>(rounds);
-  const TheorySteps steps = theory_steps(
-      chains.x.n_states(), chains.y.n_states(), chains.gamma, result.rounds);
-  SaddlePoint point(chains);
+  const TheorySteps planned = theory_steps(
+      chains.x.n_states(), chains.y.n_states(), chains.gamma, state.horizon);
+  const auto distance = [&] {
+    return view(state.coupling).dot(view(chains.cost)) / state.weight_sum;
+  };
   Distributions current(chains, method);
-  Average average(chains);
-  std::size_t next_trace = 1;
-  std::size_t done = 1;
-  const Execution within{
-      1, [&](double) {
-        execution.report(static_cast<double>(done) / result.rounds);
-      }};
-  for (; done <= rounds; ++done) {
-    current.find(point, within);
-    average.add(current);
-    theory_round(chains, steps, x_moves[done - 1], y_moves[done - 1], current,
-                 point);
-    if (done == next_trace || done == rounds) {
-      result.trace.push_back({static_cast<double>(done), average.distance()});
-      next_trace += 1 + done / 20;
+  SomcotResult result;
+  auto done = static_cast<std::int64_t>(state.rounds);
+  std::int64_t traced = next_traced(done);
+  std::size_t round = 0;
+  const Execution within{1, [&](double) {
+                           execution.report(static_cast<double>(round) /
+                                            static_cast<double>(rounds));
+                         }};
+  for (; round < rounds; ++round) {
+    state.rounds = static_cast<double>(++done);
+    const double weight =
+        std::sqrt(state.horizon / std::max(state.horizon, state.rounds));
+    current.find(state.point, within);
+    view(state.coupling) += weight * view(current.marginals.from);
+    view(state.y_given_x) += weight * view(current.y_given_x);
+    view(state.x_given_y) += weight * view(current.x_given_y);
+    state.weight_sum += weight;
+    state.square_sum += weight * weight;
+    theory_round(chains,
+                 {weight * planned.eta, weight * planned.eta_x,
+                  weight * planned.eta_y, weight * planned.beta_x,
+                  weight * planned.beta_y, weight * planned.beta_flow},
+                 x_moves[round], y_moves[round], current, state.point);
+    if (done == traced) {
+      result.trace.push_back({state.rounds, distance()});
+      traced = next_traced(done);
     }
     within.report(0);
   }
-  average.finish(result);
+  const auto average = [&](std::vector<double> sums) {
+    view(sums) /= state.weight_sum;
+    return sums;
+  };
+  result.distance = distance();
+  result.coupling = average(state.coupling);
+  result.y_given_x = average(state.y_given_x);
+  result.x_given_y = average(state.x_given_y);
+  result.rounds = state.rounds;
   return result;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/support/parallel.h"
 #include "core/transport/occupancy.h"
+#include "core/transport/somcot/result.h"
 #include "core/transport/somcot/saddle.h"
 
 namespace ergodic {
@@ -39,10 +40,33 @@ void theory_round(const ChainPair& chains, const TheorySteps& steps,
                   Move x_move, Move y_move, Distributions& current,
                   SaddlePoint& point);
 
-// A round for each pair of samples, in order, averaged over all rounds.
+// Where a run stands.
+struct TheoryState {
+  // The start of a run that is planned to take `planned` rounds.
+  TheoryState(const ChainPair& chains, double planned);
+
+  // The number of rounds that theory_error_bound() takes for this run. It is
+  // their true number at the horizon, and grows more slowly after it.
+  double effective_rounds() const;
+
+  SaddlePoint point;
+  // Up to this round the steps are those for so many rounds. A later round
+  // takes the steps for its own number, and its weight falls with them.
+  double horizon;
+  double rounds = 0;
+  double weight_sum = 0;
+  double square_sum = 0;
+  // The weighted sums over rounds, by pair.
+  std::vector<double> coupling;
+  std::vector<double> y_given_x;
+  std::vector<double> x_given_y;
+};
+
+// A further round for each pair of samples, in order. The result averages all
+// the rounds so far. Throws std::invalid_argument if `state` is misshapen.
 SomcotResult somcot_theory(const ChainPair& chains,
                            const std::vector<Move>& x_moves,
-                           const std::vector<Move>& y_moves,
+                           const std::vector<Move>& y_moves, TheoryState& state,
                            MarginalMethod method = MarginalMethod::kByDensity,
                            const Execution& execution = {});
 

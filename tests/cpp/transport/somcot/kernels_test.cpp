@@ -38,13 +38,12 @@ TEST(Kernels, ExponentialsMatchTheLibraryAtEveryLength) {
   }
 }
 
-TEST(Kernels, StepsFollowTheirFormulasAtEveryLength) {
+TEST(Kernels, AStepFollowsItsFormulaAtEveryLength) {
   Stream stream(2, 0);
-  const StepRule rule{0.3, 2, 1.5, 0.7, 0.01};
+  const StepRule rule{0.3, 2, 1.5};
   for (const auto with : {Instructions::kPortable, fastest_instructions()}) {
     for (std::size_t n = 1; n < 14; ++n) {
       const Numbers mass = uniform(n, 0, 1, stream);
-      const Numbers target = uniform(n, 0, 1, stream);
       const Numbers start = uniform(n, -1.5, 1.5, stream);
       Numbers duals = start;
       Numbers logs(n, 1.0);
@@ -53,18 +52,6 @@ TEST(Kernels, StepsFollowTheirFormulasAtEveryLength) {
       for (std::size_t i = 0; i < n; ++i) {
         EXPECT_NEAR(logs[i], 1 + 0.3 * start[i], 1e-14);
         EXPECT_NEAR(duals[i], std::max(start[i] - 2 * mass[i], -1.5), 1e-14);
-      }
-      duals = start;
-      logs.assign(n, 1.0);
-      Numbers ahead = target;
-      run_kernels(with).relative_step(rule, mass.data(), ahead.data(),
-                                      {duals.data(), logs.data(), n});
-      for (std::size_t i = 0; i < n; ++i) {
-        const double r =
-            2 * (target[i] - mass[i]) / (target[i] + mass[i] + 0.02);
-        EXPECT_NEAR(duals[i], std::clamp(start[i] + 2 * r, -1.5, 1.5), 1e-14);
-        EXPECT_NEAR(ahead[i], duals[i] + 0.7 * r, 1e-14);
-        EXPECT_NEAR(logs[i], 1 + 0.3 * ahead[i], 1e-14);
       }
     }
   }

@@ -2,22 +2,34 @@
 
 #include <gtest/gtest.h>
 
+#include <stdexcept>
+
 #include "core/transport/exact/exact.h"
 #include "transport/examples.h"
 
 namespace ergodic {
 namespace {
 
+SomcotResult afresh(const ChainPair& chains, std::int64_t max_rounds = 1000) {
+  AutoState state(chains);
+  AutoSettings settings;
+  settings.max_rounds = max_rounds;
+  return somcot_auto(chains, state, settings);
+}
+
+double exact(const ChainPair& chains) {
+  return solve_exact(chains).by_start[chains.start()];
+}
+
 TEST(SomcotAuto, SettlesOnChainsThatSplitForGood) {
-  for (const double gamma : {0.5, 0.9, 0.99}) {
-    const SomcotResult result =
-        somcot_auto(examples::early_and_late_choice(gamma));
+  for (const double gamma : {0.5, 0.9, 0.9999}) {
+    const SomcotResult result = afresh(examples::early_and_late_choice(gamma));
     EXPECT_TRUE(result.converged);
-    EXPECT_NEAR(result.distance, gamma * gamma / 2, 3e-3);
+    EXPECT_NEAR(result.distance, gamma * gamma / 2, 1e-9);
   }
 }
 
-// The whole distance lies in pairs that a long early step would bury.
+// The whole distance lies in pairs that the coupling seldom visits.
 TEST(SomcotAuto, SettlesOnAlmostEqualChains) {
   const auto walk = [](double up) {
     examples::Rows rows(8, std::vector<double>(8, 0.0));
@@ -31,34 +43,53 @@ TEST(SomcotAuto, SettlesOnAlmostEqualChains) {
   for (const double gamma : {0.9, 0.99}) {
     const ChainPair chains{walk(0.5), walk(0.51), examples::gaps(ends, ends),
                            gamma};
-    const SomcotResult result = somcot_auto(chains);
+    const SomcotResult result = afresh(chains);
     EXPECT_TRUE(result.converged);
-    EXPECT_NEAR(result.distance, solve_exact(chains).by_start[0], 1e-3);
+    EXPECT_NEAR(result.distance, exact(chains), 5e-4);
   }
 }
 
-TEST(SomcotAuto, BothMethodsReachTheExactDistance) {
+TEST(SomcotAuto, FallsToTheExactDistanceFromAbove) {
   Stream stream(6, 0);
   for (const double density : {0.0, 0.3, 1.0}) {
-    const ChainPair chains = examples::random_pair(6, 8, density, 0.9, stream);
-    for (const auto method :
-         {MarginalMethod::kSupportLoop, MarginalMethod::kProducts}) {
-      AutoSettings settings;
-      settings.method = method;
-      EXPECT_NEAR(somcot_auto(chains, settings).distance,
-                  solve_exact(chains).by_start[0], 3e-3);
+    for (const double gamma : {0.3, 0.99}) {
+      const ChainPair chains =
+          examples::random_pair(8, 6, density, gamma, stream);
+      const double distance = exact(chains);
+      double last = 1;
+      for (int rounds = 1; rounds <= 8; ++rounds) {
+        const SomcotResult result = afresh(chains, rounds);
+        EXPECT_LE(result.distance, last + 1e-9);
+        EXPECT_GE(result.distance, distance - 1e-9);
+        EXPECT_LE(result.distance, result.converged ? distance + 5e-4 : 1);
+        last = result.distance;
+      }
+      EXPECT_TRUE(afresh(chains).converged);
     }
   }
 }
 
+TEST(SomcotAuto, GoesOnFromTheStateOfOtherChains) {
+  Stream stream(7, 0);
+  const ChainPair first = examples::random_pair(7, 7, 0.4, 0.95, stream);
+  ChainPair second = first;
+  second.x = examples::random_chain(7, 0.6, stream);
+  AutoState state(first);
+  const double rounds = somcot_auto(first, state).rounds;
+  EXPECT_EQ(somcot_auto(first, state).rounds, rounds + 1);
+  const SomcotResult result = somcot_auto(second, state);
+  EXPECT_TRUE(result.converged);
+  EXPECT_NEAR(result.distance, exact(second), 5e-4);
+  state.duals.pop_back();
+  EXPECT_THROW(somcot_auto(second, state), std::invalid_argument);
+}
+
 TEST(SomcotAuto, SaysWhenItRanOutOfRounds) {
-  AutoSettings settings;
-  settings.max_rounds = 777;
+  Stream stream(8, 0);
   const SomcotResult result =
-      somcot_auto(examples::early_and_late_choice(0.99), settings);
+      afresh(examples::random_pair(6, 6, 1, 0.99, stream), 1);
   EXPECT_FALSE(result.converged);
-  EXPECT_EQ(result.rounds, 777);
-  EXPECT_EQ(result.trace.back().estimate, result.distance);
+  EXPECT_EQ(result.rounds, 1);
 }
 
 }  // namespace

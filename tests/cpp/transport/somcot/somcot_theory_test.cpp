@@ -28,37 +28,45 @@ TEST(SomcotTheory, GivesThePublishedCheckValues) {
       x[k] = x_cycle[k % 4];
       y[k] = y_cycle[k % 5];
     }
-    EXPECT_NEAR(somcot_theory(chains, x, y).distance, expected, 1e-10);
+    TheoryState state(chains, rounds);
+    EXPECT_NEAR(somcot_theory(chains, x, y, state).distance, expected, 1e-10);
   }
 }
 
+// The second half of the rounds lies past the horizon.
 TEST(SomcotTheory, BothMethodsMatchTheWholeTable) {
   Stream stream(1, 0);
   const int rounds = 400;
   const ChainPair chains = unconstrained(5, 7, 0.6, stream);
   const auto x =
-      draw_occupancy(examples::random_chain(5, 1, stream), 0, 0.6, rounds, 2);
+      examples::draws(examples::random_chain(5, 1, stream), 0.6, rounds, 2);
   const auto y =
-      draw_occupancy(examples::random_chain(7, 1, stream), 0, 0.6, rounds, 3);
+      examples::draws(examples::random_chain(7, 1, stream), 0.6, rounds, 3);
   naive::Somcot oracle(5, 7, chains.cost, chains.gamma);
   double distance = 0;
-  examples::Rows means(3, std::vector<double>(35, 0.0));
+  double weights = 0;
+  examples::Rows sums(3, std::vector<double>(35, 0.0));
   for (int k = 0; k < rounds; ++k) {
-    distance += oracle.round(x[k].from, x[k].to, y[k].from, y[k].to, rounds);
+    const int planned = std::max(k + 1, rounds / 2);
+    const double weight = 1 / std::sqrt(planned);
+    weights += weight;
+    distance +=
+        weight * oracle.round(x[k].from, x[k].to, y[k].from, y[k].to, planned);
     for (int s = 0; s < 35; ++s) {
-      means[0][s] += oracle.from[s] / rounds;
-      means[1][s] += oracle.lambda_x[s] / rounds;
-      means[2][s] += oracle.lambda_y[s] / rounds;
+      sums[0][s] += weight * oracle.from[s];
+      sums[1][s] += weight * oracle.lambda_x[s];
+      sums[2][s] += weight * oracle.lambda_y[s];
     }
   }
   for (const auto method :
        {MarginalMethod::kSupportLoop, MarginalMethod::kProducts}) {
-    const SomcotResult result = somcot_theory(chains, x, y, method);
-    EXPECT_NEAR(result.distance, distance / rounds, 1e-12);
+    TheoryState state(chains, 0.5 * rounds);
+    const SomcotResult result = somcot_theory(chains, x, y, state, method);
+    EXPECT_NEAR(result.distance, distance / weights, 1e-12);
     for (int s = 0; s < 35; ++s) {
-      EXPECT_NEAR(result.coupling[s], means[0][s], 1e-12);
-      EXPECT_NEAR(result.y_given_x[s], means[1][s], 1e-12);
-      EXPECT_NEAR(result.x_given_y[s], means[2][s], 1e-12);
+      EXPECT_NEAR(result.coupling[s], sums[0][s] / weights, 1e-12);
+      EXPECT_NEAR(result.y_given_x[s], sums[1][s] / weights, 1e-12);
+      EXPECT_NEAR(result.x_given_y[s], sums[2][s] / weights, 1e-12);
     }
   }
 }
