@@ -425,8 +425,8 @@ cpp_count_occupancy <- function(sampler, count, at_once, execution) {
     .Call(`_ergodic_cpp_count_occupancy`, sampler, count, at_once, execution)
 }
 
-cpp_somcot_auto <- function(comparison, iterates, max_rounds, execution) {
-    .Call(`_ergodic_cpp_somcot_auto`, comparison, iterates, max_rounds, execution)
+cpp_somcot_auto <- function(comparison, iterates, max_rounds, lower, execution) {
+    .Call(`_ergodic_cpp_somcot_auto`, comparison, iterates, max_rounds, lower, execution)
 }
 
 cpp_somcot_minibatch <- function(comparison, iterates, x_draws, y_draws, execution) {

@@ -44,7 +44,7 @@ draw_distance_panel <- function(result, panel) {
   )
 }
 
-# The running average of `result` (ergodic_somcot), beside the plug-in value.
+# The estimates of `result` (ergodic_somcot), beside the plug-in value.
 draw_convergence <- function(result) {
   trace <- result$trace
   limits <- range(trace$estimate, result$plug_in)

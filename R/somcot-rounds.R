@@ -17,13 +17,17 @@ step_rule <- function(steps, max_rounds) {
 # two `disagree`. The one-pass rules read `feeds` (list of two). `iterates`
 # (list) are those of the last answer, if the run goes on from there.
 run_somcot <- function(comparison, rule, feeds, threads, iterates = list()) {
+  exact <- solve_exactly(comparison, threads)
   solved <- if (rule$steps == "auto") {
+    # After a small update one round is right, and more would only prove it.
+    lower <- if (length(iterates) > 0L) exact$distance - exact$below else 0
     execution <- new_execution(label = "SOMCOT")
-    core(cpp_somcot_auto(comparison, iterates, rule$max_rounds, execution))
+    core(cpp_somcot_auto(
+      comparison, iterates, rule$max_rounds, lower, execution
+    ))
   } else {
     run_one_pass(comparison, rule$steps, feeds, iterates)
   }
-  exact <- solve_exactly(comparison, threads)
   solved[c("plug_in", "loose")] <- exact[c("distance", "loose")]
   solved$disagree <- abs(solved$distance - solved$plug_in) > 0.01
   solved

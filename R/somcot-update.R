@@ -7,10 +7,11 @@
 #' had not been saved. An error or an interrupt leaves `object` as it was.
 #'
 #' Automatic steps add the new moves to the counts, and settle again from where
-#' they stood, usually in one or two rounds. With no new data they go on with a
-#' run that `max_rounds` cut short. Minibatch steps and theory steps read only
-#' the new samples. Theory steps need a sample of each chain for a round, so any
-#' surplus waits, as counts, for the next update.
+#' they stood. They stop once within 0.0005 of the cost's range of the plug-in
+#' value, usually after one round. With no new data they go on with a run that
+#' `max_rounds` cut short. Minibatch steps and theory steps read only the new
+#' samples. Theory steps need a sample of each chain for a round, so any surplus
+#' waits, as counts, for the next update.
 #'
 #' `sampling_error` is bootstrapped again when either chain's data have grown by
 #' a quarter. In between, it is scaled by the root of the numbers of samples.

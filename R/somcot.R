@@ -24,11 +24,12 @@
 #'
 #' @section When to fit and solve exactly instead:
 #' If you want the distance, and your samples or their counts fit in memory, use
-#' [bisimulation_distance()]. It takes the same samples and paths. It is
-#' quicker, needs no more memory for its work, and gives an interval and the
-#' distance from every start. SOMCOT is not more accurate: automatic steps
-#' arrive at the same value, and the one-pass rules add an error of their own.
-#' If you know both matrices, there is no reason to sample at all.
+#' [bisimulation_distance()]. It takes the same samples and paths. It gives the
+#' distance from every start, and an interval. Without the interval
+#' (`replicates = 0`) it is quicker, and needs less memory for its work.
+#' SOMCOT is not more accurate: automatic steps arrive at the same value, and
+#' the one-pass rules add an error of their own. If you know both matrices,
+#' there is no reason to sample at all.
 #'
 #' Use `somcot()` to follow a stream with [update()][update.ergodic_somcot], to
 #' draw more samples than memory holds, or to study the method. Only theory
@@ -48,8 +49,9 @@
 #' So within a call the estimate never rises from one round to the next, and is
 #' never under the plug-in value, up to rounding. It has settled when the bounds
 #' are within 0.0005 of the cost's range, which takes about five to ten rounds.
-#' The bounds concern the fitted chains, and leave out sampling error. The exact
-#' solver's work is not used.
+#' The bounds concern the fitted chains, and leave out sampling error. This is
+#' nearer to policy iteration than to the paper's algorithm, for which see the
+#' other two rules. Only an update uses the exact solver's work, to stop sooner.
 #'
 #' @section Minibatch steps:
 #' One pass over the samples, in order, with no tuning and no proof. The paper's

@@ -107,11 +107,12 @@ less for sparse chains except under theory steps. Work past
 \section{When to fit and solve exactly instead}{
 
 If you want the distance, and your samples or their counts fit in memory, use
-\code{\link[=bisimulation_distance]{bisimulation_distance()}}. It takes the same samples and paths. It is
-quicker, needs no more memory for its work, and gives an interval and the
-distance from every start. SOMCOT is not more accurate: automatic steps
-arrive at the same value, and the one-pass rules add an error of their own.
-If you know both matrices, there is no reason to sample at all.
+\code{\link[=bisimulation_distance]{bisimulation_distance()}}. It takes the same samples and paths. It gives the
+distance from every start, and an interval. Without the interval
+(\code{replicates = 0}) it is quicker, and needs less memory for its work.
+SOMCOT is not more accurate: automatic steps arrive at the same value, and
+the one-pass rules add an error of their own. If you know both matrices,
+there is no reason to sample at all.
 
 Use \code{somcot()} to follow a stream with \link[=update.ergodic_somcot]{update()}, to
 draw more samples than memory holds, or to study the method. Only theory
@@ -135,8 +136,9 @@ That of the start is the estimate, and an upper bound.
 So within a call the estimate never rises from one round to the next, and is
 never under the plug-in value, up to rounding. It has settled when the bounds
 are within 0.0005 of the cost's range, which takes about five to ten rounds.
-The bounds concern the fitted chains, and leave out sampling error. The exact
-solver's work is not used.
+The bounds concern the fitted chains, and leave out sampling error. This is
+nearer to policy iteration than to the paper's algorithm, for which see the
+other two rules. Only an update uses the exact solver's work, to stop sooner.
 }
 
 \section{Minibatch steps}{

@@ -1330,15 +1330,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_somcot_auto
-Rcpp::List cpp_somcot_auto(const Rcpp::List& comparison, const Rcpp::List& iterates, double max_rounds, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_somcot_auto(SEXP comparisonSEXP, SEXP iteratesSEXP, SEXP max_roundsSEXP, SEXP executionSEXP) {
+Rcpp::List cpp_somcot_auto(const Rcpp::List& comparison, const Rcpp::List& iterates, double max_rounds, double lower, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_somcot_auto(SEXP comparisonSEXP, SEXP iteratesSEXP, SEXP max_roundsSEXP, SEXP lowerSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type iterates(iteratesSEXP);
     Rcpp::traits::input_parameter< double >::type max_rounds(max_roundsSEXP);
+    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_somcot_auto(comparison, iterates, max_rounds, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_somcot_auto(comparison, iterates, max_rounds, lower, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1523,7 +1524,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_occupancy_sampler", (DL_FUNC) &_ergodic_cpp_occupancy_sampler, 5},
     {"_ergodic_cpp_draw_occupancy", (DL_FUNC) &_ergodic_cpp_draw_occupancy, 3},
     {"_ergodic_cpp_count_occupancy", (DL_FUNC) &_ergodic_cpp_count_occupancy, 4},
-    {"_ergodic_cpp_somcot_auto", (DL_FUNC) &_ergodic_cpp_somcot_auto, 4},
+    {"_ergodic_cpp_somcot_auto", (DL_FUNC) &_ergodic_cpp_somcot_auto, 5},
     {"_ergodic_cpp_somcot_minibatch", (DL_FUNC) &_ergodic_cpp_somcot_minibatch, 5},
     {"_ergodic_cpp_somcot_theory", (DL_FUNC) &_ergodic_cpp_somcot_theory, 6},
     {"_ergodic_cpp_somcot_error_bound", (DL_FUNC) &_ergodic_cpp_somcot_error_bound, 5},

@@ -131,12 +131,13 @@ ergodic::ChainPair as_unfitted_pair(const Rcpp::List& comparison) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_somcot_auto(const Rcpp::List& comparison,
                            const Rcpp::List& iterates, double max_rounds,
-                           const Rcpp::List& execution) {
+                           double lower, const Rcpp::List& execution) {
   const ergodic::Execution running = ergodic::as_execution(execution);
   const ergodic::ChainPair chains = ergodic::as_chain_pair(comparison, running);
   ergodic::AutoSettings settings;
   settings.max_rounds = ergodic::as_count(max_rounds);
   ergodic::require(settings.max_rounds > 0, "At least one round is needed.");
+  settings.lower = lower;
   ergodic::AutoState state(chains);
   restore(iterates, state);
   return as_list(ergodic::somcot_auto(chains, state, settings, running), state,

@@ -15,6 +15,7 @@ path <- simulate(medium, length = 1e5)
 second <- simulate(other, length = 1e5)
 
 by_step <- varying_chain(function(step) medium, "step")
+stream <- somcot(small, small, steps = "minibatch", n = 1e4)
 
 calls <- alist(
   simulate(medium, length = 9e8),
@@ -35,6 +36,8 @@ calls <- alist(
   bisimulation_distance(path, second, list(1:120, 1:120)),
   somcot(medium, other, n = 1e7, steps = "theory"),
   somcot(medium, other, list(1:120, 1:120), gamma = 0.99),
+  somcot(small, small, n = 1e8, steps = "minibatch"),
+  update(stream, small, small, n = 1e12),
   sample_occupancy(function(state) 1, 1e8, start = 1, states = 1:2),
   distance_matrix(rep(list(medium, other), 50))
 )

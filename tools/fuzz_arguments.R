@@ -71,6 +71,7 @@ calls <- list(
   bisimulation_distance = list(x = made$occupancy, y = chain),
   sample_occupancy = list(x = chain, n = 50),
   somcot = list(x = made$occupancy, y = chain, n = 200),
+  update.ergodic_somcot = list(object = made$somcot, x = chain, n = 200),
   distance_matrix = list(chains = list(chain, chain))
 )
 covered <- c(sub("\\..*", "", names(calls)), "tidy", "glance")

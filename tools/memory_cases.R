@@ -110,7 +110,11 @@ cases <- list(
     somcot(x, y, steps = "theory", n = 20, gamma = 0.1),
     x = full(130), y = full(130)
   ),
-  case("4e6 samples", somcot(x, x, n = 4e6, max_rounds = 5), x = small),
+  case("minibatch, 25 by 25 grids",
+    somcot(x, x, steps = "minibatch", n = 300, gamma = 0.5),
+    x = lattice(25, 0.25)
+  ),
+  case("4e6 samples", somcot(x, x, n = 4e6), x = small),
   case("1e7 samples", sample_occupancy(x, 1e7), x = small),
   case("3 chains of 130 states", distance_matrix(x, gamma = 0.5),
     x = lapply(rep(130, 3), full)

@@ -1,4 +1,5 @@
-# The four experiments of Calo and others (2025), at full size.
+# The four experiments of Calo and others (2025), at full size, under
+# automatic steps and under minibatch steps.
 #
 #   Rscript tools/somcot_experiments.R [blocks] [selection] [pendulum] [walks]
 #
@@ -15,102 +16,139 @@ values <- end_values(10)
 biases <- 1:9 / 10
 walks <- lapply(biases, walk_chain, n = 10)
 fair <- walks[[5L]]
+rules <- c(auto = "auto", minibatch = "minibatch")
 
-# Small samples bring warnings, and are here on purpose.
-estimate <- function(...) suppressWarnings(somcot(...))
+# A row for each rule, on the same samples `x` and `y` at this `cost` (list).
+# `describe` (function of a fit) gives further columns. Small samples bring
+# warnings, and are here on purpose.
+estimate <- function(x, y, cost, describe = function(fit) NULL) {
+  do.call(rbind, lapply(unname(rules), function(steps) {
+    fit <- suppressWarnings(somcot(x, y, cost, steps = steps))
+    data.frame(c(
+      fit[c("steps", "distance", "plug_in")],
+      disagrees = any(grepl("disagrees", fit$notes)), describe(fit)
+    ))
+  }))
+}
+
+# For each rule, the one of `candidates` (numeric) that is nearest in `found`,
+# their rows from estimate().
+nearest <- function(candidates, found) {
+  vapply(split(found$distance, found$steps), \(d) candidates[which.min(d)], 0)
+}
 
 # A walk, against a copy that also carries a noise variable with five values.
 blocks <- function() {
   block <- rep(1:10, each = 5)
   copy <- kronecker(fair, matrix(0.2, 5, 5))
-  found <- do.call(rbind, lapply(c(1e3, 1e4, 1e5), function(n) {
-    fit <- estimate(fair, copy, list(values, values[block]), gamma, n = n)
-    data.frame(
-      samples = n, distance = fit$distance,
+  recovery <- function(fit) {
+    list(
       encoded = sum(max.col(fit$encoder, "first") == block, na.rm = TRUE),
       decoded = mean(diag(rowsum(t(fit$decoder), block)), na.rm = TRUE)
     )
+  }
+  found <- do.call(rbind, lapply(c(1e3, 1e4, 1e5), function(n) {
+    cbind(samples = n, estimate(
+      sample_occupancy(fair, n, gamma), sample_occupancy(copy, n, gamma),
+      list(values, values[block]), recovery
+    ))
   }))
   print(found, digits = 2L)
-  stopifnot(found$encoded[3L] == 50L)
+  stopifnot(found$encoded[found$samples == 1e5] == 50L)
 }
 
 # Which of nine biased walks is nearest to samples of the fair one?
 selection <- function() {
-  cost <- list(values, values)
   for (n in c(1e3, 1e4)) {
-    chosen <- replicate(20L, {
+    right <- rowSums(0.5 == replicate(20L, {
       seen <- sample_occupancy(fair, n, gamma)
-      biases[which.min(vapply(walks, function(walk) {
-        estimate(seen, walk, cost)$distance
-      }, 0))]
-    })
-    cat(n, "samples: the true bias is chosen in", sum(chosen == 0.5), "of 20\n")
+      nearest(biases, do.call(rbind, lapply(walks, function(walk) {
+        estimate(seen, sample_occupancy(walk, n, gamma), list(values, values))
+      })))
+    }))
+    cat(sprintf(
+      "%g samples, %s: the true bias in %d of 20\n", n, names(right), right
+    ), sep = "")
   }
-  stopifnot(chosen == 0.5)
+  stopifnot(right == 20L)
 }
 
-# The step of a pendulum under `gravity` (number). Its state is the angle, zero
-# when upright, and the speed. The noise in the torque is drawn in bulk.
-pendulum_step <- function(gravity) {
-  noise <- numeric()
-  left <- 0L
-  function(state) {
-    if (left == 0L) noise <<- stats::rnorm(left <<- 10000L, sd = 0.5)
-    angle <- state[1L]
-    speed <- state[2L]
-    height <- cos(angle)
-    torque <- if (height > 0.85) {
-      max(min(-10 * angle - 2 * speed, 2), -2)
-    } else if ((speed^2 / 2 + 14.7 * (height - 1)) * speed <= 0) {
-      2
-    } else {
-      -2
-    }
-    push <- 1.5 * gravity * sin(angle) + 3 * (torque + noise[left])
-    left <<- left - 1L
-    speed <- speed + 0.05 * push
-    if (abs(speed) > 8) speed <- 8 * sign(speed)
-    c((angle + 0.05 * speed + pi) %% (2 * pi) - pi, speed)
-  }
+# One step of each pendulum in `state` (list) under `gravity` (number). The
+# `angle` is zero when it is upright.
+pendulum_step <- function(state, gravity) {
+  angle <- state$angle
+  speed <- state$speed
+  height <- cos(angle)
+  torque <- 4 * ((speed^2 / 2 + 14.7 * (height - 1)) * speed <= 0) - 2
+  up <- height > 0.85
+  torque[up] <- pmax(pmin(-10 * angle[up] - 2 * speed[up], 2), -2)
+  torque <- torque + stats::rnorm(length(angle), sd = 0.5)
+  push <- 1.5 * gravity * sin(angle) + 3 * torque
+  speed <- pmax(pmin(speed + 0.05 * push, 8), -8)
+  list(angle = (angle + 0.05 * speed + pi) %% (2 * pi) - pi, speed = speed)
 }
 
-# Which gravity is nearest to samples at 9.8, seen through 7 by 7 bins?
+# Which of 7 by 7 bins holds each pendulum in `state` (list).
+pendulum_bin <- function(state) {
+  bin <- function(value, limit) pmin(floor(3.5 * (value / limit + 1)), 6)
+  7 * bin(state$angle, pi) + bin(state$speed, 8) + 1
+}
+
+# `n` (number) occupancy samples at `gravity` and `discount` (numbers). The
+# pendulums run side by side, and each step is the last for a share of them.
+pendulum_samples <- function(gravity, n = 1e5, discount = 0.99) {
+  state <- list(angle = rep(3, n), speed = numeric(n))
+  start <- pendulum_bin(state)[1L]
+  from <- to <- numeric(n)
+  running <- seq_len(n)
+  while (length(running) > 0L) {
+    moved <- pendulum_step(state, gravity)
+    last <- stats::runif(length(running)) > discount
+    from[running[last]] <- pendulum_bin(lapply(state, `[`, last))
+    to[running[last]] <- pendulum_bin(lapply(moved, `[`, last))
+    state <- lapply(moved, `[`, !last)
+    running <- running[!last]
+  }
+  sample_occupancy(data.frame(from, to),
+    gamma = discount, start = start, states = 1:49
+  )
+}
+
+# Which gravity is nearest to samples at 9.8?
 pendulum <- function() {
-  bin <- function(value, limit) min(floor(3.5 * (value / limit + 1)), 6)
-  draw <- function(gravity) {
-    sample_occupancy(pendulum_step(gravity), 1e5, 0.99, c(3, 0), 1:49,
-      observe = function(state) 7 * bin(state[1L], pi) + bin(state[2L], 8) + 1
-    )
-  }
   centres <- -3:3 * 2 / 7
   loss <- rep((pi * centres)^2, each = 7) + 0.1 * (8 * centres)^2
   cost <- rep(list(loss / max(loss)), 2L)
-  seen <- draw(9.8)
-  found <- do.call(rbind, lapply(c(6, 8, 9, 9.8, 11, 12, 14), function(g) {
-    fit <- estimate(seen, draw(g), cost)
-    data.frame(gravity = g, fit[c("distance", "plug_in", "converged")])
+  gravities <- c(6, 8, 9, 9.8, 11, 12, 14)
+  seen <- pendulum_samples(9.8)
+  found <- do.call(rbind, lapply(gravities, function(gravity) {
+    cbind(gravity, estimate(seen, pendulum_samples(gravity), cost))
   }))
   print(found, digits = 2L)
-  stopifnot(found$gravity[which.min(found$distance)] == 9.8)
+  stopifnot(nearest(gravities, found) == 9.8)
 }
 
 # All distances among the nine walks, each from eight starts.
 all_walks <- function() {
-  compare <- function(...) {
-    suppressWarnings(distance_matrix(rep(walks, each = 8), ...,
-      cost = list(values, values), gamma = gamma, start = rep(2:9, 9)
+  compare <- function(chains, ...) {
+    suppressWarnings(distance_matrix(chains, ...,
+      cost = list(values, values), gamma = gamma, start = starts
     ))
   }
-  exact <- compare()
+  chains <- rep(walks, each = 8)
+  starts <- rep(2:9, 9)
+  exact <- compare(chains)
   for (n in c(1e3, 1e4)) {
-    found <- compare("somcot", n = n)
-    agreement <- stats::cor(found, exact, method = "spearman")
-    cat(sprintf(
-      "%g samples: rank correlation %.4f, mean error %.4f, largest %.4f\n",
-      n, agreement, mean(abs(found - exact)), max(abs(found - exact))
-    ))
-    stopifnot(agreement > 0.99)
+    samples <- Map(sample_occupancy, chains, n, gamma, starts)
+    for (steps in rules) {
+      found <- compare(samples, "somcot", steps = steps)
+      agreement <- stats::cor(found, exact, method = "spearman")
+      cat(sprintf(
+        "%g samples, %s: rank correlation %.4f, mean error %.4f, worst %.4f\n",
+        n, steps, agreement, mean(abs(found - exact)), max(abs(found - exact))
+      ))
+      stopifnot(agreement > 0.99)
+    }
   }
 }
 

@@ -46,10 +46,14 @@ for (folder in list.files(test_path("fixtures"), full.names = TRUE)) {
     is_kept <- function(name) {
       before <- released[[name]]
       first <- positional(before)
-      # An argument that had to be given may gain a default.
+      # An argument that had to be given may gain a default, and a list of
+      # choices may gain more at its end.
       defaults <- before[nzchar(before)]
+      later <- now[[name]][names(defaults)]
+      longer <- startsWith(defaults, "c(\"") &
+        startsWith(later, sub("\\)$", ", ", defaults))
       all(names(before) %in% names(now[[name]])) &&
-        identical(unname(now[[name]][names(defaults)]), unname(defaults)) &&
+        all(later == defaults | longer) &&
         identical(positional(now[[name]])[seq_along(first)], first)
     }
     expect_identical(Filter(Negate(is_kept), names(released)), character())

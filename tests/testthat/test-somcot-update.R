@@ -261,4 +261,19 @@ test_that("an update with no data finishes a run that was cut short", {
   expect_true(later$converged)
   expect_lt(later$distance, fit$distance)
   expect_identical(later$plug_in, fit$plug_in)
+  for (round in 1:10) fit <- unwarned(update(fit))
+  expect_true(fit$converged)
+})
+
+test_that("each small update of a grid settles in one round", {
+  set.seed(15)
+  grids <- drifting_grids()
+  fit <- somcot(grids$x, grids$y, grids$cost)
+  rounds <- fit$rounds
+  for (k in 1:10) {
+    fit <- update(fit, grids$x, grids$y, n = 1000)
+    expect_true(fit$converged)
+    expect_lt(abs(fit$distance - fit$plug_in), 5e-5)
+  }
+  expect_identical(fit$rounds, rounds + 10)
 })

@@ -94,26 +94,16 @@ for (n in c(100, 300, 1000)) {
   ))
 }
 
-# Seconds for one round of `steps` (string) on `case` (list), over `rounds`
+# Seconds for one round of theory steps on `case` (list), over `rounds`
 # (number). It leaves out sampling and the plug-in problem.
-round_seconds <- function(case, steps, rounds) {
+round_seconds <- function(case, rounds) {
   inside <- asNamespace("ergodic")
-  sides <- lapply(case[c("p", "q")], function(chain) {
-    side <- inside$as_chain_input(chain, "x")
-    side$draws <- sample_occupancy(chain, rounds, gamma)
-    side
-  })
+  sides <- lapply(case[c("p", "q")], inside$as_chain_input, "x")
+  draws <- lapply(case[c("p", "q")], sample_occupancy, rounds, gamma)
   comparison <- inside$new_comparison(sides$p, sides$q, case$cost, gamma)
-  execution <- inside$new_execution()
-  run <- function() {
-    if (steps == "theory") {
-      inside$cpp_somcot_theory(comparison, execution)
-    } else {
-      inside$cpp_somcot_auto(comparison, rounds, execution)
-    }
-  }
-  time <- system.time(solved <- run())
-  sum(time[c("user.self", "sys.self")]) / solved$rounds
+  feeds <- lapply(draws, inside$kept_feed)
+  time <- system.time(inside$run_one_pass(comparison, "theory", feeds, list()))
+  sum(time[c("user.self", "sys.self")]) / rounds
 }
 
 naive <- NA
@@ -138,14 +128,6 @@ if (with_peers) {
 }
 report_ratio(
   "SOMCOT round, dense 50, theory steps",
-  round_seconds(dense_case(50), "theory", 500), naive, 10
-)
-report_ratio(
-  "SOMCOT round, dense 50, mean of a whole auto run",
-  round_seconds(dense_case(50), "auto", 2e4), naive, 10
-)
-report_ratio(
-  "SOMCOT round, walks of 50, mean of a whole auto run",
-  round_seconds(walk_case(50), "auto", 2e4), naive, 100
+  round_seconds(dense_case(50), 500), naive, 10
 )
 # nolint end

@@ -35,11 +35,11 @@ memory <- function() {
     c(1e5, 1e9)
   )
   report_peaks(
-    "Chains, theory", quote(somcot(x, y, steps = "theory", n = n)), c(1e5, 1e7)
+    "Chains, theory", quote(somcot(x, y, steps = "theory", n = n)), c(1e5, 3e6)
   )
   report_peaks("A simulator, automatic", quote(
     somcot(function(state) 1 + (runif(1) < 0.4), y, NULL, 0.1, 1, n = n)
-  ), c(1e5, 3e6))
+  ), c(1e5, 1e6))
   report_peaks("Updates of 1e5, automatic", quote({
     fit <- somcot(x, y, n = 1e5)
     while (fit$samples[["x"]] < n) {

@@ -270,7 +270,7 @@ SomcotResult somcot_auto(const ChainPair& chains, AutoState& state,
   double left = 1;
   const Execution within{
       1, [&](double share) { execution.report(1 - left * (1 - share / 4)); }};
-  double lower = 0;
+  double lower = settings.lower;
   int stalled = 0;
   for (std::int64_t round = 0; round < settings.max_rounds &&
                                !result.converged && stalled < kMostStalled;
@@ -286,12 +286,16 @@ SomcotResult somcot_auto(const ChainPair& chains, AutoState& state,
     view(state.values) = view(state.values).cwiseMax(0).cwiseMin(1);
     result.converged = state.values[start] - lower <= settings.tolerance;
     result.trace.push_back({++state.rounds, state.values[start]});
-    // The first values of a call are not those of any plans for these chains.
-    if (round == 0) continue;
-    stalled += static_cast<int>(excess < 100 * kRounding);
-    state.temperature =
+    const double temperature =
         kCooling *
         std::max({excess, settings.tolerance * (1 - gamma), kRounding});
+    // The first values of a call are not those of any plans for these chains.
+    if (round > 0) {
+      stalled += static_cast<int>(excess < 100 * kRounding);
+      state.temperature = temperature;
+    } else if (state.rounds > 1) {
+      state.temperature = std::min(state.temperature, temperature);
+    }
   }
   Occupancy occupancy = solver.occupancy(system, start, gamma, within);
   result.coupling = std::move(occupancy.shares);

@@ -14,6 +14,8 @@ struct AutoSettings {
   std::int64_t max_rounds = 1000;
   // The duality gap at which to stop.
   double tolerance = 5e-4;
+  // A bound under the distance that is known already.
+  double lower = 0;
 };
 
 // Where the iteration stands. It is only a first guess for the next call, whose
