@@ -1,29 +1,52 @@
-#' @section From a question to its function:
+#' @section Did these data come from this chain?:
 #' | Question | Function |
 #' |---|---|
-#' | Did these data come from this chain? | [identity_test()] |
-#' | The same, by age or season? | [varying_chain()] as the reference |
-#' | The same, with memory? | [higher_order_chain()] |
-#' | The same, at irregular visits? | [continuous_chain()] |
-#' | The same, with both errors bounded? | [minimax_test()] |
-#' | The same, for each of many segments? | [segment_tests()] |
+#' | Do the data fit a known or estimated reference? | [identity_test()] |
+#' | One that varies by age or season? | [varying_chain()] as the reference |
+#' | One with memory? | [higher_order_chain()] |
+#' | One in continuous time? | [continuous_chain()] |
+#' | With both errors bounded? | [minimax_test()] |
+#' | In each of many segments? | [segment_tests()] |
+#' | As the data arrive? | [chain_monitor()] |
+#' | Closely enough? | [equivalence_test()] |
 #' | How much data do I need? | [identity_power()], [sample_size()] |
-#' | Is the chain close enough to the reference? | [equivalence_test()] |
+#' | How little can no test work with? | [lower_bound()] |
+#'
+#' @section Which chain describes these data?:
+#' | Question | Function |
+#' |---|---|
+#' | Which fits best? | [fit_chain()], [select_order()] |
+#' | Does a fit explain its own data? | [fit_test()] |
+#' | How well does it predict others? | [logLik()][logLik.ergodic_chain] |
 #' | Do groups or periods share one chain? | [homogeneity_test()] |
 #' | Does the next state depend on more history? | [order_test()] |
+#' | From which lag on is memory lost? | [implied_timescales()] |
 #' | Is the chain reversible? | [reversibility_test()] |
-#' | Does the reference still hold as data arrive? | [chain_monitor()] |
-#' | How far apart are two chains' rows? | [chain_distance()] |
-#' | How far apart do they behave? | [bisimulation_distance()], [somcot()] |
-#' | Which of many chains are alike? | [distance_matrix()] |
-#' | Which chain fits the data best? | [fit_chain()], [select_order()] |
-#' | Does a fit explain its own data? | [fit_test()] |
-#' | Where does a chain settle? | [stationary_distribution()] |
-#' | How fast? | [mixing_time()], [spectral_gap()], [pseudo_spectral_gap()] |
-#' | When does it reach a state? | [hitting_times()] |
+#'
+#' @section What does a chain imply?:
+#' | Question | Function |
+#' |---|---|
+#' | Where will it be after some steps? | [predict()][predict.ergodic_chain] |
+#' | What is the default curve, or a spell's length? | [passage_times()] |
+#' | When does it reach a state? | [hitting_times()], [kemeny_constant()] |
+#' | Does it reach one before another? | [hitting_probabilities()] |
 #' | Where does it end? | [absorption_probabilities()] |
+#' | Where does it settle? | [stationary_distribution()] |
+#' | How fast? | [mixing_time()], [spectral_gap()], [pseudo_spectral_gap()] |
+#' | What does it cost or pay? | [expected_reward()] |
+#' | How random or mobile is it? | [entropy_rate()], [mobility_indices()] |
 #' | What is its structure? | [communicating_classes()], [time_reversal()] |
-#' | How little data can no test work with? | [lower_bound()] |
+#' | How sure is any of these, for a fit? | [chain_interval()] |
+#'
+#' @section How far apart are two chains?:
+#' | Question | Function |
+#' |---|---|
+#' | Row by row? | [chain_distance()] |
+#' | In their behaviour? | [bisimulation_distance()] |
+#' | From streams of samples? | [somcot()], [sample_occupancy()] |
+#' | Which of many are alike? | [distance_matrix()] |
+#' | Which member of a family is nearest? | [nearest_chain()] |
+#' | Which states can be merged? | [lump_states()] |
 #'
 #' @section Getting data in:
 #' | What you have | In R | In a file |
@@ -55,9 +78,9 @@
 #' @section Saved objects:
 #' Every object is a plain R value, for [saveRDS()], and opens in every later
 #' version, as do the files of [write_chain()]. Objects that other functions
-#' take as input (models, trajectories, counts, occupancy samples, families and
-#' monitors) carry the version of their layout in the field `format`. It is 2,
-#' and format 1 is converted on use. One from a newer version is refused, with the class `ergodic_error_format`.
+#' take as input carry the version of their layout in the field `format`. It is
+#' 2, and format 1 is converted on use. One from a newer version is refused,
+#' with the class `ergodic_error_format`.
 #' @useDynLib ergodic, .registration = TRUE
 #' @importFrom Rcpp loadModule
 #' @importFrom rlang %||%

@@ -8,32 +8,61 @@
 \description{
 Tests whether paths, panels or transition counts came from a reference Markov chain, with p-values calibrated by simulating the design of the data, so that they hold on sparse tables. The reference may be estimated, vary with time or covariates, be of higher order, or run in continuous time. Such models are also fitted, and give forecasts, passage times and rewards with intervals. Includes the minimax identity tester of Wolfer and Kontorovich (2020) \doi{10.48550/arXiv.1902.00080} with explicit sample sizes, and bisimulation distances between chains, computed exactly or estimated from streams by the method of Calo and others (2025) \doi{10.48550/arXiv.2505.18005}. Also tests for equivalence, homogeneity, order and reversibility, monitors streams, lumps states, and computes stationary distributions, mixing times and hitting times accurately.
 }
-\section{From a question to its function}{
+\section{Did these data come from this chain?}{
 \tabular{ll}{
    Question \tab Function \cr
-   Did these data come from this chain? \tab \code{\link[=identity_test]{identity_test()}} \cr
-   The same, by age or season? \tab \code{\link[=varying_chain]{varying_chain()}} as the reference \cr
-   The same, with memory? \tab \code{\link[=higher_order_chain]{higher_order_chain()}} \cr
-   The same, at irregular visits? \tab \code{\link[=continuous_chain]{continuous_chain()}} \cr
-   The same, with both errors bounded? \tab \code{\link[=minimax_test]{minimax_test()}} \cr
-   The same, for each of many segments? \tab \code{\link[=segment_tests]{segment_tests()}} \cr
+   Do the data fit a known or estimated reference? \tab \code{\link[=identity_test]{identity_test()}} \cr
+   One that varies by age or season? \tab \code{\link[=varying_chain]{varying_chain()}} as the reference \cr
+   One with memory? \tab \code{\link[=higher_order_chain]{higher_order_chain()}} \cr
+   One in continuous time? \tab \code{\link[=continuous_chain]{continuous_chain()}} \cr
+   With both errors bounded? \tab \code{\link[=minimax_test]{minimax_test()}} \cr
+   In each of many segments? \tab \code{\link[=segment_tests]{segment_tests()}} \cr
+   As the data arrive? \tab \code{\link[=chain_monitor]{chain_monitor()}} \cr
+   Closely enough? \tab \code{\link[=equivalence_test]{equivalence_test()}} \cr
    How much data do I need? \tab \code{\link[=identity_power]{identity_power()}}, \code{\link[=sample_size]{sample_size()}} \cr
-   Is the chain close enough to the reference? \tab \code{\link[=equivalence_test]{equivalence_test()}} \cr
+   How little can no test work with? \tab \code{\link[=lower_bound]{lower_bound()}} \cr
+}
+}
+
+\section{Which chain describes these data?}{
+\tabular{ll}{
+   Question \tab Function \cr
+   Which fits best? \tab \code{\link[=fit_chain]{fit_chain()}}, \code{\link[=select_order]{select_order()}} \cr
+   Does a fit explain its own data? \tab \code{\link[=fit_test]{fit_test()}} \cr
+   How well does it predict others? \tab \link[=logLik.ergodic_chain]{logLik()} \cr
    Do groups or periods share one chain? \tab \code{\link[=homogeneity_test]{homogeneity_test()}} \cr
    Does the next state depend on more history? \tab \code{\link[=order_test]{order_test()}} \cr
+   From which lag on is memory lost? \tab \code{\link[=implied_timescales]{implied_timescales()}} \cr
    Is the chain reversible? \tab \code{\link[=reversibility_test]{reversibility_test()}} \cr
-   Does the reference still hold as data arrive? \tab \code{\link[=chain_monitor]{chain_monitor()}} \cr
-   How far apart are two chains' rows? \tab \code{\link[=chain_distance]{chain_distance()}} \cr
-   How far apart do they behave? \tab \code{\link[=bisimulation_distance]{bisimulation_distance()}}, \code{\link[=somcot]{somcot()}} \cr
-   Which of many chains are alike? \tab \code{\link[=distance_matrix]{distance_matrix()}} \cr
-   Which chain fits the data best? \tab \code{\link[=fit_chain]{fit_chain()}}, \code{\link[=select_order]{select_order()}} \cr
-   Does a fit explain its own data? \tab \code{\link[=fit_test]{fit_test()}} \cr
-   Where does a chain settle? \tab \code{\link[=stationary_distribution]{stationary_distribution()}} \cr
-   How fast? \tab \code{\link[=mixing_time]{mixing_time()}}, \code{\link[=spectral_gap]{spectral_gap()}}, \code{\link[=pseudo_spectral_gap]{pseudo_spectral_gap()}} \cr
-   When does it reach a state? \tab \code{\link[=hitting_times]{hitting_times()}} \cr
+}
+}
+
+\section{What does a chain imply?}{
+\tabular{ll}{
+   Question \tab Function \cr
+   Where will it be after some steps? \tab \link[=predict.ergodic_chain]{predict()} \cr
+   What is the default curve, or a spell's length? \tab \code{\link[=passage_times]{passage_times()}} \cr
+   When does it reach a state? \tab \code{\link[=hitting_times]{hitting_times()}}, \code{\link[=kemeny_constant]{kemeny_constant()}} \cr
+   Does it reach one before another? \tab \code{\link[=hitting_probabilities]{hitting_probabilities()}} \cr
    Where does it end? \tab \code{\link[=absorption_probabilities]{absorption_probabilities()}} \cr
+   Where does it settle? \tab \code{\link[=stationary_distribution]{stationary_distribution()}} \cr
+   How fast? \tab \code{\link[=mixing_time]{mixing_time()}}, \code{\link[=spectral_gap]{spectral_gap()}}, \code{\link[=pseudo_spectral_gap]{pseudo_spectral_gap()}} \cr
+   What does it cost or pay? \tab \code{\link[=expected_reward]{expected_reward()}} \cr
+   How random or mobile is it? \tab \code{\link[=entropy_rate]{entropy_rate()}}, \code{\link[=mobility_indices]{mobility_indices()}} \cr
    What is its structure? \tab \code{\link[=communicating_classes]{communicating_classes()}}, \code{\link[=time_reversal]{time_reversal()}} \cr
-   How little data can no test work with? \tab \code{\link[=lower_bound]{lower_bound()}} \cr
+   How sure is any of these, for a fit? \tab \code{\link[=chain_interval]{chain_interval()}} \cr
+}
+}
+
+\section{How far apart are two chains?}{
+\tabular{ll}{
+   Question \tab Function \cr
+   Row by row? \tab \code{\link[=chain_distance]{chain_distance()}} \cr
+   In their behaviour? \tab \code{\link[=bisimulation_distance]{bisimulation_distance()}} \cr
+   From streams of samples? \tab \code{\link[=somcot]{somcot()}}, \code{\link[=sample_occupancy]{sample_occupancy()}} \cr
+   Which of many are alike? \tab \code{\link[=distance_matrix]{distance_matrix()}} \cr
+   Which member of a family is nearest? \tab \code{\link[=nearest_chain]{nearest_chain()}} \cr
+   Which states can be merged? \tab \code{\link[=lump_states]{lump_states()}} \cr
 }
 }
 
@@ -78,9 +107,9 @@ sparse chain stops, 1e10.
 
 Every object is a plain R value, for \code{\link[=saveRDS]{saveRDS()}}, and opens in every later
 version, as do the files of \code{\link[=write_chain]{write_chain()}}. Objects that other functions
-take as input (models, trajectories, counts, occupancy samples, families and
-monitors) carry the version of their layout in the field \code{format}. It is 2,
-and format 1 is converted on use. One from a newer version is refused, with the class \code{ergodic_error_format}.
+take as input carry the version of their layout in the field \code{format}. It is
+2, and format 1 is converted on use. One from a newer version is refused,
+with the class \code{ergodic_error_format}.
 }
 
 \author{
