@@ -126,3 +126,14 @@ check_matrix_memory <- function(x, task, bytes, per_state = 0, dense = 0,
     )
   }
 }
+
+# A matrix whose crossprod() is `covariance` (matrix). The scales are taken out
+# first, since the rates may differ by many orders.
+covariance_root <- function(covariance) {
+  if (length(covariance) == 0L) {
+    return(covariance)
+  }
+  error <- pmax(sqrt(diag(covariance)), 1e-150)
+  parts <- eigen(covariance / outer(error, error), symmetric = TRUE)
+  sqrt(pmax(parts$values, 0)) * t(parts$vectors * error)
+}

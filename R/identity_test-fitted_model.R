@@ -110,11 +110,9 @@ draw_rates <- function(fit) {
     return(new_varying_chain(lapply(fit$chains, draw_rates), fit$keys))
   }
   free <- fit$parameters
-  parts <- eigen(fit$covariance, symmetric = TRUE)
-  spread <- sqrt(pmax(parts$values, 0))
-  noise <- parts$vectors %*% stats::rnorm(nrow(free), sd = spread)
+  noise <- stats::rnorm(nrow(free)) %*% covariance_root(fit$covariance)
   # Beyond a relative error of 1, the log scale would give absurd rates.
-  scale <- pmax(free$rate, sqrt(diag(fit$covariance)), .Machine$double.xmin)
+  scale <- pmax(free$rate, sqrt(diag(fit$covariance)), 1e-150)
   rates <- cells_matrix(
     free$from, free$to, free$rate * exp(drop(noise) / scale), fit$states, FALSE
   )

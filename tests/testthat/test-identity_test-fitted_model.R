@@ -38,3 +38,18 @@ test_that("the error of fitted rates is allowed for", {
   expect_lt(run(many, continuous_chain(as.matrix(fit))), 0.05)
   expect_lte(run(draw(continuous_chain(2 * illness$rates), 500), fit), 0.01)
 })
+
+test_that("a fit with a rate at zero can be tested against", {
+  set.seed(1)
+  visits <- function() simulate(illness, 30, times = random_visits(30))
+  fits <- replicate(12, simplify = FALSE, suppressWarnings(suppressMessages(
+    fit_chain(visits(), continuous = TRUE, absorbing = "dead")
+  )))
+  at_zero <- Filter(\(fit) any(fit$parameters$rate == 0), fits)
+  expect_gt(length(at_zero), 0L)
+  for (fit in at_zero) {
+    drawn <- replicate(20, as.matrix(draw_rates(fit)))
+    expect_true(all(is.finite(drawn)))
+    expect_true(all(drawn[as.matrix(fit) == 0] == 0))
+  }
+})
