@@ -59,6 +59,8 @@ reference:
       - update.ergodic_somcot
       - sample_occupancy
       - distance_matrix
+      - nearest_chain
+      - lump_states
       - distance_methods
   - title: Forecasts and their uncertainty
     contents:
@@ -68,6 +70,7 @@ reference:
       - expected_reward
       - chain_interval
       - summary.ergodic_fit
+      - lumping_methods
   - title: Properties of a chain
     contents:
       - summary.ergodic_chain

@@ -237,6 +237,10 @@ cpp_first_reversal <- function(unit, time) {
     .Call(`_ergodic_cpp_first_reversal`, unit, time)
 }
 
+cpp_lump <- function(matrix, groups, refine, execution) {
+    .Call(`_ergodic_cpp_lump`, matrix, groups, refine, execution)
+}
+
 cpp_merge_sorted <- function(old, added, n) {
     .Call(`_ergodic_cpp_merge_sorted`, old, added, n)
 }
@@ -401,8 +405,8 @@ cpp_score_tables <- function(list) {
     .Call(`_ergodic_cpp_score_tables`, list)
 }
 
-cpp_exact_distance <- function(comparison, with_coupling, execution) {
-    .Call(`_ergodic_cpp_exact_distance`, comparison, with_coupling, execution)
+cpp_exact_distance <- function(comparison, with_coupling, gradient_x, gradient_y, execution) {
+    .Call(`_ergodic_cpp_exact_distance`, comparison, with_coupling, gradient_x, gradient_y, execution)
 }
 
 cpp_bootstrap_distance <- function(comparison, key, first, count, distance_only, execution) {

@@ -32,6 +32,23 @@
 #' bytes, and sparse ones less. Work past `options(ergodic.max_memory)`, by
 #' default 4e9 bytes, is refused.
 #'
+#' @section The gradient:
+#' With `gradient = TRUE`, a small change `D` to the matrix of `x` changes the
+#' distance by about `sum(gradient$x * D)`, and likewise for `y`. The rows of
+#' `D` must sum to zero, and so do those of the gradient: only differences
+#' within a row have a meaning. At an entry of zero it is the derivative as
+#' that entry rises. From data, it is taken at the estimated chain.
+#'
+#' By the envelope theorem, the derivative in the move from \eqn{x} to \eqn{x'}
+#' is \eqn{\gamma / (1 - \gamma)} times the sum over \eqn{y} of the `coupling`
+#' of \eqn{(x, y)} times the dual price of \eqn{x'} in that pair's transport
+#' problem. So it needs no further solve.
+#'
+#' The distance has kinks: at zero, where two couplings are equally good, and
+#' where some moves of `x` have just the same total chance as some of `y`, as
+#' round numbers often do. There the gradient holds in some directions at best,
+#' and nothing warns of it.
+#'
 #' @section From data:
 #' Each chain is estimated by maximum likelihood, and the estimates are compared
 #' exactly. Transitions are divided by their row totals. Occupancy samples say
@@ -79,6 +96,8 @@
 #'   They are spread over the workers of a `future::plan()`, if one is set.
 #' @param threads Whole number: the most threads to use. The result does not
 #'   depend on it.
+#' @param gradient Logical: also give the derivatives of the distance in the
+#'   entries of each chain?
 #'
 #' @return An `ergodic_bisimulation`, a list with:
 #'   * `distance`, and the solver's bounds on it, `lower` and `upper`. They say
@@ -91,6 +110,7 @@
 #'     each state of `x`. A row is `NA` if its state has a share under 1e-12.
 #'   * `cost`, `gamma`, `start`, `inputs` (what was compared, in words),
 #'     `sweeps` and `notes`.
+#'   * `gradient`, if asked for: a list of the square matrices `x` and `y`.
 #'
 #'   From data it also has:
 #'   * `conf.int`.
@@ -107,7 +127,8 @@
 #'   computed efficiently. *Advances in Neural Information Processing Systems*.
 #'   arXiv:2406.04056.
 #' @seealso [somcot()], [distance_matrix()], and [chain_distance()] to compare
-#'   rows.
+#'   rows. [nearest_chain()] fits a model by this distance, and
+#'   [lump_states()] shrinks a chain by it.
 #' @examples
 #' coast <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))
 #' hills <- markov_chain(
@@ -117,12 +138,16 @@
 #' millimetres <- list(c(0, 8), c(0, 5, 20))
 #' bisimulation_distance(coast, hills, cost = millimetres)
 #'
+#' guess <- rbind(c(0.75, 0.25), c(0.55, 0.45))
+#' bisimulation_distance(guess, hills, millimetres, gradient = TRUE)$gradient$x
+#'
 #' set.seed(1)
 #' bisimulation_distance(simulate(coast, length = 2000), hills, millimetres)
 #' @export
 bisimulation_distance <- function(x, y, cost = NULL, gamma = 0.9, start = NULL,
                                   conf.level = NULL, replicates = 199,
-                                  threads = getOption("ergodic.threads", 2L)) {
+                                  threads = getOption("ergodic.threads", 2L),
+                                  gradient = FALSE) {
   check_given(x)
   check_given(y)
   gamma <- settle_gamma(if (!missing(gamma)) gamma, list(x = x, y = y))
@@ -133,14 +158,22 @@ bisimulation_distance <- function(x, y, cost = NULL, gamma = 0.9, start = NULL,
   y <- as_chain_input(y, "y", starts[[2L]])
   sampled <- x$source != "chain" || y$source != "chain"
   check_solver_memory(x, y)
+  if (check_flag(gradient)) check_gradient_memory(x, y, list(x, y))
   if (sampled && replicates > 0) {
     check_bootstrap(x, y, level, replicates, threads)
   }
   comparison <- new_comparison(
     x, y, cost_matrix(cost, x$states, y$states), gamma
   )
-  solved <- solve_exactly(comparison, threads, with_coupling = TRUE)
+  solved <- solve_exactly(comparison, threads, TRUE, if (gradient) c("x", "y"))
   result <- new_bisimulation(solved, comparison)
+  if (gradient) {
+    result$gradient <- lapply(c(x = "x", y = "y"), function(side) {
+      slopes <- as_cost_gap(solved[[paste0("gradient_", side)]], comparison)
+      dimnames(slopes) <- rep(list(comparison[[side]]$states), 2L)
+      slopes
+    })
+  }
   if (sampled) {
     result <- add_thin_data(result, comparison)
     if (replicates > 0) {
@@ -150,6 +183,16 @@ bisimulation_distance <- function(x, y, cost = NULL, gamma = 0.9, start = NULL,
     }
   }
   result
+}
+
+# Refuses the distance of `x` and `y` (from as_chain_input()) if it leaves no
+# room for the gradient in `sides` (a list of one or both).
+check_gradient_memory <- function(x, y, sides) {
+  sizes <- vapply(sides, function(side) length(side$states), 0)
+  check_memory(
+    solver_bytes(x, y) + 24 * sum(sizes^2),
+    paste0("The gradient, on ", format_count(max(sizes)), " states,")
+  )
 }
 
 # `solved` (from solve_exactly()) in the units of `comparison`.

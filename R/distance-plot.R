@@ -30,17 +30,40 @@ draw_distance_panel <- function(result, panel) {
     values[is.na(values) | values < 1e-3 * max(values, na.rm = TRUE)] <- 0
     values
   }
+  large <- max(dim(result$coupling)) > 10L
+  given <- function(values, main) {
+    by_pair(shares(values), main, "Chance", log = large)
+  }
   switch(panel,
     convergence = draw_convergence(result),
     by_start = by_pair(
       zapsmall(result$by_start), "Distance from each start", "Cost",
       signed = min(result$by_start) < 0
     ),
-    coupling = by_pair(shares(result$coupling), "Coupling", "Time"),
-    encoder = by_pair(
-      shares(t(result$encoder)), "Encoder: x given y", "Chance"
-    ),
-    decoder = by_pair(shares(result$decoder), "Decoder: y given x", "Chance")
+    coupling = if (large) {
+      draw_large_coupling(result$coupling)
+    } else {
+      by_pair(shares(result$coupling), "Coupling", "Time")
+    },
+    encoder = given(t(result$encoder), "Encoder: x given y"),
+    decoder = given(result$decoder, "Decoder: y given x")
+  )
+}
+
+# A `coupling` (matrix) of too many states to show its numbers. The starts take
+# far more time than any other pair, and distant states almost none. So the
+# scale is logarithmic, and states that it would leave blank are left out.
+draw_large_coupling <- function(coupling) {
+  seen <- coupling > max(coupling) / 1e4
+  kept <- list(x = rowSums(seen) > 0, y = colSums(seen) > 0)
+  titles <- vapply(c("x", "y"), function(side) {
+    paste0("State of ", side, if (!all(kept[[side]])) {
+      paste0(" (", sum(kept[[side]]), " of ", length(kept[[side]]), ")")
+    })
+  }, "")
+  draw_heatmap((coupling * seen)[kept$x, kept$y, drop = FALSE],
+    "Coupling", titles[["y"]], titles[["x"]], "Time",
+    log = TRUE
   )
 }
 

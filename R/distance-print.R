@@ -24,6 +24,9 @@ print.ergodic_bisimulation <- function(x, ...) {
     format_number(max(x$upper - x$distance, x$distance - x$lower), 2L),
     if (sampled) ", which leaves out sampling error", "."
   )
+  if (!is.null(x$gradient)) {
+    say("The gradient is in $gradient. It may not hold at a kink, such as 0.")
+  }
   say_cautions(x)
 }
 

@@ -99,9 +99,14 @@ check_solver_memory <- function(x, y, solver = "exact") {
 
 # The exact solver's answer to `comparison` (from new_comparison()), on the unit
 # scale. It is `loose` if its bounds are too far apart to pass over in silence.
-solve_exactly <- function(comparison, threads, with_coupling = FALSE) {
+# `gradient` (character) names the chains, "x" or "y", to differentiate in.
+solve_exactly <- function(comparison, threads, with_coupling = FALSE,
+                          gradient = NULL) {
   execution <- new_execution(threads, "Solving")
-  solved <- core(cpp_exact_distance(comparison, with_coupling, execution))
+  solved <- core(cpp_exact_distance(
+    comparison, with_coupling || length(gradient) > 0L, "x" %in% gradient,
+    "y" %in% gradient, execution
+  ))
   solved$loose <- solved$below + solved$above > solver_tolerance
   solved
 }

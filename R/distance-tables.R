@@ -5,7 +5,9 @@
 #' @param x,object The result of either function.
 #' @param which Character: the panels to draw, from `"coupling"`, `"encoder"`,
 #'   `"decoder"`, and `"by_start"` for [bisimulation_distance()] or
-#'   `"convergence"` for [somcot()]. By default all four.
+#'   `"convergence"` for [somcot()]. By default all four. Past ten states the
+#'   first three may be on a log scale. The coupling then hides pairs with under
+#'   1e-4 of the time of the commonest, and states that have no other.
 #' @param ... `as.data.frame()` takes `row.names` and `stringsAsFactors`. Any
 #'   other argument is an error.
 #' @return `as.data.frame()` has a row for each pair of states: `x`, `y`,

@@ -12,7 +12,8 @@ bisimulation_distance(
   start = NULL,
   conf.level = NULL,
   replicates = 199,
-  threads = getOption("ergodic.threads", 2L)
+  threads = getOption("ergodic.threads", 2L),
+  gradient = FALSE
 )
 }
 \arguments{
@@ -50,6 +51,9 @@ They are spread over the workers of a \code{future::plan()}, if one is set.}
 
 \item{threads}{Whole number: the most threads to use. The result does not
 depend on it.}
+
+\item{gradient}{Logical: also give the derivatives of the distance in the
+entries of each chain?}
 }
 \value{
 An \code{ergodic_bisimulation}, a list with:
@@ -64,6 +68,7 @@ state of \code{x} that goes with it; and \code{decoder}, the same with a row for
 each state of \code{x}. A row is \code{NA} if its state has a share under 1e-12.
 \item \code{cost}, \code{gamma}, \code{start}, \code{inputs} (what was compared, in words),
 \code{sweeps} and \code{notes}.
+\item \code{gradient}, if asked for: a list of the square matrices \code{x} and \code{y}.
 }
 
 From data it also has:
@@ -115,6 +120,25 @@ bytes, and sparse ones less. Work past \code{options(ergodic.max_memory)}, by
 default 4e9 bytes, is refused.
 }
 
+\section{The gradient}{
+
+With \code{gradient = TRUE}, a small change \code{D} to the matrix of \code{x} changes the
+distance by about \code{sum(gradient$x * D)}, and likewise for \code{y}. The rows of
+\code{D} must sum to zero, and so do those of the gradient: only differences
+within a row have a meaning. At an entry of zero it is the derivative as
+that entry rises. From data, it is taken at the estimated chain.
+
+By the envelope theorem, the derivative in the move from \eqn{x} to \eqn{x'}
+is \eqn{\gamma / (1 - \gamma)} times the sum over \eqn{y} of the \code{coupling}
+of \eqn{(x, y)} times the dual price of \eqn{x'} in that pair's transport
+problem. So it needs no further solve.
+
+The distance has kinks: at zero, where two couplings are equally good, and
+where some moves of \code{x} have just the same total chance as some of \code{y}, as
+round numbers often do. There the gradient holds in some directions at best,
+and nothing warns of it.
+}
+
 \section{From data}{
 
 Each chain is estimated by maximum likelihood, and the estimates are compared
@@ -147,6 +171,9 @@ hills <- markov_chain(
 millimetres <- list(c(0, 8), c(0, 5, 20))
 bisimulation_distance(coast, hills, cost = millimetres)
 
+guess <- rbind(c(0.75, 0.25), c(0.55, 0.45))
+bisimulation_distance(guess, hills, millimetres, gradient = TRUE)$gradient$x
+
 set.seed(1)
 bisimulation_distance(simulate(coast, length = 2000), hills, millimetres)
 }
@@ -158,5 +185,6 @@ arXiv:2406.04056.
 }
 \seealso{
 \code{\link[=somcot]{somcot()}}, \code{\link[=distance_matrix]{distance_matrix()}}, and \code{\link[=chain_distance]{chain_distance()}} to compare
-rows.
+rows. \code{\link[=nearest_chain]{nearest_chain()}} fits a model by this distance, and
+\code{\link[=lump_states]{lump_states()}} shrinks a chain by it.
 }

@@ -27,7 +27,9 @@
 
 \item{which}{Character: the panels to draw, from \code{"coupling"}, \code{"encoder"},
 \code{"decoder"}, and \code{"by_start"} for \code{\link[=bisimulation_distance]{bisimulation_distance()}} or
-\code{"convergence"} for \code{\link[=somcot]{somcot()}}. By default all four.}
+\code{"convergence"} for \code{\link[=somcot]{somcot()}}. By default all four. Past ten states the
+first three may be on a log scale. The coupling then hides pairs with under
+1e-4 of the time of the commonest, and states that have no other.}
 
 \item{...}{\code{as.data.frame()} takes \code{row.names} and \code{stringsAsFactors}. Any
 other argument is an error.}

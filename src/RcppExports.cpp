@@ -750,6 +750,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_lump
+Rcpp::List cpp_lump(SEXP matrix, const Rcpp::IntegerVector& groups, bool refine, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_lump(SEXP matrixSEXP, SEXP groupsSEXP, SEXP refineSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< bool >::type refine(refineSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lump(matrix, groups, refine, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_merge_sorted
 Rcpp::List cpp_merge_sorted(const Rcpp::List& old, const Rcpp::List& added, int n);
 RcppExport SEXP _ergodic_cpp_merge_sorted(SEXP oldSEXP, SEXP addedSEXP, SEXP nSEXP) {
@@ -1252,14 +1265,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_exact_distance
-Rcpp::List cpp_exact_distance(const Rcpp::List& comparison, bool with_coupling, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_exact_distance(SEXP comparisonSEXP, SEXP with_couplingSEXP, SEXP executionSEXP) {
+Rcpp::List cpp_exact_distance(const Rcpp::List& comparison, bool with_coupling, bool gradient_x, bool gradient_y, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_exact_distance(SEXP comparisonSEXP, SEXP with_couplingSEXP, SEXP gradient_xSEXP, SEXP gradient_ySEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
     Rcpp::traits::input_parameter< bool >::type with_coupling(with_couplingSEXP);
+    Rcpp::traits::input_parameter< bool >::type gradient_x(gradient_xSEXP);
+    Rcpp::traits::input_parameter< bool >::type gradient_y(gradient_ySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_exact_distance(comparison, with_coupling, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_exact_distance(comparison, with_coupling, gradient_x, gradient_y, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1477,6 +1492,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_unit_spans", (DL_FUNC) &_ergodic_cpp_unit_spans, 4},
     {"_ergodic_cpp_place_states", (DL_FUNC) &_ergodic_cpp_place_states, 6},
     {"_ergodic_cpp_first_reversal", (DL_FUNC) &_ergodic_cpp_first_reversal, 2},
+    {"_ergodic_cpp_lump", (DL_FUNC) &_ergodic_cpp_lump, 4},
     {"_ergodic_cpp_merge_sorted", (DL_FUNC) &_ergodic_cpp_merge_sorted, 3},
     {"_ergodic_cpp_minimax_plan", (DL_FUNC) &_ergodic_cpp_minimax_plan, 2},
     {"_ergodic_cpp_minimax_test", (DL_FUNC) &_ergodic_cpp_minimax_test, 6},
@@ -1518,7 +1534,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_stationary", (DL_FUNC) &_ergodic_cpp_stationary, 4},
     {"_ergodic_cpp_weight_sums", (DL_FUNC) &_ergodic_cpp_weight_sums, 1},
     {"_ergodic_cpp_score_tables", (DL_FUNC) &_ergodic_cpp_score_tables, 1},
-    {"_ergodic_cpp_exact_distance", (DL_FUNC) &_ergodic_cpp_exact_distance, 3},
+    {"_ergodic_cpp_exact_distance", (DL_FUNC) &_ergodic_cpp_exact_distance, 5},
     {"_ergodic_cpp_bootstrap_distance", (DL_FUNC) &_ergodic_cpp_bootstrap_distance, 6},
     {"_ergodic_cpp_state_occupancy", (DL_FUNC) &_ergodic_cpp_state_occupancy, 3},
     {"_ergodic_cpp_occupancy_sampler", (DL_FUNC) &_ergodic_cpp_occupancy_sampler, 5},

@@ -1,13 +1,29 @@
 #include "convert_transport.h"
 #include "core/transport/exact/exact.h"
 
+namespace {
+
+// NULL for an empty `table`, which is otherwise square and listed by row.
+Rcpp::RObject as_square_matrix(const std::vector<double>& table, int size) {
+  if (table.empty()) return R_NilValue;
+  Rcpp::NumericMatrix matrix = Rcpp::no_init(size, size);
+  Eigen::Map<Eigen::MatrixXd>(matrix.begin(), size, size) =
+      Eigen::Map<const ergodic::Matrix>(table.data(), size, size);
+  return matrix;
+}
+
+}  // namespace
+
+// A gradient needs the coupling.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_exact_distance(const Rcpp::List& comparison, bool with_coupling,
+                              bool gradient_x, bool gradient_y,
                               const Rcpp::List& execution) {
   const ergodic::Execution running = ergodic::as_execution(execution);
   const ergodic::ChainPair chains = ergodic::as_chain_pair(comparison, running);
   ergodic::ExactSettings settings;
   settings.with_coupling = with_coupling;
+  settings.gradient = {gradient_x, gradient_y};
   const ergodic::ExactDistance exact =
       ergodic::solve_exact(chains, settings, running);
   Rcpp::RObject coupling;
@@ -18,6 +34,10 @@ Rcpp::List cpp_exact_distance(const Rcpp::List& comparison, bool with_coupling,
       Rcpp::Named("below") = exact.below, Rcpp::Named("above") = exact.above,
       Rcpp::Named("coupling") = coupling,
       Rcpp::Named("coupling_error") = exact.coupling_error,
+      Rcpp::Named("gradient_x") =
+          as_square_matrix(exact.gradient.x, chains.x.n_states()),
+      Rcpp::Named("gradient_y") =
+          as_square_matrix(exact.gradient.y, chains.y.n_states()),
       Rcpp::Named("sweeps") = exact.sweeps);
 }
 

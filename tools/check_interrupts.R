@@ -34,6 +34,8 @@ calls <- alist(
   summary(rare_state_family(50, 0.001, 0.1), runs = 200),
   bisimulation_distance(medium, other, list(1:120, 1:120), 0.999),
   bisimulation_distance(path, second, list(1:120, 1:120)),
+  nearest_chain(medium, function(p) p * other$matrix + diag(1 - p, 120), 0.5),
+  lump_states(medium, 1:120, tolerance = 10),
   somcot(medium, other, n = 1e7, steps = "theory"),
   somcot(medium, other, list(1:120, 1:120), gamma = 0.99),
   somcot(small, small, n = 1e8, steps = "minibatch"),

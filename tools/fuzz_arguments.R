@@ -69,6 +69,11 @@ calls <- list(
   half_cover_survival = list(family = made$slow_mixing, length = 10),
   chain_distance = list(x = chain, y = chain),
   bisimulation_distance = list(x = made$occupancy, y = chain),
+  nearest_chain = list(
+    x = chain, init = 0.5,
+    family = function(p) markov_chain(diag(1 - p, 2) + p / 2, chain$states)
+  ),
+  lump_states = list(chain = chain, values = 1:2),
   sample_occupancy = list(x = chain, n = 50),
   somcot = list(x = made$occupancy, y = chain, n = 200),
   update.ergodic_somcot = list(object = made$somcot, x = chain, n = 200),

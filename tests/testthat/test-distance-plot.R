@@ -11,3 +11,14 @@ test_that("every panel draws, and leaves the device as it was", {
   }
   expect_error(plot(results[[1]], "convergence"), class = "ergodic_error")
 })
+
+test_that("a large coupling leaves out the states that would be blank", {
+  result <- bisimulation_distance(
+    bounded_walk(100, 0.5), bounded_walk(100, 0.6), list(1:100, 1:100)
+  )
+  seen <- result$coupling > max(result$coupling) / 1e4
+  cells <- sum(rowSums(seen) > 0) * sum(colSums(seen) > 0)
+  expect_lt(cells, 30^2)
+  # The colour key counts as two marks.
+  expect_equal(marks_by_panel(plot(result, "coupling")), cells + 2)
+})

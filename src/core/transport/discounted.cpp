@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/random/stream.h"
 #include "core/transport/view.h"
 
 namespace ergodic {
@@ -16,50 +15,22 @@ constexpr int kAttempts = 8;
 constexpr int kIterations = 200;
 constexpr int kFallbackSweeps = 50;
 
-double largest(const Vector& v) { return v.lpNorm<Eigen::Infinity>(); }
-
 }  // namespace
 
 // Sets next_ to the change in a solution that removes its residual r_.
 void DiscountedSolver::find_correction(const SplitSystem& system, double target,
                                        const Execution& execution) {
   system.solve_lower(r_);
-  next_.setZero();
-  p_ = r_;
-  double rho = shadow_.dot(r_);
-  for (int iteration = 0; iteration < kIterations; ++iteration) {
+  const auto apply = [&](const Vector& v, Vector& result) {
     execution.report(0);
-    system.apply(p_, work_, v_);
-    const double alpha = rho / shadow_.dot(v_);
-    if (!std::isfinite(alpha)) break;
-    r_ -= alpha * v_;
-    if (largest(r_) <= target) {
-      next_ += alpha * p_;
-      break;
-    }
-    system.apply(r_, work_, t_);
-    const double omega = t_.dot(r_) / t_.squaredNorm();
-    if (!std::isfinite(omega)) break;
-    next_ += alpha * p_ + omega * r_;
-    r_ -= omega * t_;
-    if (largest(r_) <= target) break;
-    const double previous = rho;
-    rho = shadow_.dot(r_);
-    p_ = r_ + (rho / previous) * (alpha / omega) * (p_ - omega * v_);
-  }
+    system.apply(v, work_, result);
+  };
+  krylov_.solve(apply, r_, target, kIterations, next_);
   system.solve_upper(next_);
 }
 
 bool DiscountedSolver::iterate(const SplitSystem& system, double target,
                                const Execution& execution) {
-  if (shadow_.size() != system.size()) {
-    next_.resize(system.size());
-    shadow_.resize(system.size());
-    // The usual shadow vector, the residual, breaks down when that has one
-    // entry.
-    Stream stream(0, 0);
-    for (int i = 0; i < system.size(); ++i) shadow_[i] = stream.uniform();
-  }
   const auto error_of = [&](const Vector& guess) {
     system.residual(b_, guess, r_);
     return r_.cwiseProduct(system.diagonal()).lpNorm<Eigen::Infinity>();

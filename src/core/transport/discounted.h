@@ -6,6 +6,7 @@
 
 #include "core/chain/sparse_rows.h"
 #include "core/support/parallel.h"
+#include "core/transport/bicgstab.h"
 #include "core/transport/split_system.h"
 
 namespace ergodic {
@@ -18,9 +19,8 @@ struct Occupancy {
   double error = 0;
 };
 
-// BiCGSTAB (van der Vorst 1992) with symmetric Gauss-Seidel as its
-// preconditioner. It keeps its storage from one system to the next, because on
-// large sparse chains fresh pages cost as much as the arithmetic.
+// BiCGSTAB with symmetric Gauss-Seidel as its preconditioner. It keeps its
+// storage from one system to the next.
 class DiscountedSolver {
  public:
   // Solves (I - gamma M) x = b from the guess in `x`, until no residual exceeds
@@ -42,7 +42,8 @@ class DiscountedSolver {
 
   // The right side and the solution of (I - L - U) x = b.
   Vector b_, x_;
-  Vector next_, r_, shadow_, p_, v_, t_, work_;
+  Vector next_, r_, work_;
+  Bicgstab<double> krylov_;
 };
 
 // I - gamma `chain`.

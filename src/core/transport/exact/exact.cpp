@@ -2,16 +2,29 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <memory>
 #include <utility>
 
 #include "core/transport/discounted.h"
 #include "core/transport/exact/pair_plans.h"
+#include "core/transport/exact/short_plans.h"
+#include "core/transport/view.h"
 
 namespace ergodic {
 namespace {
 
 // Residuals below this are rounding error.
 constexpr double kRounding = 2e-15;
+
+// On fewer pairs than this, little time is at stake.
+constexpr int kPairsForShortPlans = 400;
+
+std::unique_ptr<Policy> first_plans(const ChainPair& chains) {
+  std::unique_ptr<Policy> plans;
+  if (chains.n_pairs() >= kPairsForShortPlans) plans = short_plans(chains);
+  return plans ? std::move(plans) : std::make_unique<PairPlans>(chains);
+}
 
 }  // namespace
 
@@ -32,24 +45,21 @@ ExactDistance solve_exact(const ChainPair& chains,
       execution.threads, [&](double share) {
         execution.report(1 - std::ldexp(2 - share, -result.sweeps - 1));
       }};
-  PairPlans plans(chains);
-  std::vector<double> values(chains.cost);
+  const std::unique_ptr<Policy> plans = first_plans(chains);
+  std::vector<double> values(settings.guess ? *settings.guess : chains.cost);
   std::vector<double>& next = result.by_start;
   next.resize(n_pairs);
   SplitSystem system;
   DiscountedSolver solver;
   double low = 0;
   double high = 0;
+  double width = std::numeric_limits<double>::infinity();
   while (true) {
-    const bool changed = plans.improve(values, sweeping, next);
+    const bool changed = plans->improve(values, sweeping, next);
     ++result.sweeps;
-    double least = 1;
-    double most = -1;
-    for (int pair = 0; pair < n_pairs; ++pair) {
-      next[pair] = step_cost[pair] + gamma * next[pair];
-      least = std::min(least, next[pair] - values[pair]);
-      most = std::max(most, next[pair] - values[pair]);
-    }
+    view(next) = view(step_cost) + gamma * view(next);
+    const double least = (view(next) - view(values)).minCoeff();
+    const double most = (view(next) - view(values)).maxCoeff();
     low = horizon * (least - kSlack - kRounding) - kRounding;
     high = horizon * (most + kRounding) + kRounding;
     result.converged = high - low <= tolerance;
@@ -58,21 +68,27 @@ ExactDistance solve_exact(const ChainPair& chains,
     const double target =
         std::max({0.1 * tolerance * (1 - gamma), kRounding,
                   changed ? 1e-2 * std::max(most, -least) : 0.0});
-    values = next;
-    plans.write_system(system);
-    solver.solve(system, step_cost, target, sweeping, values);
-    for (double& value : values) value = std::clamp(value, 0.0, 1.0);
+    const bool stalled = !changed && high - low > width / 2;
+    width = high - low;
+    if (stalled || !plans->correct(next, target, sweeping, values)) {
+      values = next;
+      plans->write_system(system);
+      solver.solve(system, step_cost, target, sweeping, values);
+    }
+    view(values) = view(values).cwiseMax(0).cwiseMin(1);
   }
   const double shift = std::clamp(0.0, low, high);
   for (double& value : next) value = std::clamp(value + shift, 0.0, 1.0);
   result.below = shift - low;
   result.above = high - shift;
   if (settings.with_coupling) {
-    plans.write_system(system);
+    plans->write_system(system);
     Occupancy occupancy =
         solver.occupancy(system, chains.start(), gamma, sweeping);
     result.coupling = std::move(occupancy.shares);
     result.coupling_error = occupancy.error;
+    result.gradient = distance_gradient(chains, settings.gradient, *plans,
+                                        values, result.coupling, sweeping);
   }
   return result;
 }

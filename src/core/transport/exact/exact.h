@@ -5,6 +5,7 @@
 
 #include "core/support/parallel.h"
 #include "core/transport/chain_pair.h"
+#include "core/transport/exact/gradient.h"
 
 namespace ergodic {
 
@@ -13,6 +14,10 @@ struct ExactSettings {
   double tolerance = 1e-10;
   int max_sweeps = 200;
   bool with_coupling = true;
+  // Needs the coupling.
+  GradientSides gradient;
+  // Distances by pair to begin from, in [0, 1]. Null means the cost.
+  const std::vector<double>* guess = nullptr;
 };
 
 struct ExactDistance {
@@ -25,6 +30,8 @@ struct ExactDistance {
   std::vector<double> coupling;
   // As Occupancy::error.
   double coupling_error = 0;
+  // Of the distance from the starts.
+  Gradient gradient;
   int sweeps = 0;
   bool converged = false;
 };
@@ -35,8 +42,9 @@ struct ExactDistance {
 // its last basis, and the plans are then evaluated by one linear system. For
 // any W, with r = TW - W, the fixed point lies between TW + gamma min(r) /
 // (1 - gamma) and TW + gamma max(r) / (1 - gamma) (MacQueen 1966), so the
-// bounds hold however the iteration ended. Memory is linear in
-// m cells(P) + n cells(Q). The result does not depend on the threads.
+// bounds hold however the iteration ended, or however roughly the plans were
+// evaluated. Memory is linear in m cells(P) + n cells(Q). The result does not
+// depend on the threads.
 ExactDistance solve_exact(const ChainPair& chains,
                           const ExactSettings& settings = {},
                           const Execution& execution = {});

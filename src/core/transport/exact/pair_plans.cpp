@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace ergodic {
-namespace {
-
-// A sweep over fewer routes than this is quicker than starting a thread.
-constexpr double kRoutesForThreads = 5e4;
-
-}  // namespace
 
 struct PairPlans::Scratch {
   TransportSimplex simplex;
@@ -49,14 +43,11 @@ CostRows PairPlans::gather_costs(int x, int y,
   return {scratch.rows.data(), a, b};
 }
 
-bool PairPlans::improve(const std::vector<double>& values,
-                        const Execution& execution,
+bool PairPlans::improve(std::vector<double>& values, const Execution& execution,
                         std::vector<double>& expected) {
   const SparseRows& p = chains_.x;
   const SparseRows& q = chains_.y;
-  const bool small =
-      static_cast<double>(p.n_cells()) * q.n_cells() < kRoutesForThreads;
-  const Execution shared{small ? 1 : execution.threads, execution.poll};
+  const Execution shared = sweep_execution(chains_, execution);
   std::vector<Scratch> scratches(std::max(shared.threads, 1));
   parallel_for(
       p.n_states(), shared, [&](std::size_t task, const Worker& worker) {
@@ -111,6 +102,22 @@ void PairPlans::write_system(SplitSystem& system) const {
     }
   }
   system.finish(chains_.gamma);
+}
+
+void PairPlans::potentials(int x, int y, const std::vector<double>& values,
+                           std::vector<double>& result) {
+  const int a = chains_.x.size(x);
+  const int* to_x = &chains_.x.columns[chains_.x.begin(x)];
+  const int* to_y = &chains_.y.columns[chains_.y.begin(y)];
+  const std::size_t at = basis_at(x, y);
+  result.assign(a + chains_.y.size(y), 0.0);
+  for (std::size_t place = 1; place < result.size(); ++place) {
+    const int node = order_[at + place];
+    const int parent = parent_[at + node];
+    const double cost = values[chains_.pair(to_x[std::min(node, parent)],
+                                            to_y[std::max(node, parent) - a])];
+    result[node] = result[parent] + (node < parent ? cost : -cost);
+  }
 }
 
 }  // namespace ergodic

@@ -1,30 +1,28 @@
-// The policy of the exact solver: for every pair of states (x, y), a transport
-// plan that couples row x of one chain with row y of the other. Each plan is
-// kept as a simplex basis, from which the next sweep restarts.
+// The policy for rows of any length, with a tree for each basis.
 #pragma once
 
 #include <vector>
 
-#include "core/support/parallel.h"
-#include "core/transport/chain_pair.h"
+#include "core/transport/exact/policy.h"
 #include "core/transport/exact/simplex.h"
-#include "core/transport/split_system.h"
 
 namespace ergodic {
 
-class PairPlans {
+class PairPlans final : public Policy {
  public:
   // `chains` must outlive the plans.
   explicit PairPlans(const ChainPair& chains);
 
-  // Makes every plan optimal when landing on a pair costs
-  // its entry of `values`, and writes the cost of each plan to `expected`.
-  // Returns whether any plan changed.
-  bool improve(const std::vector<double>& values, const Execution& execution,
-               std::vector<double>& expected);
-
-  // Writes I - gamma M, where M is the chain on pairs that follows the plans.
-  void write_system(SplitSystem& system) const;
+  bool improve(std::vector<double>& values, const Execution& execution,
+               std::vector<double>& expected) override;
+  void write_system(SplitSystem& system) const override;
+  bool correct(const std::vector<double>& /*next*/, double /*target*/,
+               const Execution& /*execution*/,
+               std::vector<double>& /*values*/) override {
+    return false;
+  }
+  void potentials(int x, int y, const std::vector<double>& values,
+                  std::vector<double>& result) override;
 
  private:
   struct Scratch;

@@ -1,0 +1,33 @@
+// The derivatives of the distance in the entries of the two chains.
+#pragma once
+
+#include <vector>
+
+#include "core/transport/exact/policy.h"
+
+namespace ergodic {
+
+// The chains in which the derivatives are wanted.
+struct GradientSides {
+  bool x = false;
+  bool y = false;
+};
+
+// Square tables, row by row, or empty if not wanted. Each row sums to zero.
+struct Gradient {
+  std::vector<double> x;
+  std::vector<double> y;
+};
+
+// By the envelope theorem, the derivative in P(x, x') is, up to a constant in
+// each row, gamma / (1 - gamma) times the sum over y of the `coupling` of
+// (x, y) times the potential of x' in that pair's plan. A move that has no
+// chance gets the highest potential that leaves the dual feasible, which gives
+// the derivative as its chance rises from zero. `plans` are optimal at
+// `values`. Pairs too rare to add 1e-10 to any entry are passed over.
+Gradient distance_gradient(const ChainPair& chains, GradientSides wanted,
+                           Policy& plans, const std::vector<double>& values,
+                           const std::vector<double>& coupling,
+                           const Execution& execution);
+
+}  // namespace ergodic
