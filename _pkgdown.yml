@@ -15,6 +15,7 @@ articles:
       - rating-matrix
       - health-model
       - seasonal-rain
+      - forecasts
       - assumptions
       - monitoring
       - comparing-chains

@@ -1,12 +1,13 @@
 # One value for each state, as a dot chart.
 
 # Draws one panel of `values` (numeric) for `states` (character), with those
-# `marked` (logical) in the accent colour. `lines` (named numeric) are upright
+# `marked` (logical) in the accent colour. `meanings` (two strings) name the
+# marked and the others in the legend. `lines` (named numeric) are upright
 # guides. `main` and `xlab` are strings. Labels are cut to `width` (number).
-draw_by_state <- function(values, states, marked, lines, main, xlab,
+draw_by_state <- function(values, states, marked, meanings, lines, main, xlab,
                           width = 12L) {
   axis <- axis_labels(states, width)
-  old <- graphics::par(mar = c(4, 2.5 + 0.45 * max(nchar(axis$labels)), 3, 2))
+  old <- graphics::par(mar = c(5, 2.5 + 0.45 * max(nchar(axis$labels)), 3, 2))
   on.exit(graphics::par(old))
   at <- seq_along(values)
   plot(NA,
@@ -21,4 +22,10 @@ draw_by_state <- function(values, states, marked, lines, main, xlab,
     pch = 16L, cex = ifelse(marked | length(at) <= 40L, 1.1, 0.5),
     col = plot_colours[ifelse(marked, "accent", "main")]
   )
+  draw_foot_legend(meanings, pch = 16L, col = plot_colours[c("accent", "main")])
+}
+
+# The `meanings` of items that are marked at the level `alpha` (number).
+level_meanings <- function(alpha) {
+  c(paste("significant at", alpha), "not significant")
 }

@@ -30,11 +30,14 @@ short_labels <- function(labels, width = 12L) {
   labels
 }
 
-# A legend of `labels` (character) in one row, just above the panel. The dots go
-# to legend().
-draw_top_legend <- function(labels, ...) {
-  graphics::legend("bottom", labels, ...,
-    inset = c(0, 1), horiz = TRUE, bty = "n", cex = 0.8, xpd = NA
+# A legend of `labels` (character) in one row at the foot of the figure, whose
+# lower margin must have five lines. The dots go to legend().
+draw_foot_legend <- function(labels, ...) {
+  graphics::legend(
+    graphics::grconvertX(0.5, "nfc"), graphics::grconvertY(0, "nfc"),
+    paste0(labels, "   "), ...,
+    xjust = 0.5, yjust = 0, horiz = TRUE, bty = "n", cex = 0.8, xpd = NA,
+    text.width = if (getRversion() >= "4.2") NA
   )
 }
 

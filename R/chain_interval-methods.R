@@ -51,13 +51,13 @@ plot.ergodic_interval <- function(x, ...) {
   at <- seq_len(nrow(table))
   axis <- axis_labels(table$quantity, 24L)
   main <- plot_colours[["main"]]
-  with_par(mar = c(4, 2 + 0.45 * max(nchar(axis$labels)), 4, 2), {
+  with_par(mar = c(5, 2 + 0.45 * max(nchar(axis$labels)), 3, 2), {
     span <- unlist(table[-1L])
     plot(NA,
       xlim = if (any(is.finite(span))) range(span, finite = TRUE) else 0:1,
-      ylim = c(length(at) + 0.5, 0.5), yaxt = "n", xlab = "Value", ylab = ""
+      ylim = c(length(at) + 0.5, 0.5), yaxt = "n", xlab = "Value", ylab = "",
+      main = "Estimates and their intervals"
     )
-    graphics::title("Estimates and their intervals", line = 2.4)
     graphics::axis(2L, axis$at, axis$labels, cex.axis = 0.8)
     edge <- graphics::par("usr")
     inside <- function(value) pmin(pmax(value, edge[1L]), edge[2L])
@@ -65,7 +65,7 @@ plot.ergodic_interval <- function(x, ...) {
       col = main, lwd = 2
     )
     graphics::points(table$estimate, at, pch = 16L, col = main)
-    draw_top_legend(
+    draw_foot_legend(
       c("estimate", paste0(
         level_text(x$level), " interval",
         if (any(is.infinite(span))) ", infinite if it meets the edge"

@@ -237,6 +237,7 @@ plot.ergodic_monitor <- function(x, ...) {
     draw_evidence(x)
     draw_by_state(pmin(evidence, top), states$state,
       marked = states$state %in% x$alarm_states,
+      meanings = c("behind an alarm", "other states"),
       lines = if (any(evidence > top)) c(impossible = top) else c(" " = 0),
       main = "Evidence by state", xlab = "log10 of the evidence"
     )
@@ -251,6 +252,8 @@ draw_evidence <- function(x) {
   threshold <- log10(x$threshold)
   span <- range(evidence, threshold, if (nrow(trace) < 3L) 0, finite = TRUE)
   top <- span[2L] + 0.08 * diff(span)
+  old <- graphics::par(mar = c(5, 4, 3, 1))
+  on.exit(graphics::par(old))
   plot(trace$n, pmin(evidence, top),
     type = "l", col = plot_colours[["main"]], ylim = c(span[1L], top),
     xlim = c(0, max(trace$n, 1)), xlab = "Moves",
@@ -267,5 +270,8 @@ draw_evidence <- function(x) {
   )
   graphics::points(x$alarm_time, min(x$alarm_log_e_value / log(10), top),
     pch = 16L, col = plot_colours[["accent"]]
+  )
+  draw_foot_legend(c("evidence", "alarm"),
+    lty = c(1L, NA), pch = c(NA, 16L), col = plot_colours[c("main", "accent")]
   )
 }

@@ -152,7 +152,7 @@ plot.ergodic_equivalence_test <- function(x, ...) {
   roles <- c(within = "third", beyond = "accent", inconclusive = "main")
   colours <- plot_colours[roles[states$decision]]
   clip <- function(values) pmin(pmax(values, axis$span[1L]), axis$span[2L])
-  with_par(mar = c(4, 2.5 + 0.45 * max(nchar(axis$labels)), 3.5, 6), {
+  with_par(mar = c(5, 2.5 + 0.45 * max(nchar(axis$labels)), 3.5, 6), {
     plot(axis$span, c(1, 1),
       type = "n", log = axis$log, xaxt = "n", yaxt = "n", xlab = axis$title,
       ylab = "", ylim = c(length(at) + 0.5, 0.5),
@@ -174,8 +174,13 @@ plot.ergodic_equivalence_test <- function(x, ...) {
       col = colours, lwd = 2
     )
     # A ratio of zero or infinity is off the scale, and drawn as a ring.
+    off <- clip(axis$values) != axis$values
     graphics::points(clip(axis$values), at,
-      pch = ifelse(clip(axis$values) == axis$values, 16L, 1L), col = colours
+      pch = ifelse(off, 1L, 16L), col = colours
+    )
+    draw_foot_legend(
+      c("estimate", "interval", if (any(off, na.rm = TRUE)) "off the scale"),
+      pch = c(16L, NA, 1L), lwd = c(NA, 2, NA)
     )
   })
   invisible(x)

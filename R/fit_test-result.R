@@ -145,7 +145,7 @@ draw_parts <- function(x) {
   parts <- x$parts[rev(seq_len(nrow(x$parts))), ]
   labels <- short_labels(parts$part)
   least <- min(1 / (x$replicates + 1), x$alpha)
-  old <- graphics::par(mar = c(4, 2 + 0.5 * max(nchar(labels)), 3, 1))
+  old <- graphics::par(mar = c(5, 2 + 0.5 * max(nchar(labels)), 3, 1))
   on.exit(graphics::par(old))
   at <- seq_along(labels)
   plot(parts$p_adjusted, at,
@@ -160,4 +160,8 @@ draw_parts <- function(x) {
   colours <- plot_colours[ifelse(parts$p_adjusted <= x$alpha, "accent", "main")]
   graphics::segments(1, at, parts$p_adjusted, at, col = colours, lwd = 2)
   graphics::points(parts$p_adjusted, at, pch = 19L, col = colours)
+  graphics::mtext(paste("p =", x$alpha), 3L, at = x$alpha, cex = 0.75)
+  draw_foot_legend(level_meanings(x$alpha),
+    pch = 19L, col = plot_colours[c("accent", "main")]
+  )
 }

@@ -61,7 +61,7 @@ plot.ergodic_power <- function(x, ...) {
   marks <- c(planned = x$length, guaranteed = x$guaranteed)
   marks <- marks[is.finite(marks)]
   colours <- plot_colours[c("accent", "third")][seq_along(marks)]
-  with_par({
+  with_par(mar = c(5, 4, 3, 1), {
     plot(curve$length, curve$power,
       type = "o", log = "x", pch = 16L, col = plot_colours[["main"]],
       xlim = range(curve$length, marks * 1.3), ylim = c(0, 1),
@@ -76,6 +76,10 @@ plot.ergodic_power <- function(x, ...) {
     graphics::legend("topleft",
       paste0(names(marks), ": ", format_length(marks)),
       col = colours, lty = 2L, bg = "white", box.lty = 0L, inset = 0.01
+    )
+    draw_foot_legend(
+      c("power, with 2 standard errors", "level, planned power"),
+      pch = c(16L, NA), lty = c(1L, 3L), col = plot_colours[c("main", "muted")]
     )
   })
   invisible(x)

@@ -30,6 +30,9 @@ draw_risks <- function(x) {
     col = colours[1L], border = plot_colours[["muted"]]
   )
   graphics::abline(h = 2 * x$delta, lty = 3L, col = plot_colours[["muted"]])
+  graphics::text(span[2L], 2 * x$delta, "risk allowed",
+    adj = c(1, -0.4), cex = 0.75
+  )
   graphics::abline(v = marks, lty = 2L, col = plot_colours[["muted"]])
   if (length(marks) > 0L) {
     graphics::mtext(names(marks), 3L, at = marks, cex = 0.75)

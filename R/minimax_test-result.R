@@ -104,10 +104,12 @@ plot.ergodic_minimax_test <- function(x, ...) {
   with_par(mfrow = c(1L, 2L), {
     draw_by_state(states$n / states$expected, states$state,
       marked = !states$passed_gate, lines = c(least = 0.5, most = 1.5),
+      meanings = c("failed", "passed"),
       main = "The check of visits", xlab = "Visits over expected visits"
     )
     draw_by_state(states$statistic / states$threshold, states$state,
       marked = states$rejected %in% TRUE, lines = c(limit = 1),
+      meanings = c("rejected", "not rejected"),
       main = "The row tests", xlab = "Statistic over its threshold"
     )
   })

@@ -65,6 +65,7 @@ plot.ergodic_reversibility_test <- function(x, ...) {
   with_par(mfrow = c(1L, 2L), {
     draw_by_state(pairs$residual, move_labels(pairs$from, pairs$to),
       marked = pairs$p_adjusted <= x$alpha, lines = c(" " = 0),
+      meanings = level_meanings(x$alpha),
       main = "Which moves carry a flow?",
       xlab = "Net flow, in standard deviations", width = 27L
     )

@@ -143,6 +143,7 @@ plot.ergodic_sample_size <- function(x, ...) {
   if (!is.finite(x$length)) abort("The length is too large to plot.", "limit")
   with_par(draw_by_state(x$states$length, x$states$state,
     marked = x$states$state == x$limiting_state,
+    meanings = c("limiting state", "other states"),
     lines = c("check of visits" = x$gate),
     main = "Length that each row needs", xlab = "States in the path"
   ))

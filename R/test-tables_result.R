@@ -51,7 +51,7 @@ plot_table_test <- function(x, main, draw_more = NULL) {
       graphics::layout(if (size[1L] > 2 * size[2L]) t(1:3) else cbind(1:2, 3L))
     }
     draw_by_state(-log10(pmax(states$p_adjusted, 1e-16)), states[[1L]],
-      marked = states$p_adjusted <= x$alpha,
+      marked = states$p_adjusted <= x$alpha, meanings = level_meanings(x$alpha),
       lines = stats::setNames(-log10(x$alpha), paste("p =", x$alpha)),
       main = main, xlab = "-log10 of the adjusted p-value"
     )

@@ -49,6 +49,22 @@ cases <- list(
   case("random graph of 3e5", stationary_distribution(x), x = graph(3e5)),
   case("dense, 4,000 states", hitting_times(x, 1), x = full(4000)),
   case("queue of 5e5", hitting_times(x, 5e5), x = queue(5e5)),
+  case("all pairs, 2,000 states", hitting_times(x), x = full(2000)),
+  case("queue of 5e5", hitting_probabilities(x, 5e5, 1), x = queue(5e5)),
+  case("dense, 2,000 states", kemeny_constant(x), x = full(2000)),
+  case("queue of 3e5", kemeny_constant(x), x = queue(3e5)),
+  case("queue of 4e5", expected_reward(x, 1, 0.9), x = queue(4e5)),
+  case("queue of 1e6, horizon", expected_reward(x, 1, horizon = 9),
+    x = queue(1e6)
+  ),
+  case("queue of 2e5", predict(x, steps = 100), x = queue(2e5)),
+  case("queue of 2e5", passage_times(x, 1, 100), x = queue(2e5)),
+  case("queue of 4e5", entropy_rate(x), x = queue(4e5)),
+  case("queue of 4e5", mobility_indices(x), x = queue(4e5)),
+  case("queue of 1e5", implied_timescales(x), x = queue(1e5, 0.2)),
+  case("1e5 values", chain_interval(x, \(y) rep(y$matrix, 4000), draws = 99),
+    x = fit_chain(path(1e4))
+  ),
   case("dense, 4,000 states", absorption_probabilities(x),
     x = ending(dense(4000), 2)
   ),

@@ -4,6 +4,7 @@
 #   Rscript tools/bench/interval_coverage.R [pattern] [runs] [draws]
 
 library(ergodic)
+options(cli.progress_show_after = Inf)
 arguments <- commandArgs(trailingOnly = TRUE)
 pattern <- c(arguments, "")[1L]
 runs <- as.numeric(c(arguments[-1L], 300)[1L])
