@@ -142,6 +142,10 @@ draw_ranks <- function(values, level) {
   )
 }
 
+# How much further the lower limit of a count of steps goes, on the log scale.
+# It restores the level where two equal wells tie.
+tie_stretch <- 4 / 3
+
 # The `lower` and `upper` limits around `centre` (numeric), from `drawn` (from
 # draw_ranks()) and `reach` (from probe_reach()).
 combine_limits <- function(centre, drawn, reach) {
@@ -155,6 +159,14 @@ combine_limits <- function(centre, drawn, reach) {
   unbiased <- function(limit) both_ends$from(both_ends$to(limit) - 2 * bias)
   lower <- ifelse(bias > 0, unbiased(drawn$lower), drawn$lower)
   upper <- ifelse(bias < 0, unbiased(drawn$upper), drawn$upper)
+  # A count of steps stays whole. A chance of 0 is no count, as its reach shows.
+  tried <- do.call(cbind, c(reach$least, reach$most, list(centre)))
+  whole <- which(drawn$whole == 1 & rowSums(tried != floor(tried)) == 0)
+  # A mixing time is the worst over starts. Where two tie, as in equal wells,
+  # noise of either sign raises it, and too few draws fall below the truth.
+  stretched <- centre * (drawn$lower / centre)^tie_stretch
+  steps <- intersect(whole, which(positive & !share & is.finite(stretched)))
+  lower[steps] <- pmin(lower, stretched)[steps]
   lower <- add_errors(centre,
     pmin(lower, reach$least$seen), reach$least$unseen,
     new_scale(positive, FALSE)
@@ -162,9 +174,6 @@ combine_limits <- function(centre, drawn, reach) {
   upper <- add_errors(centre,
     pmax(upper, reach$most$seen), reach$most$unseen, new_scale(FALSE, share)
   )
-  # A count of steps stays whole. A chance of 0 is no count, as its reach shows.
-  tried <- do.call(cbind, c(reach$least, reach$most, list(centre)))
-  whole <- which(drawn$whole == 1 & rowSums(tried != floor(tried)) == 0)
   lower[whole] <- round(lower[whole])
   upper[whole] <- round(upper[whole])
   list(lower = lower, upper = upper)

@@ -16,7 +16,8 @@
 #'    is, for one. If the median of the draws is off the estimate, the interval
 #'    is extended on the other side by twice as much. That is done on the logit
 #'    scale for values from 0 to 1, and on the log scale for other positive
-#'    ones.
+#'    ones. A count of steps, such as the mixing time, reaches a third further
+#'    down: it is the worst over starts, and where two tie, any noise raises it.
 #' 3. A move that was never seen may still be possible. Each is tried in turn at
 #'    its exact upper confidence limit, about 3.7 divided by the moves of its
 #'    row at the default level. The largest effect on each side widens the
@@ -32,7 +33,8 @@
 #' The intervals are approximate. Each holds on its own, not jointly, and
 #' `vignette("evidence")` has their measured coverage. They take the model to be
 #' right: test it with [fit_test()]. They leave out common shocks, and unless
-#' the paths have weights, differences between units.
+#' the paths have weights, differences between units. They cover less often if
+#' `fun` takes the largest or the least of several values that are nearly equal.
 #'
 #' One path can badly understate a mixing time. So you are warned if ten paths
 #' or fewer are in all under 25 times as long as the estimated mixing time, or

@@ -271,7 +271,7 @@ draw_evidence <- function(x) {
   graphics::points(x$alarm_time, min(x$alarm_log_e_value / log(10), top),
     pch = 16L, col = plot_colours[["accent"]]
   )
-  draw_foot_legend(c("evidence", "alarm"),
-    lty = c(1L, NA), pch = c(NA, 16L), col = plot_colours[c("main", "accent")]
-  )
+  if (x$alarm) {
+    draw_foot_legend("alarm", pch = 16L, col = plot_colours[["accent"]])
+  }
 }

@@ -74,11 +74,15 @@ target_times <- function(target, unfolded, solver) {
 
 # The same between all pairs of states of `chain` (ergodic_chain).
 pair_times <- function(chain, solver) {
-  check_dense_size(length(chain$states), "Finding all the hitting times",
-    copies = 7, instead = "Give a `target`."
-  )
+  check_copies <- function(copies) {
+    check_dense_size(length(chain$states), "Finding all the hitting times",
+      copies = copies, instead = "Give a `target`."
+    )
+  }
+  check_copies(4)
   result <- list(times = shortcut_pairs(chain, solver))
   if (is.null(result$times)) {
+    check_copies(if (is_thin(chain)) 5 else 7)
     result <- core(cpp_hitting_table(chain$matrix, solver))
   }
   dimnames(result$times) <- list(chain$states, chain$states)

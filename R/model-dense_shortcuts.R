@@ -2,12 +2,12 @@
 # Each takes `chain` (ergodic_chain) and `solver` (from new_solver()), and gives
 # NULL where the general route is needed.
 
-# Is `chain` dense? Its one copy is refused if it does not fit, as the general
-# route would need more.
-suits_shortcut <- function(chain) {
+# Is `chain` dense? Its `copies` (number) are refused if they do not fit, as the
+# general route would need more.
+suits_shortcut <- function(chain, copies = 1) {
   dense <- is.matrix(chain$matrix)
   if (dense && 8 * length(chain$matrix) > small_copy && !is_thin(chain)) {
-    check_dense_size(length(chain$states), "An elimination")
+    check_dense_size(length(chain$states), "An elimination", copies)
   }
   dense
 }
@@ -34,7 +34,7 @@ shortcut_pairs <- function(chain, solver) {
 }
 
 shortcut_kemeny <- function(chain, solver) {
-  if (suits_shortcut(chain)) core(cpp_shortcut_kemeny(chain$matrix, solver))
+  if (suits_shortcut(chain, 3)) core(cpp_shortcut_kemeny(chain$matrix, solver))
 }
 
 # It applies where each closed class is one state, and there are several.

@@ -50,6 +50,7 @@ cases <- list(
   case("dense, 4,000 states", hitting_times(x, 1), x = full(4000)),
   case("queue of 5e5", hitting_times(x, 5e5), x = queue(5e5)),
   case("all pairs, 2,000 states", hitting_times(x), x = full(2000)),
+  case("all pairs, queue of 2,000", hitting_times(x), x = queue(2000, 0.2)),
   case("queue of 5e5", hitting_probabilities(x, 5e5, 1), x = queue(5e5)),
   case("dense, 2,000 states", kemeny_constant(x), x = full(2000)),
   case("queue of 3e5", kemeny_constant(x), x = queue(3e5)),

@@ -34,6 +34,15 @@ test_that("intervals cover a gap and a hitting time", {
   expect_true(all(rowMeans(covered) > 0.72 & rowMeans(covered) < 0.96))
 })
 
+test_that("the lower limit of a count of steps reaches further down", {
+  drawn <- draw_ranks(outer(c(125, 1000, 8000), c(1, 1.0001)), 0.5)
+  centre <- c(1000, 1000.1)
+  both <- list(unseen = centre, seen = centre)
+  limits <- combine_limits(centre, drawn, list(least = both, most = both))
+  expect_equal(limits$lower, c(62.5, 125), tolerance = 0.01)
+  expect_equal(limits$upper, 8 * centre)
+})
+
 test_that("values keep their shape, counts stay whole, and Inf is a limit", {
   set.seed(1)
   fit <- cohort_fit(5, 10)

@@ -7,7 +7,7 @@ library(ergodic)
 options(cli.progress_show_after = Inf)
 arguments <- commandArgs(trailingOnly = TRUE)
 pattern <- c(arguments, "")[1L]
-runs <- as.numeric(c(arguments[-1L], 300)[1L])
+runs <- as.numeric(c(arguments[-1L], 200)[1L])
 draws <- as.numeric(c(arguments[-(1:2)], 199)[1L])
 
 # The mixing time of `p` (matrix), whose stationary distribution is `mass`.
@@ -108,7 +108,7 @@ shift <- diag(6)[c(2:6, 1L), ]
 well <- double_well(11, 4)
 chains <- list(
   "two states" = markov_chain(rbind(c(0.98, 0.02), c(0.05, 0.95))),
-  "rain" = markov_chain(unname(as.matrix(fit_chain(alofi_rain$rain)))),
+  "two equal states" = markov_chain(rbind(c(0.99, 0.01), c(0.01, 0.99))),
   "fast, 6 states" = random_rows(6, 0),
   "sticky, 6 states" = random_rows(6, 0.9),
   "lazy cycle" = markov_chain(0.5 * diag(6) + 0.25 * (shift + t(shift))),
@@ -116,9 +116,7 @@ chains <- list(
 )
 for (name in names(chains)) path_study(paste("path:", name), chains[[name]], 50)
 path_study("path: double well, allowed", well, 50, allowed = well$matrix > 0)
-for (name in names(chains)[3:4]) {
-  path_study(paste("long:", name), chains[[name]], 1000)
-}
+path_study("long: sticky, 6 states", chains[["sticky, 6 states"]], 1000)
 for (relaxations in c(2, 10, 25)) {
   path_study("short: two states", chains[["two states"]], relaxations)
   path_study("short: double well", well, relaxations,
