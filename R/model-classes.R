@@ -3,6 +3,10 @@
 # The classes of `chain` (ergodic_chain): the class `of_state`, and for each
 # class whether it is `closed` and its `period`.
 chain_classes <- function(chain) {
+  n <- length(chain$states)
+  if (count_entries(chain$matrix) == n^2 && is.matrix(chain$matrix)) {
+    return(list(of_state = rep.int(1L, n), closed = TRUE, period = 1L))
+  }
   check_matrix_memory(chain$matrix, "Finding the classes", 12, per_state = 60)
   core(cpp_classes(chain$matrix))
 }

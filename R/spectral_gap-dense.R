@@ -1,4 +1,14 @@
-# The absolute gap of a chain that is not reversible, from dense matrices.
+# The absolute gap of a chain, from dense matrices.
+
+# The gap of `chain` (irreducible, aperiodic ergodic_chain) from its outermost
+# eigenvalues. NULL if they do not settle it, or if that would not fit in
+# memory. `solver` is from new_solver().
+outermost_gap <- function(chain, solver) {
+  if (4 * 8 * length(chain$states)^2 <= solver$max_bytes) {
+    check_dense_size(length(chain$states), "The spectral gap", 4)
+    core(cpp_dense_gap(chain$matrix, solver))
+  }
+}
 
 # The gap of `chain` (irreducible, aperiodic ergodic_chain). A small gap would
 # lose its digits in 1 - modulus, so the matrix is squared until the gap of the

@@ -11,7 +11,9 @@ general_gap <- function(chain, solver) {
     check_memory(search_bytes(chain), "The search for the spectral gap")
     searched_gap(core(cpp_search_gap(chain$matrix, solver)))
   } else {
-    squared_gap(chain, solver)
+    # Any chain that is not thin has had this attempt already.
+    gap <- if (is_thin(chain)) outermost_gap(chain, solver)
+    gap %||% squared_gap(chain, solver)
   }
 }
 

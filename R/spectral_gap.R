@@ -90,6 +90,13 @@ closed_part <- function(chain, classes) {
 # The gap of `chain` (irreducible, aperiodic ergodic_chain), with `solver` (from
 # new_solver()).
 irreducible_gap <- function(chain, solver) {
+  # Merging states and the like cost little only where the moves are few.
+  gap <- if (!is_large_sparse(chain) && !is_thin(chain)) {
+    outermost_gap(chain, solver)
+  }
+  if (!is.null(gap)) {
+    return(gap)
+  }
   reversible <- is_reversible(chain)
   if (!reversible) chain <- sparse_if_thin(chain)
   large <- is_large_sparse(chain)

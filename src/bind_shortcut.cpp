@@ -3,18 +3,7 @@
 #include "convert_solver.h"
 #include "core/solve/dense_shortcut.h"
 
-namespace {
-
-// Rcpp would ask for a writable pointer, at which R copies a relabelled matrix.
-ergodic::DenseChain as_dense_chain(SEXP matrix) {
-  ergodic::require(TYPEOF(matrix) == REALSXP && Rf_isMatrix(matrix) &&
-                       Rf_nrows(matrix) == Rf_ncols(matrix) &&
-                       Rf_nrows(matrix) > 0,
-                   "The matrix has a wrong shape.");
-  return {REAL_RO(matrix), Rf_nrows(matrix), Rf_ncols(matrix)};
-}
-
-}  // namespace
+using ergodic::as_dense_chain;
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_shortcut_stationary(SEXP matrix, const Rcpp::List& solver) {

@@ -2,7 +2,9 @@
 #include "convert_solver.h"
 #include "core/chain/dense_rows.h"
 #include "core/chain/reversal.h"
+#include "core/solve/dense_shortcut.h"
 #include "core/solve/stationary.h"
+#include "core/spectrum/dense_gap.h"
 #include "core/spectrum/gap.h"
 #include "core/spectrum/gap_search.h"
 #include "core/spectrum/lumping.h"
@@ -19,6 +21,16 @@ ergodic::SparseRows as_irreducible(SEXP matrix) {
   ergodic::require(ergodic::find_classes(rows).count() == 1,
                    "The chain is not irreducible.");
   return rows;
+}
+
+// The stationary distribution, where a dense `matrix` has a shortcut to it.
+std::optional<ergodic::ExtendedVector> quick_stationary(
+    SEXP matrix, const ergodic::SolverSettings& settings) {
+  if (Rf_isS4(matrix)) return std::nullopt;
+  const std::optional<ergodic::Vector> mass =
+      ergodic::shortcut_stationary(ergodic::as_dense_chain(matrix), settings);
+  if (!mass || mass->minCoeff() == 0) return std::nullopt;
+  return ergodic::ExtendedVector(mass->data(), mass->data() + mass->size());
 }
 
 // An irreducible chain with its stationary distribution.
@@ -71,6 +83,21 @@ Rcpp::List cpp_reversible_gap(SEXP matrix, bool dense,
   return as_r_gap(ergodic::reversible_gap(chain.rows, chain.stationary.mass,
                                           dense, chain.settings),
                   chain.stationary.report.converged);
+}
+
+// NULL unless the outermost eigenvalues settle the gap.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_dense_gap(SEXP matrix, const Rcpp::List& solver) {
+  const ergodic::SolverSettings settings = ergodic::as_search_settings(solver);
+  std::optional<double> gap;
+  if (const auto mass = quick_stationary(matrix, settings)) {
+    gap = ergodic::dense_gap(ergodic::as_dense_chain(matrix), *mass, settings);
+  } else if (const Irreducible chain(matrix, solver);
+             chain.stationary.report.converged) {
+    gap = ergodic::dense_gap(ergodic::rows_to_matrix(chain.rows),
+                             chain.stationary.mass, settings);
+  }
+  return gap ? Rcpp::wrap(*gap) : R_NilValue;
 }
 
 // NULL unless the chain is normal.

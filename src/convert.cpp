@@ -1,5 +1,6 @@
 #include "convert.h"
 
+#include <algorithm>
 #include <chrono>
 #include <climits>
 #include <numeric>
@@ -8,13 +9,14 @@
 namespace ergodic {
 namespace {
 
-// `each_entry(visit)` calls visit(row, column, value), column by column.
+// `each_entry(visit)` calls visit(row, column, value), by rising column within
+// each row.
 template <typename EachEntry>
 SparseRows gather_rows(int n_rows, const EachEntry& each_entry) {
   SparseRows rows;
   rows.offsets.assign(n_rows + 1, 0);
   each_entry([&](int row, int, double value) {
-    if (value > 0) ++rows.offsets[row + 1];
+    rows.offsets[row + 1] += value > 0 ? 1 : 0;
   });
   std::partial_sum(rows.offsets.begin(), rows.offsets.end(),
                    rows.offsets.begin());
@@ -32,17 +34,33 @@ SparseRows gather_rows(int n_rows, const EachEntry& each_entry) {
 int n_rows_of(SEXP matrix) {
   return Rf_isS4(matrix)
              ? Rcpp::IntegerVector(Rcpp::S4(matrix).slot("Dim")).at(0)
-             : Rcpp::NumericMatrix(matrix).nrow();
+             : Rf_nrows(matrix);
 }
 
-SparseRows from_dense(const Rcpp::NumericMatrix& matrix, int n_columns) {
-  const int n = matrix.nrow();
-  require(n_columns == matrix.ncol() && matrix.size() <= INT_MAX,
+// Rcpp's own conversion asks for a writable pointer, at which R copies a
+// relabelled matrix.
+Rcpp::RObject as_doubles(SEXP matrix) {
+  if (TYPEOF(matrix) == REALSXP) return matrix;
+  return Rcpp::RObject(Rcpp::NumericMatrix(matrix));
+}
+
+SparseRows from_dense(SEXP matrix, int n_columns) {
+  require(TYPEOF(matrix) == REALSXP && Rf_isMatrix(matrix) &&
+              n_columns == Rf_ncols(matrix) && Rf_xlength(matrix) <= INT_MAX,
           "The matrix has a wrong shape.");
+  // Few rows are filled at a time, so that their ends stay in the cache.
+  constexpr int kBand = 64;
+  const int n = Rf_nrows(matrix);
+  const double* const values = REAL_RO(matrix);
   return gather_rows(n, [&](const auto& visit) {
-    const double* value = matrix.begin();
-    for (int column = 0; column < n_columns; ++column) {
-      for (int row = 0; row < n; ++row) visit(row, column, *value++);
+    for (int top = 0; top < n; top += kBand) {
+      const int bottom = std::min(top + kBand, n);
+      for (int column = 0; column < n_columns; ++column) {
+        const double* const entries = values + R_xlen_t{n} * column;
+        for (int row = top; row < bottom; ++row) {
+          visit(row, column, entries[row]);
+        }
+      }
     }
   });
 }
@@ -81,7 +99,7 @@ SparseRows as_sparse_rows(SEXP matrix) {
 SparseRows as_sparse_rows(SEXP matrix, int n_columns) {
   require(n_columns >= 0, "The matrix has a wrong shape.");
   return Rf_isS4(matrix) ? from_compressed_columns(matrix, n_columns)
-                         : from_dense(matrix, n_columns);
+                         : from_dense(as_doubles(matrix), n_columns);
 }
 
 int as_index(int position, int size) {

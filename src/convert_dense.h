@@ -11,6 +11,15 @@ inline Matrix as_matrix(const Rcpp::NumericMatrix& x) {
   return Eigen::Map<const Eigen::MatrixXd>(x.begin(), x.nrow(), x.ncol());
 }
 
+// Without a copy. Rcpp would ask for a writable pointer, at which R copies a
+// relabelled matrix.
+inline Eigen::Map<const Eigen::MatrixXd> as_dense_chain(SEXP matrix) {
+  require(TYPEOF(matrix) == REALSXP && Rf_isMatrix(matrix) &&
+              Rf_nrows(matrix) == Rf_ncols(matrix) && Rf_nrows(matrix) > 0,
+          "The matrix has a wrong shape.");
+  return {REAL_RO(matrix), Rf_nrows(matrix), Rf_ncols(matrix)};
+}
+
 inline Vector as_vector(const Rcpp::NumericVector& x) {
   return Eigen::Map<const Vector>(x.begin(), x.size());
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/solve/dense_sweeps.h"
 #include "core/solve/exit_system.h"
 #include "core/solve/gth.h"
 #include "core/solve/hitting_pairs.h"
@@ -48,6 +49,16 @@ std::optional<Matrix> whole_if_promising(const DenseChain& chain) {
   return gather(chain, all, all);
 }
 
+// An underflow changes a rate by under 1e-300, and so a `solution` by no more
+// than that times its largest entry and the longest time to an exit.
+template <typename Solution>
+bool outweighs_underflow(const Gth& gth, const Solution& solution) {
+  const Vector times = gth.solve(Vector::Ones(solution.rows()));
+  return times.allFinite() && solution.allFinite() &&
+         1e-250 * times.maxCoeff() * std::max(solution.maxCoeff(), 1.0) <
+             solution.minCoeff();
+}
+
 // `solve(gth, entering)` on the states outside `target`, where `entering` holds
 // their moves into it.
 template <typename Result, typename Solve>
@@ -65,10 +76,10 @@ std::optional<Result> eliminate(const DenseChain& chain,
   const Matrix entering = gather(chain, open, exits);
   const Gth gth(gather(chain, open, open), entering.rowwise().sum(),
                 settings.execution);
-  if (!gth.in_range()) return std::nullopt;
   const RangeWatch watch;
   Result result = solve(gth, entering);
-  if (watch.tripped()) return std::nullopt;
+  const bool in_range = gth.in_range() && !watch.tripped();
+  if (!in_range && !outweighs_underflow(gth, result)) return std::nullopt;
   return result;
 }
 
@@ -76,31 +87,39 @@ std::optional<Result> eliminate(const DenseChain& chain,
 
 std::optional<Vector> shortcut_stationary(const DenseChain& chain,
                                           const SolverSettings& settings) {
+  if (auto mass = swept_stationary(chain, settings.execution)) return mass;
   const Index last = chain.rows() - 1;
   std::vector<bool> target(last, false);
   target.push_back(true);
-  return eliminate<Vector>(
-      chain, target, settings, [&](const Gth& gth, const Matrix&) -> Vector {
+  std::optional<Vector> visits = eliminate<Vector>(
+      chain, target, settings, [&](const Gth& gth, const Matrix&) {
         const Vector first_move = chain.row(last).head(last).transpose();
-        Vector visits = Vector::Ones(last + 1);
-        visits.head(last) = gth.solve_left(first_move);
-        return visits / visits.sum();
+        return gth.solve_left(first_move);
       });
+  if (!visits) return std::nullopt;
+  Vector mass = Vector::Ones(last + 1);
+  mass.head(last) = *visits;
+  const RangeWatch watch;
+  mass /= mass.sum();
+  if (watch.tripped()) return std::nullopt;
+  return mass;
 }
 
 std::optional<Vector> shortcut_times(const DenseChain& chain,
                                      const std::vector<bool>& target,
                                      const SolverSettings& settings) {
-  return eliminate<Vector>(
-      chain, target, settings, [&](const Gth& gth, const Matrix& entering) {
-        const Vector steps = gth.solve(Vector::Ones(entering.rows()));
-        Vector times = Vector::Zero(chain.rows());
-        Index k = 0;
-        for (const int state : states_where(target, false)) {
-          times[state] = steps[k++];
-        }
-        return times;
+  if (auto times = swept_times(chain, target, settings.execution)) return times;
+  const std::optional<Vector> steps = eliminate<Vector>(
+      chain, target, settings, [](const Gth& gth, const Matrix& entering) {
+        return gth.solve(Vector::Ones(entering.rows()));
       });
+  if (!steps) return std::nullopt;
+  Vector times = Vector::Zero(chain.rows());
+  Index k = 0;
+  for (const int state : states_where(target, false)) {
+    times[state] = (*steps)[k++];
+  }
+  return times;
 }
 
 std::optional<Matrix> shortcut_entry(const DenseChain& chain,
@@ -108,11 +127,12 @@ std::optional<Matrix> shortcut_entry(const DenseChain& chain,
                                      const SolverSettings& settings) {
   // The last solve is not polled, so it must be short.
   if (std::count(target.begin(), target.end(), true) > 200) return std::nullopt;
-  return eliminate<Matrix>(
-      chain, target, settings,
-      [](const Gth& gth, const Matrix& entering) -> Matrix {
-        return gth.solve_columns(entering).cwiseMin(1.0);
+  std::optional<Matrix> chances = eliminate<Matrix>(
+      chain, target, settings, [](const Gth& gth, const Matrix& entering) {
+        return gth.solve_columns(entering);
       });
+  if (chances) *chances = chances->cwiseMin(1.0);
+  return chances;
 }
 
 std::optional<Vector> shortcut_committor(const DenseChain& chain,
@@ -122,25 +142,26 @@ std::optional<Vector> shortcut_committor(const DenseChain& chain,
   std::vector<bool> either(target);
   for (const int state : states_where(avoid, true)) either[state] = true;
   const States exits = states_where(either, true);
-  const auto solve = [&](const Gth& gth, const Matrix& entering) {
-    Vector wanted(exits.size());
-    for (Index k = 0; k < wanted.size(); ++k) {
-      wanted[k] = target[exits[k]] ? 1 : 0;
-    }
+  Vector wanted(exits.size());
+  for (Index k = 0; k < wanted.size(); ++k) wanted[k] = target[exits[k]] ? 1 : 0;
+  const std::optional<Matrix> ends = eliminate<Matrix>(
+      chain, either, settings, [&](const Gth& gth, const Matrix& entering) {
+        Matrix both(entering.rows(), 2);
+        both.col(0) = gth.solve(entering * wanted);
+        both.col(1) =
+            gth.solve(entering * (Vector::Ones(wanted.size()) - wanted));
+        return both;
+      });
+  if (!ends) return std::nullopt;
+  Vector chances(chain.rows());
+  for (Index k = 0; k < wanted.size(); ++k) chances[exits[k]] = wanted[k];
+  Index k = 0;
+  for (const int state : states_where(either, false)) {
     // As a share of both chances, a certainty is exactly one.
-    const Vector hit = gth.solve(entering * wanted);
-    const Vector miss =
-        gth.solve(entering * (Vector::Ones(wanted.size()) - wanted));
-    Vector chances(chain.rows());
-    for (Index k = 0; k < wanted.size(); ++k) chances[exits[k]] = wanted[k];
-    Index k = 0;
-    for (const int state : states_where(either, false)) {
-      chances[state] = hit[k] / (hit[k] + miss[k]);
-      ++k;
-    }
-    return chances;
-  };
-  return eliminate<Vector>(chain, either, settings, solve);
+    chances[state] = (*ends)(k, 0) / ends->row(k).sum();
+    ++k;
+  }
+  return chances;
 }
 
 std::optional<Matrix> shortcut_pairs(const DenseChain& chain,

@@ -2,8 +2,9 @@
 //
 // An elimination that meets no zero pivot proves that every state leads to an
 // exit, which is all that the search would have shown. Each function gives
-// nothing if that proof fails, if a number leaves the range of a double, or if
-// the matrix is small or looks sparse. The general route then applies.
+// nothing if that proof fails, if a number that matters leaves the range of a
+// double, or if the matrix is small or looks sparse. The general route then
+// applies. Where dense_sweeps.h has a quicker way, that is tried first.
 #pragma once
 
 #include <optional>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <utility>
 
 #include "core/chain/classes.h"
 #include "core/chain/dense_rows.h"
@@ -24,16 +26,11 @@ ExtendedVector square_roots(ExtendedVector stationary) {
   return stationary;
 }
 
-// One minus the second eigenvalue of a reversible chain, by the Lanczos
-// iteration: on the inverse of I - P if that can be factored, and else on P.
-class OrdinaryGap {
+// The vector q of an irreducible chain, and what is built on it.
+class Centring {
  public:
-  OrdinaryGap(const SparseRows& chain, const ExtendedVector& stationary,
-              const SolverSettings& settings)
-      : chain_(chain),
-        settings_(settings),
-        roots_(square_roots(stationary)),
-        top_(chain.n_states()) {
+  explicit Centring(const ExtendedVector& stationary)
+      : roots_(square_roots(stationary)), top_(stationary.size()) {
     for (int i = 0; i < top_.size(); ++i) top_[i] = roots_[i].value();
     top_.normalize();
     // With the heaviest state as the exit, little cancels in a projection.
@@ -44,25 +41,33 @@ class OrdinaryGap {
     }
   }
 
-  Gap find() const {
-    return eliminate_or_iterate(
-        chain_, others_, settings_,
-        [this](const Factors& factors) { return by_inverse(factors); },
-        [this](Sweeps sweeps) { return by_products(sweeps); });
+  const ExtendedVector& roots() const { return roots_; }
+  // The states that `factors` below must be those of.
+  const std::vector<int>& others() const { return others_; }
+
+  Vector project(const Vector& x) const { return x - top_ * top_.dot(x); }
+  Vector start() const { return project(start_vector(top_.size())); }
+
+  // A unit for invert(), in which no square overflows.
+  ExtendedRange unit(const Factors& factors) const {
+    ExtendedRange squares;
+    for (const ExtendedRange entry : solve(factors, start())) {
+      squares += entry * entry;
+    }
+    return squares.sqrt();
+  }
+
+  Vector invert(const Factors& factors, ExtendedRange unit,
+                const Vector& x) const {
+    const ExtendedVector y = solve(factors, project(x));
+    Vector result = Vector::Zero(x.size());
+    for (std::size_t k = 0; k < y.size(); ++k) {
+      result[others_[k]] = (y[k] / unit).value();
+    }
+    return project(result);
   }
 
  private:
-  Vector project(const Vector& x) const { return x - top_ * top_.dot(x); }
-
-  // The first vector of the iteration. It is fixed, and without a symmetry that
-  // could hide an eigenvector.
-  Vector start() const {
-    Stream stream(1, 0);
-    Vector x(top_.size());
-    for (int i = 0; i < x.size(); ++i) x[i] = stream.uniform() - 0.5;
-    return project(x);
-  }
-
   ExtendedVector solve(const Factors& factors, const Vector& x) const {
     ExtendedVector y(others_.size());
     for (std::size_t k = 0; k < y.size(); ++k) {
@@ -73,27 +78,39 @@ class OrdinaryGap {
     return y;
   }
 
+  ExtendedVector roots_;
+  Vector top_;
+  std::vector<int> others_;
+};
+
+// One minus the second eigenvalue of a reversible chain, by the Lanczos
+// iteration: on the inverse of I - P if that can be factored, and else on P.
+class OrdinaryGap {
+ public:
+  OrdinaryGap(const SparseRows& chain, const ExtendedVector& stationary,
+              const SolverSettings& settings)
+      : chain_(chain), settings_(settings), centring_(stationary) {}
+
+  Gap find() const {
+    return eliminate_or_iterate(
+        chain_, centring_.others(), settings_,
+        [this](const Factors& factors) { return by_inverse(factors); },
+        [this](Sweeps sweeps) { return by_products(sweeps); });
+  }
+
+ private:
   Gap by_inverse(const Factors& factors) const {
-    // The operator is measured in this unit, so that no square overflows.
-    ExtendedRange unit;
-    for (const ExtendedRange entry : solve(factors, start()))
-      unit += entry * entry;
-    unit = unit.sqrt();
+    const ExtendedRange unit = centring_.unit(factors);
     const double most =
         std::clamp(settings_.max_iteration_work / (20.0 * chain_.n_cells()),
                    100.0, 1.0 * kMaxSteps);
     int steps = 0;
     const auto apply = [&](const Vector& x) {
       settings_.execution.report(++steps / (2 * most));
-      const ExtendedVector y = solve(factors, project(x));
-      Vector result = Vector::Zero(x.size());
-      for (std::size_t k = 0; k < y.size(); ++k) {
-        result[others_[k]] = (y[k] / unit).value();
-      }
-      return project(result);
+      return centring_.invert(factors, unit, x);
     };
-    const RitzValue ritz =
-        largest_eigenvalue(apply, start(), [&](const RitzValue& found) {
+    const RitzValue ritz = largest_eigenvalue(
+        apply, centring_.start(), [&](const RitzValue& found) {
           return found.residual <= kTolerance * found.value ||
                  found.steps >= most;
         });
@@ -105,11 +122,12 @@ class OrdinaryGap {
   Gap by_products(Sweeps sweeps) const {
     sweeps.most =
         std::min(sweeps.trial ? 2 * sweeps.most : sweeps.most, kMaxSteps);
+    const ExtendedVector& roots = centring_.roots();
     std::vector<double> scaled(chain_.values);
     for (int i = 0; i < chain_.n_states(); ++i) {
       for (int cell = chain_.begin(i); cell < chain_.end(i); ++cell) {
         scaled[cell] =
-            (scaled[cell] * roots_[i] / roots_[chain_.columns[cell]]).value();
+            (scaled[cell] * roots[i] / roots[chain_.columns[cell]]).value();
       }
     }
     int steps = 0;
@@ -121,12 +139,12 @@ class OrdinaryGap {
           result[i] += scaled[cell] * x[chain_.columns[cell]];
         }
       }
-      return project(result);
+      return centring_.project(result);
     };
     // Subtracting from one leaves a small gap with few digits.
     constexpr double kRounding = 1e-15;
     Gap gap;
-    largest_eigenvalue(apply, start(), [&](const RitzValue& found) {
+    largest_eigenvalue(apply, centring_.start(), [&](const RitzValue& found) {
       gap.value = std::max(1 - found.value, kRounding);
       const double spread = (found.residual + kRounding) / gap.value;
       gap.report = {SolverMethod::kIteration, spread <= kTolerance, found.steps,
@@ -138,9 +156,7 @@ class OrdinaryGap {
 
   const SparseRows& chain_;
   const SolverSettings& settings_;
-  ExtendedVector roots_;
-  Vector top_;
-  std::vector<int> others_;
+  Centring centring_;
 };
 
 // State 2i moves by `forward` to an odd state, and 2i + 1 by `backward` to an
@@ -162,6 +178,15 @@ SparseRows alternate(const SparseRows& forward, const SparseRows& backward) {
 
 // Are the moves into each state, as numbers, exactly those out of it?
 bool is_balanced(const SparseRows& chain) {
+  // One state settles most chains, without turning the moves round.
+  double excess = 0;
+  for (int i = 0; i < chain.n_states(); ++i) {
+    if (const int cell = chain.find(i, 0); cell >= 0) {
+      excess += chain.values[cell];
+    }
+  }
+  for (int cell = 0; cell < chain.end(0); ++cell) excess -= chain.values[cell];
+  if (std::abs(excess) > 1e-9) return false;
   SparseRows incoming = incoming_moves(chain);
   if (incoming.offsets != chain.offsets) return false;
   std::vector<double> outgoing = chain.values;
@@ -175,6 +200,13 @@ bool is_balanced(const SparseRows& chain) {
 }
 
 }  // namespace
+
+Vector start_vector(Eigen::Index n_states) {
+  Stream stream(1, 0);
+  Vector x(n_states);
+  for (Eigen::Index i = 0; i < n_states; ++i) x[i] = stream.uniform() - 0.5;
+  return x;
+}
 
 double least_holding(const SparseRows& chain) {
   double least = 1;
@@ -193,14 +225,38 @@ Stationary stationary_for_gaps(const SparseRows& chain,
 
 Matrix centred(const Matrix& chain, const ExtendedVector& stationary) {
   const ExtendedVector roots = square_roots(stationary);
+  Vector top(chain.rows());
+  for (Eigen::Index i = 0; i < top.size(); ++i) top[i] = roots[i].value();
+  const bool in_range = top.minCoeff() > 1e-100;
   Matrix result(chain.rows(), chain.cols());
   for (Eigen::Index i = 0; i < chain.rows(); ++i) {
+    if (in_range) {
+      result.row(i) = (top[i] * chain.row(i)).cwiseQuotient(top.transpose()) -
+                      top[i] * top.transpose();
+      continue;
+    }
     for (Eigen::Index j = 0; j < chain.cols(); ++j) {
-      result(i, j) = (chain(i, j) * roots[i] / roots[j]).value() -
-                     roots[i].value() * roots[j].value();
+      result(i, j) =
+          (chain(i, j) * roots[i] / roots[j]).value() - top[i] * top[j];
     }
   }
   return result;
+}
+
+std::optional<CentredInverse> centred_inverse(const SparseRows& chain,
+                                              const ExtendedVector& stationary,
+                                              const SolverSettings& settings) {
+  Centring centring(stationary);
+  std::shared_ptr<const Factors> factors =
+      factor_if_cheap(chain, centring.others(), settings);
+  if (!factors) return std::nullopt;
+  const ExtendedRange unit = centring.unit(*factors);
+  return CentredInverse{[centring = std::move(centring), factors, unit,
+                         execution = settings.execution](const Vector& x) {
+                          execution.report(0);
+                          return centring.invert(*factors, unit, x);
+                        },
+                        unit};
 }
 
 Gap singular_gap(const SparseRows& chain, const ExtendedVector& stationary,
@@ -217,21 +273,27 @@ Gap singular_gap(const SparseRows& chain, const ExtendedVector& stationary,
 
 Gap reversible_gap(const SparseRows& chain, const ExtendedVector& stationary,
                    bool dense, const SolverSettings& settings) {
-  if (chain.n_states() == 1) return {1, {}};
-  if (dense) {
-    const double gap =
-        1 - symmetric_radius(centred(rows_to_matrix(chain), stationary),
-                             settings.execution);
-    if (gap > 1e-3) return {gap, {}};
-  }
-  // No eigenvalue is nearer to -1 than twice the least holding chance, which
-  // often settles the negative end without doubling the states.
-  const double clearance = 2 * least_holding(chain);
-  if (clearance > 0) {
-    const Gap gap = OrdinaryGap(chain, stationary, settings).find();
-    if (gap.value <= std::min(clearance, 1.0)) return gap;
-  }
-  return singular_gap(chain, stationary, settings);
+  const double n = chain.n_states();
+  if (n == 1) return {1, {}};
+  const auto iterate = [&] {
+    // No eigenvalue is nearer to -1 than twice the least holding chance, which
+    // often settles the negative end without doubling the states.
+    const double clearance = 2 * least_holding(chain);
+    if (clearance > 0) {
+      const Gap gap = OrdinaryGap(chain, stationary, settings).find();
+      if (gap.value <= std::min(clearance, 1.0)) return gap;
+    }
+    return singular_gap(chain, stationary, settings);
+  };
+  std::optional<Gap> iterated;
+  // With so few moves a step of the iteration costs next to nothing.
+  if (!dense || (n > 200 && chain.n_cells() < 4 * n)) iterated = iterate();
+  if (iterated && (!dense || iterated->report.converged)) return *iterated;
+  const double gap =
+      1 - symmetric_radius(centred(rows_to_matrix(chain), stationary),
+                           settings.execution);
+  if (gap > 1e-3) return {gap, {}};
+  return iterated ? *iterated : iterate();
 }
 
 }  // namespace ergodic

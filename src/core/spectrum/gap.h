@@ -4,6 +4,9 @@
 // with 0 for 1.
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include "core/chain/sparse_rows.h"
 #include "core/solve/solver.h"
 #include "core/solve/stationary.h"
@@ -19,6 +22,10 @@ struct Gap {
   SolverReport report;
 };
 
+// The first vector of an iteration. It is fixed, and without a symmetry that
+// could hide an eigenvector.
+Vector start_vector(Eigen::Index n_states);
+
 // The least chance of staying put.
 double least_holding(const SparseRows& chain);
 
@@ -29,6 +36,18 @@ Stationary stationary_for_gaps(const SparseRows& chain,
 
 // The matrix A above, for a dense chain.
 Matrix centred(const Matrix& chain, const ExtendedVector& stationary);
+
+// The inverse of I - A, with 0 for its eigenvalue on q, divided by `unit`. It is
+// applied through an elimination without subtraction.
+struct CentredInverse {
+  std::function<Vector(const Vector&)> apply;
+  ExtendedRange unit;
+};
+
+// Nothing if the elimination would be costly.
+std::optional<CentredInverse> centred_inverse(const SparseRows& chain,
+                                              const ExtendedVector& stationary,
+                                              const SolverSettings& settings);
 
 // One minus the largest singular value of A. A chain that alternates between P
 // and its reversal is reversible, and its eigenvalues are those singular values

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/chain/routes.h"
-#include "core/random/stream.h"
+#include "core/spectrum/gap.h"
 
 namespace ergodic {
 
@@ -30,10 +30,7 @@ ComplexVector ScaledChain::project(ComplexVector x) const {
 }
 
 ComplexVector ScaledChain::start() const {
-  Stream stream(1, 0);
-  ComplexVector x(n_states());
-  for (int i = 0; i < n_states(); ++i) x[i] = stream.uniform() - 0.5;
-  return project(x);
+  return project(start_vector(n_states()).cast<Complex>());
 }
 
 GapFinding verify(const Arnoldi& right, const RitzPair& pair,

@@ -19,7 +19,7 @@ struct ScaledChain {
 
   // `x` without its part along the eigenvector of the eigenvalue 1.
   ComplexVector project(ComplexVector x) const;
-  // A fixed vector, without a symmetry that could hide an eigenvector.
+  // start_vector(), projected.
   ComplexVector start() const;
   int n_states() const { return matrix.n_states(); }
 

@@ -1,6 +1,7 @@
 #include "core/support/symmetric_eigen.h"
 
 #include <Eigen/Eigenvalues>
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -12,15 +13,32 @@ namespace {
 
 using Solver = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>;
 
+// The largest eigenvalue of a tridiagonal matrix, by bisection: x is above it
+// if x I minus the matrix has positive pivots.
+double top_eigenvalue(const std::vector<double>& diagonal,
+                      const std::vector<double>& links) {
+  const auto is_above = [&](double x) {
+    double pivot = x - diagonal[0];
+    for (std::size_t j = 1; j < diagonal.size() && pivot > 0; ++j) {
+      pivot = x - diagonal[j] - links[j - 1] * (links[j - 1] / pivot);
+    }
+    return pivot > 0;
+  };
+  double lower = *std::max_element(diagonal.begin(), diagonal.end());
+  double upper = lower + 2 * *std::max_element(links.begin(), links.end());
+  for (int halvings = 0; halvings < 100; ++halvings) {
+    const double middle = (lower + upper) / 2;
+    if (!(lower < middle && middle < upper)) break;
+    (is_above(middle) ? upper : lower) = middle;
+  }
+  return lower;
+}
+
 // The last of `links` leads out of the tridiagonal matrix.
 RitzValue top_ritz_value(const std::vector<double>& diagonal,
                          const std::vector<double>& links) {
   const int m = static_cast<int>(diagonal.size());
-  Solver solver;
-  solver.computeFromTridiagonal(Eigen::Map<const Vector>(diagonal.data(), m),
-                                Eigen::Map<const Vector>(links.data(), m - 1),
-                                Eigen::EigenvaluesOnly);
-  const double value = solver.eigenvalues().maxCoeff();
+  const double value = top_eigenvalue(diagonal, links);
   // The residual needs the last entry of the eigenvector. The recurrence runs
   // from there, the direction in which it grows and is stable.
   double entry = 1;

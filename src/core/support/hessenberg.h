@@ -1,0 +1,19 @@
+// Matrices that are zero below their first subdiagonal.
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include "core/support/dense.h"
+
+namespace ergodic {
+
+// The eigenvalues of `h`, by falling modulus, or none if Francis's (1961) QR
+// iteration does not converge. It takes about 4 n^3 multiply-adds.
+std::vector<std::complex<double>> hessenberg_eigenvalues(Matrix h);
+
+// The length of u with (z I - h) u = (1, 0, ..., 0), in n^2 multiply-adds. No
+// subdiagonal entry may be zero.
+double resolvent_length(const Matrix& h, std::complex<double> z);
+
+}  // namespace ergodic
