@@ -235,47 +235,72 @@ timed_paths <- function(paths, periods) {
   origin <- min(paths$first)
   n_times <- max(paths$first + paths$lengths) - origin
   before <- paths$first[moves$paths] + moves$offsets - origin
-  time <- rep.int(before, moves$sizes) + sequence(moves$sizes)
-  if (length(periods) == 1L) {
-    if (is_number(periods) && periods == 1) abort_one_group("period")
-    by_time <- length(paths$lengths) == 1L
-    span <- if (by_time) n_times else n_times - 1
-    most <- if (by_time) span %/% 2 else span
-    periods <- check_whole(periods, 2, max(min(most, length(time)), 2))
-    period_at <- function(time) as.integer(ceiling(time * periods / span))
-    names <- as_label(seq_len(periods))
+  split <- if (length(periods) == 1L) {
+    equal_periods(periods, n_times, length(paths$lengths) == 1L, moves$sizes)
   } else {
-    periods <- as_groups(periods, "periods")
-    if (!length(periods) %in% (n_times - 0:1)) {
-      abort(c(
-        "{.arg periods} must be a number, or a label for each time or each
-         step.",
-        x = "It has {count_of(length(periods), 'label')}, and the data span
-             {count_of(n_times, 'time')}."
-      ), "groups")
-    }
-    by_time <- length(periods) == n_times
-    period_at <- function(time) as.integer(periods)[time]
-    names <- levels(periods)
+    labelled_periods(periods, n_times)
   }
-  labels <- period_at(time)
-  crossing <- by_time & labels != period_at(time + by_time)
-  if (all(crossing)) {
+  labels <- split$of_steps(before, moves$sizes)
+  crossing <- if (anyNA(labels)) sum(is.na(labels)) else 0
+  if (crossing == length(labels)) {
     abort(c(
       "Every move runs from one period into another, so none is left.",
       i = "Give {.arg periods} one label fewer: a label for each step."
     ), "groups")
   }
-  if (any(crossing)) {
+  if (crossing > 0) {
     paths$notes <- c(paths$notes, paste(
-      "Left out:", count_of(sum(crossing), "move"), "between two periods."
+      "Left out:", count_of(crossing, "move"), "between two periods."
     ))
   }
-  labels[crossing] <- NA
   c(
-    labelled_moves(paths, moves, labels, names, "period"),
+    labelled_moves(paths, moves, labels, split$names, "period"),
     list(doubts = screened$doubts)
   )
+}
+
+# A division of `n_times` (number) into a number of `periods`: their `names`,
+# and a function that gives the period `of_steps` in runs of `sizes` moves that
+# have some steps `before` them. If `by_time` (logical), the times are divided,
+# and a step from one period into another has NA.
+equal_periods <- function(periods, n_times, by_time, sizes) {
+  if (is_number(periods) && periods == 1) abort_one_group("period")
+  span <- if (by_time) n_times else n_times - 1
+  most <- if (by_time) span %/% 2 else span
+  periods <- check_whole(periods, 2, max(min(most, sum(sizes)), 2))
+  names <- as_label(seq_len(periods))
+  if (by_time) {
+    ends <- floor(seq_len(periods) * as.double(span) / periods)
+    labels <- rep.int(seq_len(periods), diff(c(0, ends)))
+    labels[ends] <- NA
+    return(listed_periods(names, labels))
+  }
+  list(names = names, of_steps = function(before, sizes) {
+    step <- rep.int(before, sizes) + sequence(sizes)
+    as.integer(ceiling(step * periods / span))
+  })
+}
+
+# The same for the user's vector of `periods`.
+labelled_periods <- function(periods, n_times) {
+  periods <- as_groups(periods, "periods")
+  if (!length(periods) %in% (n_times - 0:1)) {
+    abort(c(
+      "{.arg periods} must be a number, or a label for each time or each step.",
+      x = "It has {count_of(length(periods), 'label')}, and the data span
+           {count_of(n_times, 'time')}."
+    ), "groups")
+  }
+  labels <- as.integer(periods)
+  if (length(labels) == n_times) labels[which(diff(labels) != 0L)] <- NA
+  listed_periods(levels(periods), labels)
+}
+
+# The same from the `labels` (integer) of all steps.
+listed_periods <- function(names, labels) {
+  list(names = names, of_steps = function(before, sizes) {
+    labels[sequence(sizes, before + 1)]
+  })
 }
 
 # The moves of `paths` (trajectories): the distinct ones as `from` and `to`, and
@@ -292,7 +317,7 @@ path_moves <- function(paths) {
 labelled_moves <- function(paths, moves, labels, groups, compared) {
   used <- tabulate(labels, length(groups)) > 0L
   if (sum(used) < 2L) abort_one_group(compared)
-  labels <- cumsum(used)[labels]
+  if (!all(used)) labels <- cumsum(used)[labels]
   size <- check_group_cells(sum(used), length(moves$from), length(labels))
   list(
     states = paths$states, groups = groups[used], compared = compared,

@@ -20,12 +20,14 @@ constexpr double kMostPlaces = std::numeric_limits<int>::max();
 // As as_indices(), where NA gives -1.
 inline std::vector<int> as_optional_indices(
     const Rcpp::IntegerVector& positions, int size) {
-  std::vector<int> indices(positions.size());
+  std::vector<int> indices(positions.begin(), positions.end());
   const int missing = NA_INTEGER;
-  std::transform(positions.begin(), positions.end(), indices.begin(),
-                 [&](int position) {
-                   return position == missing ? -1 : as_index(position, size);
-                 });
+  bool in_range = true;
+  for (int& index : indices) {
+    in_range &= index == missing || (index >= 1 && index <= size);
+    index = index == missing ? -1 : index - 1;
+  }
+  require(in_range, "A state is out of range.");
   return indices;
 }
 

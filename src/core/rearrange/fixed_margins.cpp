@@ -13,29 +13,65 @@ namespace {
 // A set is either dealt one move at a time, or split by a hypergeometric draw
 // for each cell. One such draw costs as much as dealing this many moves.
 constexpr std::int64_t kCellCost = 60;
+constexpr std::int64_t kQuickCellCost = 40;
 // Dealing takes memory for each move, so larger sets are always split.
 constexpr std::int64_t kMostDealt = 1 << 24;
 
+// The margins, with what every replicate would work out again.
+struct Sets : FixedMargins {
+  explicit Sets(FixedMargins margins) : FixedMargins(std::move(margins)) {
+    for (std::size_t s = 0; s + 1 < rows.offsets.size(); ++s) {
+      const int first = columns.offsets[s];
+      const int last = columns.offsets[s + 1];
+      const std::int64_t sum =
+          std::accumulate(columns.totals.begin() + first,
+                          columns.totals.begin() + last, std::int64_t{0});
+      const std::int64_t free_cells =
+          std::int64_t{last - first - 1} *
+          (rows.offsets[s + 1] - rows.offsets[s] - 1);
+      sums.push_back(sum);
+      dealt.push_back(
+          sum <= std::min((quick ? kQuickCellCost : kCellCost) * free_cells,
+                          kMostDealt));
+      if (quick && dealt.back()) list_columns(s, decks);
+    }
+  }
+
+  // Appends the column of each move of set `s`.
+  void list_columns(std::size_t s, std::vector<int>& list) const {
+    for (int j = columns.offsets[s]; j < columns.offsets[s + 1]; ++j) {
+      list.insert(list.end(), columns.totals[j], columns.places[j]);
+    }
+  }
+
+  std::vector<std::int64_t> sums;
+  std::vector<bool> dealt;
+  // If `quick`, list_columns() of each set that is dealt.
+  std::vector<int> decks;
+};
+
 class MarginDraw {
  public:
-  explicit MarginDraw(std::shared_ptr<const FixedMargins> margins)
-      : margins_(std::move(margins)),
-        rows_(margins_->rows),
-        columns_(margins_->columns) {}
+  explicit MarginDraw(std::shared_ptr<const Sets> sets)
+      : sets_(std::move(sets)), rows_(sets_->rows), columns_(sets_->columns) {}
 
   void operator()(Stream& stream, TableCounts& counts, const Worker& worker) {
-    counts = margins_->fixed;
-    for (std::size_t s = 0; s + 1 < rows_.offsets.size(); ++s) {
-      const auto first = columns_.totals.begin() + columns_.offsets[s];
-      const auto last = columns_.totals.begin() + columns_.offsets[s + 1];
-      const std::int64_t sum = std::accumulate(first, last, std::int64_t{0});
-      const std::int64_t free_cells =
-          (last - first - 1) * (rows_.offsets[s + 1] - rows_.offsets[s] - 1);
-      if (sum <= std::min(kCellCost * free_cells, kMostDealt)) {
-        deal(s, stream, counts);
-      } else {
-        left_.assign(first, last);
+    counts = sets_->fixed;
+    auto deck = sets_->decks.begin();
+    for (std::size_t s = 0; s < sets_->sums.size(); ++s) {
+      const std::int64_t sum = sets_->sums[s];
+      if (!sets_->dealt[s]) {
+        left_.assign(columns_.totals.begin() + columns_.offsets[s],
+                     columns_.totals.begin() + columns_.offsets[s + 1]);
         split(s, sum, stream, counts);
+      } else if (sets_->quick) {
+        undealt_.assign(deck, deck + sum);
+        deck += sum;
+        deal_quickly(s, stream, counts);
+      } else {
+        undealt_.clear();
+        sets_->list_columns(s, undealt_);
+        deal(s, stream, counts);
       }
       if (s % 1024 == 1023) worker.checkpoint();
     }
@@ -43,23 +79,41 @@ class MarginDraw {
 
  private:
   void deal(std::size_t s, Stream& stream, TableCounts& counts) {
-    undealt_.clear();
-    for (int j = columns_.offsets[s]; j < columns_.offsets[s + 1]; ++j) {
-      undealt_.insert(undealt_.end(), columns_.totals[j], columns_.places[j]);
-    }
+    // The compiler must take a count to overlap any stream but a local one.
+    Stream own = stream;
     int left = static_cast<int>(undealt_.size());
     for (int i = rows_.offsets[s]; i < rows_.offsets[s + 1]; ++i) {
       std::int64_t* const row = counts.data() + rows_.places[i];
       for (std::int64_t n = rows_.totals[i]; n > 0; --n) {
-        int& column = undealt_[draw_index(stream, left)];
+        int& column = undealt_[draw_index(own, left)];
         ++row[column];
         column = undealt_[--left];
       }
+    }
+    stream = own;
+  }
+
+  // One loop over all the moves has no short inner loops, whose ends are hard
+  // to predict.
+  void deal_quickly(std::size_t s, Stream& stream, TableCounts& counts) {
+    const int size = static_cast<int>(undealt_.size());
+    shuffle_quickly(stream, undealt_.data(), size);
+    starts_.assign(size, 0);
+    for (int i = rows_.offsets[s], at = 0, last = 0; at < size; ++i) {
+      starts_[at] = rows_.places[i] - std::exchange(last, rows_.places[i]);
+      at += static_cast<int>(rows_.totals[i]);
+    }
+    std::int64_t* row = counts.data();
+    for (int at = 0; at < size; ++at) {
+      row += starts_[at];
+      ++row[undealt_[at]];
     }
   }
 
   void split(std::size_t s, std::int64_t sum, Stream& stream,
              TableCounts& counts) {
+    const auto draw =
+        sets_->quick ? draw_hypergeometric_quickly : draw_hypergeometric;
     const int* const places = columns_.places.data() + columns_.offsets[s];
     for (int i = rows_.offsets[s]; i < rows_.offsets[s + 1]; ++i) {
       std::int64_t wanted = rows_.totals[i];
@@ -67,8 +121,7 @@ class MarginDraw {
       sum -= wanted;
       for (std::size_t j = 0; wanted > 0; ++j) {
         later -= left_[j];
-        const std::int64_t n =
-            draw_hypergeometric(stream, left_[j], later, wanted);
+        const std::int64_t n = draw(stream, left_[j], later, wanted);
         counts[rows_.places[i] + places[j]] += n;
         left_[j] -= n;
         wanted -= n;
@@ -76,11 +129,13 @@ class MarginDraw {
     }
   }
 
-  std::shared_ptr<const FixedMargins> margins_;
+  std::shared_ptr<const Sets> sets_;
   const Margin& rows_;
   const Margin& columns_;
   // The column of each move that is still to be dealt.
   std::vector<int> undealt_;
+  // Where a row begins among them, how far its place is from the last row's.
+  std::vector<int> starts_;
   // What is left of each column's total while a set is split.
   std::vector<std::int64_t> left_;
 };
@@ -88,7 +143,7 @@ class MarginDraw {
 }  // namespace
 
 TableDraw margin_draw(FixedMargins margins) {
-  return MarginDraw(std::make_shared<const FixedMargins>(std::move(margins)));
+  return MarginDraw(std::make_shared<const Sets>(std::move(margins)));
 }
 
 }  // namespace ergodic

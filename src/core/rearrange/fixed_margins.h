@@ -36,6 +36,9 @@ struct FixedMargins {
   Margin columns;
   // Counts that take no part, and are in every replicate.
   TableCounts fixed;
+  // Use the quicker draws. Small data do without, as they gain little and so
+  // keep the replicates that a seed has always given.
+  bool quick = false;
 };
 
 // Pairs the rows of each set with its columns uniformly. A set costs the lesser

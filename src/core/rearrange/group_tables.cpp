@@ -39,12 +39,11 @@ GroupedRuns::GroupedRuns(Runs coded, std::vector<int> groups, int n_groups)
 std::vector<Segment> GroupedRuns::segments() const {
   std::vector<Segment> segments;
   for (int run = 0; run < runs.n_runs(); ++run) {
-    for (int at = runs.offsets[run]; at < runs.offsets[run + 1]; ++at) {
-      if (group(at) < 0) continue;
-      if (at == runs.offsets[run] || group(at) != group(at - 1)) {
-        segments.push_back({at, 0, group(at)});
-      }
-      ++segments.back().size;
+    const int end = runs.offsets[run + 1];
+    for (int begin = runs.offsets[run], at = begin; at < end; begin = at) {
+      const int own = group(begin);
+      while (at < end && group(at) == own) ++at;
+      if (own >= 0) segments.push_back({begin, at - begin, own});
     }
   }
   return segments;

@@ -30,18 +30,23 @@ constexpr int kManyAbsorbed = 10;
 constexpr double kMostLoss = 0.04;
 constexpr double kMostLossOfMany = 0.3;
 constexpr double kManyMoves = 1e5;
+// Past this many, runs that are short are cut too, more finely than is best.
+constexpr double kVeryManyMoves = 2e5;
 
 // The moves to another state.
 double count_changes(const Runs& runs) {
-  return static_cast<double>(std::count_if(
-      runs.edges.begin(), runs.edges.end(),
-      [&](int edge) { return runs.from[edge] != runs.to[edge]; }));
+  int changes = 0;
+  for (const int edge : runs.edges) {
+    changes += runs.from[edge] != runs.to[edge] ? 1 : 0;
+  }
+  return changes;
 }
 
 // The length of the segments of kPermuteSegments, or 0 if it would lose too
 // much. The states at the cuts stay as they are, and each pair of ends hides
 // one segment's worth of evidence: the length balances these two losses.
-int cutting_width(const GroupedRuns& data) {
+// `uncut` is data.segments().
+int cutting_width(const GroupedRuns& data, const std::vector<Segment>& uncut) {
   const double moves = data.runs.size();
   const double pairs = std::pow(data.counts.n_states_left(), 2);
   const double holding = moves / std::max(count_changes(data.runs), 1.0);
@@ -51,25 +56,29 @@ int cutting_width(const GroupedRuns& data) {
 
   // The remainders of runs have odd lengths and hardly move, so every group
   // needs a run of ten widths, and the mean run four.
-  const std::vector<Segment> uncut = data.segments();
   std::vector<int> longest(data.counts.n_groups);
   double counted = 0;
   for (const Segment& segment : uncut) {
     longest[segment.group] = std::max(longest[segment.group], segment.size);
     counted += segment.size;
   }
-  const bool fits =
-      *std::min_element(longest.begin(), longest.end()) >= 10 * width &&
-      counted / static_cast<double>(uncut.size()) >= 4 * width;
-  return fits ? static_cast<int>(width) : 0;
+  const double widest = std::floor(
+      std::min(*std::min_element(longest.begin(), longest.end()) / 10.0,
+               counted / static_cast<double>(uncut.size()) / 4));
+  if (width <= widest) return static_cast<int>(width);
+  const bool narrower =
+      moves > kVeryManyMoves && widest >= 1 &&
+      holding / widest + widest * pairs / moves <= kMostLossOfMany;
+  return narrower ? static_cast<int>(widest) : 0;
 }
 
 TableDraw segment_permutation_draw(const GroupedRuns& data) {
   const Runs& runs = data.runs;
-  const int width = cutting_width(data);
+  const std::vector<Segment> whole = data.segments();
+  const int width = cutting_width(data, whole);
   if (width == 0) throw std::invalid_argument("The runs are too short to cut.");
   std::vector<Segment> segments;
-  for (const Segment& uncut : data.segments()) {
+  for (const Segment& uncut : whole) {
     for (int left = uncut.size; left > 0; left -= width) {
       segments.push_back({uncut.begin + uncut.size - left,
                           std::min(left, width), uncut.group});
@@ -117,7 +126,7 @@ HomogeneityPlan pooled_plan(const GroupedRuns& data, bool periods) {
     return plan_for_counts(data.counts,
                            static_cast<double>(data.segments().size()));
   }
-  if (cutting_width(data) > 0) {
+  if (cutting_width(data, data.segments()) > 0) {
     return {{Rearrangement::kPermuteSegments}, true, true, {}};
   }
   const bool one_run = periods && runs.n_runs() == 1;

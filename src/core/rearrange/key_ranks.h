@@ -19,4 +19,7 @@ struct KeyRanks {
 // their number, and a sort otherwise.
 KeyRanks rank_keys(const std::vector<std::int64_t>& keys);
 
+// The same in place, for keys from 0 to under `limit`.
+KeyRanks rank_small_keys(std::vector<int> keys, std::size_t limit);
+
 }  // namespace ergodic

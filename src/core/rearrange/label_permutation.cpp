@@ -1,9 +1,12 @@
 #include "core/rearrange/label_permutation.h"
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 #include <numeric>
+#include <optional>
 
+#include "core/rearrange/count_rows.h"
 #include "core/rearrange/without_replacement.h"
 
 namespace ergodic {
@@ -19,15 +22,13 @@ struct SegmentCounts {
   std::vector<int> block_offsets{0};
   // By segment.
   std::vector<int> groups;
-  // Segment i owns the entries from offsets[i] up to offsets[i + 1].
-  std::vector<int> offsets{0};
-  // By entry: an edge, and how often the segment takes it.
-  std::vector<int> edges;
-  std::vector<int> counts;
+  // The segments in the groups before each, and then in all.
+  std::vector<int> group_offsets{0};
   // By edge, over all segments.
   std::vector<std::int64_t> pooled;
-  // The group with the most entries, whose counts are found by subtraction.
+  // The group with the most segments, whose counts are found by subtraction.
   int largest;
+  std::optional<CountRows> rows;
 };
 
 SegmentCounts::SegmentCounts(const Runs& runs,
@@ -38,29 +39,25 @@ SegmentCounts::SegmentCounts(const Runs& runs,
   std::iota(sorted.begin(), sorted.end(), 0);
   std::stable_sort(sorted.begin(), sorted.end(),
                    [&](int a, int b) { return blocks[a] < blocks[b]; });
-  std::vector<int> entry_of_edge(runs.n_edges(), -1);
-  std::vector<std::int64_t> entries(n_groups);
+  std::vector<Items> items;
+  std::vector<int> sizes(n_groups);
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     const Segment& segment = segments[sorted[i]];
+    items.push_back({runs.edges.data() + segment.begin, segment.size});
     for (int at = segment.begin; at < segment.begin + segment.size; ++at) {
-      const int edge = runs.edges[at];
-      if (entry_of_edge[edge] < offsets.back()) {
-        entry_of_edge[edge] = static_cast<int>(edges.size());
-        edges.push_back(edge);
-        counts.push_back(0);
-        ++entries[segment.group];
-      }
-      ++counts[entry_of_edge[edge]];
-      ++pooled[edge];
+      ++pooled[runs.edges[at]];
     }
     groups.push_back(segment.group);
-    offsets.push_back(static_cast<int>(edges.size()));
+    ++sizes[segment.group];
     if (i + 1 == sorted.size() || blocks[sorted[i + 1]] != blocks[sorted[i]]) {
       block_offsets.push_back(static_cast<int>(i) + 1);
     }
   }
-  largest = static_cast<int>(std::max_element(entries.begin(), entries.end()) -
-                             entries.begin());
+  largest = static_cast<int>(std::max_element(sizes.begin(), sizes.end()) -
+                             sizes.begin());
+  std::partial_sum(sizes.begin(), sizes.end(),
+                   std::back_inserter(group_offsets));
+  rows.emplace(items, runs.n_edges());
 }
 
 class LabelPermutation {
@@ -78,19 +75,16 @@ class LabelPermutation {
       const int size = segments.block_offsets[b + 1] - begin;
       shuffle_front(stream, groups_.data() + begin, size, size - 1);
     }
-    // Listing them first spares the main loop a branch it cannot predict.
-    counted_.resize(groups_.size() + 1);
-    std::size_t n_counted = 0;
-    for (std::size_t i = 0; i < groups_.size(); ++i) {
-      counted_[n_counted] = static_cast<int>(i);
-      n_counted += groups_[i] != largest ? 1 : 0;
-    }
-    for (std::size_t k = 0; k < n_counted; ++k) {
-      const int i = counted_[k];
-      std::int64_t* const row = counts.data() + groups_[i];
-      for (int at = segments.offsets[i]; at < segments.offsets[i + 1]; ++at) {
-        row[segments.edges[at] * n_groups] += segments.counts[at];
-      }
+    // Each group keeps its size, so its members have the same places each time.
+    next_ = segments.group_offsets;
+    members_.resize(groups_.size() + 1);
+    list_members();
+    for (std::size_t group = 0; group < n_groups; ++group) {
+      if (static_cast<int>(group) == largest) continue;
+      const int begin = segments.group_offsets[group];
+      segments.rows->add(
+          {members_.data() + begin, segments.group_offsets[group + 1] - begin},
+          counts.data() + group, n_groups);
     }
     for (std::size_t edge = 0; edge < segments.pooled.size(); ++edge) {
       std::int64_t* const column = counts.data() + edge * n_groups;
@@ -101,10 +95,26 @@ class LabelPermutation {
   }
 
  private:
+  void list_members() {
+    const int size = static_cast<int>(groups_.size());
+    if (segments_->n_groups > 2) {
+      for (int i = 0; i < size; ++i) members_[next_[groups_[i]]++] = i;
+      return;
+    }
+    // With two groups, each step of that loop would wait for the one before.
+    const int other = 1 - segments_->largest;
+    int* const list = members_.data() + next_[other];
+    for (int i = 0, listed = 0; i < size; ++i) {
+      list[listed] = i;
+      listed += groups_[i] == other ? 1 : 0;
+    }
+  }
+
   std::shared_ptr<const SegmentCounts> segments_;
   std::vector<int> groups_;
-  // The segments outside the largest group.
-  std::vector<int> counted_;
+  // The segments of one group after those of another, and a spare place.
+  std::vector<int> members_;
+  std::vector<int> next_;
 };
 
 }  // namespace

@@ -17,8 +17,8 @@ struct Segment {
 
 // Permutes the groups of `segments` uniformly within each block. `blocks` has a
 // number from 0 for each segment. The cell of an edge in a group is
-// edge * n_groups + group. A replicate passes over the distinct edges of each
-// segment outside the largest group.
+// edge * n_groups + group. A replicate adds up the counts of the segments
+// outside the largest group.
 TableDraw permutation_draw(const Runs& runs,
                            const std::vector<Segment>& segments,
                            const std::vector<int>& blocks, int n_groups);

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/rearrange/fixed_margins.h"
-#include "core/rearrange/key_ranks.h"
 #include "core/rearrange/path_shuffle.h"
 
 namespace ergodic {
@@ -20,6 +19,8 @@ constexpr double kAmpleVisits = 50;
 constexpr double kMostHeld = 0.01;
 constexpr double kMostHeldOfMany = 0.2;
 constexpr int kManyMoves = 50000;
+// Past this many moves, counts are drawn in the quicker way.
+constexpr int kQuickMoves = 200000;
 
 // A class for each run, within which runs may trade their futures. One that was
 // absorbed, or whose path resumes after a gap, has its last state in the
@@ -36,17 +37,70 @@ std::vector<int> trading_classes(const Runs& runs, int order) {
   return classes;
 }
 
-// Gives each of `classes` as many slots as its longest run has moves. Class c
-// owns the slots from result[c] up to result[c + 1].
-std::vector<int> class_slots(const Runs& runs,
-                             const std::vector<int>& classes) {
-  std::vector<int> slots(2 + *std::max_element(classes.begin(), classes.end()));
+// The moves of the longest run of each of `classes`, in all.
+double count_slots(const Runs& runs, const std::vector<int>& classes) {
+  std::vector<int> longest(1 + runs.n_nodes);
   for (int run = 0; run < runs.n_runs(); ++run) {
-    int& longest = slots[classes[run] + 1];
-    longest = std::max(longest, runs.n_moves(run));
+    longest[classes[run]] = std::max(longest[classes[run]], runs.n_moves(run));
   }
-  std::partial_sum(slots.begin(), slots.end(), slots.begin());
-  return slots;
+  return std::accumulate(longest.begin(), longest.end(), 0.0);
+}
+
+// Gathers some moves by their edges, and makes them one side of a set for each
+// node.
+class EdgeTally {
+ public:
+  // `nodes` and `places` are by edge, and must outlive the tally.
+  EdgeTally(const std::vector<int>& nodes, const std::vector<int>& places)
+      : nodes_(nodes), places_(places), totals_(nodes.size()) {}
+
+  void add(int edge) {
+    if (totals_[edge]++ == 0) used_.push_back(edge);
+  }
+
+  void move_to(Margin& margin) {
+    std::sort(used_.begin(), used_.end(), [this](int a, int b) {
+      return std::pair(nodes_[a], a) < std::pair(nodes_[b], b);
+    });
+    for (std::size_t i = 0; i < used_.size(); ++i) {
+      const int edge = used_[i];
+      if (i > 0 && nodes_[edge] != nodes_[used_[i - 1]]) margin.close_set();
+      margin.add(places_[edge], std::exchange(totals_[edge], 0));
+    }
+    margin.close_set();
+    used_.clear();
+  }
+
+ private:
+  const std::vector<int>& nodes_;
+  const std::vector<int>& places_;
+  std::vector<int> totals_;
+  std::vector<int> used_;
+};
+
+// Calls add(at) for the moves that have as many to go in runs of one class, and
+// then close(), for each such number and class. First moves are left out.
+template <typename Add, typename Close>
+void each_slot(const Runs& runs, const std::vector<int>& classes,
+               const Add& add, const Close& close) {
+  std::vector<int> sorted(runs.n_runs());
+  std::iota(sorted.begin(), sorted.end(), 0);
+  std::stable_sort(sorted.begin(), sorted.end(), [&](int a, int b) {
+    return std::pair(classes[a], runs.n_moves(b)) <
+           std::pair(classes[b], runs.n_moves(a));
+  });
+  for (auto first = sorted.begin(); first != sorted.end();) {
+    const auto last = std::find_if(first, sorted.end(), [&](int run) {
+      return classes[run] != classes[*first];
+    });
+    for (int to_go = 1; to_go < runs.n_moves(*first); ++to_go) {
+      for (auto run = first; run != last && to_go < runs.n_moves(*run); ++run) {
+        add(runs.offsets[*run + 1] - to_go);
+      }
+      close();
+    }
+    first = last;
+  }
 }
 
 // Deals the successors of each history anew.
@@ -57,50 +111,33 @@ std::vector<int> class_slots(const Runs& runs,
 // `pooled`, it deals among the runs of a class that have as many moves to go.
 FixedMargins successor_margins(const Runs& runs, int order,
                                const HistoryTables& tables, bool pooled) {
-  const std::vector<int> classes = trading_classes(runs, order);
-  const std::vector<int> slots = class_slots(runs, classes);
-  FixedMargins margins{{}, {}, TableCounts(tables.n_cells)};
-  std::vector<int> dealt;
-  std::vector<std::int64_t> keys;
-  dealt.reserve(runs.size());
-  keys.reserve(runs.size());
+  FixedMargins margins{
+      {}, {}, TableCounts(tables.n_cells), runs.size() > kQuickMoves};
+  EdgeTally entering(runs.to, tables.layout.rows);
+  EdgeTally leaving(runs.from, tables.layout.columns);
+  const auto add = [&](int at) {
+    entering.add(runs.edges[at - 1]);
+    leaving.add(runs.edges[at]);
+  };
+  const auto close = [&] {
+    entering.move_to(margins.rows);
+    leaving.move_to(margins.columns);
+  };
+  if (pooled) {
+    each_slot(runs, trading_classes(runs, order), add, close);
+    return margins;
+  }
   std::vector<int> last_run_of_word(runs.n_edges(), -1);
   for (int run = 0; run < runs.n_runs(); ++run) {
-    const int last = runs.offsets[run + 1] - 1;
-    for (int at = last; at > runs.offsets[run]; --at) {
-      if (!pooled &&
-          std::exchange(last_run_of_word[runs.edges[at - 1]], run) != run) {
+    for (int at = runs.offsets[run + 1] - 1; at > runs.offsets[run]; --at) {
+      if (std::exchange(last_run_of_word[runs.edges[at - 1]], run) == run) {
+        add(at);
+      } else {
         ++margins.fixed[tables.cell(runs, at)];
-        continue;
       }
-      const std::int64_t among = pooled ? slots[classes[run]] + last - at : run;
-      keys.push_back(among * runs.n_nodes + runs.from[runs.edges[at]]);
-      dealt.push_back(at);
     }
+    close();
   }
-  const std::vector<int> sets = rank_keys(keys).ranks;
-  const auto margin = [&](const std::vector<int>& place_of_edge, int back) {
-    for (std::size_t i = 0; i < dealt.size(); ++i) {
-      keys[i] = std::int64_t{sets[i]} * tables.n_cells +
-                place_of_edge[runs.edges[dealt[i] - back]];
-    }
-    const KeyRanks entries = rank_keys(keys);
-    std::vector<std::int64_t> totals(entries.n_distinct());
-    for (const int entry : entries.ranks) ++totals[entry];
-    Margin result;
-    for (int i = 0; i < entries.n_distinct(); ++i) {
-      if (i > 0 && entries.distinct[i] / tables.n_cells !=
-                       entries.distinct[i - 1] / tables.n_cells) {
-        result.close_set();
-      }
-      result.add(static_cast<int>(entries.distinct[i] % tables.n_cells),
-                 totals[i]);
-    }
-    result.close_set();
-    return result;
-  };
-  margins.rows = margin(tables.layout.rows, 1);
-  margins.columns = margin(tables.layout.columns, 0);
   return margins;
 }
 
@@ -114,7 +151,7 @@ OrderPlan plan_order_test(const Runs& runs, int order,
       n_runs > 1 && pool.value_or(moves < kAmpleVisits * n_runs * runs.n_nodes);
   // Drawing counts leaves about these shares of the moves in place.
   const double held_within = n_runs * runs.n_edges() / moves;
-  const double n_slots = class_slots(runs, trading_classes(runs, order)).back();
+  const double n_slots = count_slots(runs, trading_classes(runs, order));
   const double held =
       pooled ? std::min(held_within, n_slots * runs.n_nodes / moves)
              : held_within;

@@ -1,6 +1,7 @@
 #include "core/rearrange/runs.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -10,10 +11,12 @@ namespace ergodic {
 namespace {
 
 // Fills the offsets and sources of `runs`, and gives the word of each move.
-std::vector<std::int64_t> split_paths(const CodedPaths& paths, int order,
-                                      int least_moves, Runs& runs) {
-  std::vector<std::int64_t> words;
-  words.reserve(paths.codes.size());
+template <typename Word>
+std::vector<Word> split_paths(const CodedPaths& paths, int order,
+                              int least_moves, Runs& runs) {
+  std::vector<Word> words(paths.codes.size());
+  Word* out = words.data();
+  const Word base = paths.n_states;
   const auto is_seen = [](int code) { return code >= 0; };
   const int* first = paths.codes.data();
   for (std::size_t path = 0; path < paths.lengths.size(); ++path) {
@@ -21,15 +24,15 @@ std::vector<std::int64_t> split_paths(const CodedPaths& paths, int order,
     for (const int* begin = std::find_if(first, last, is_seen); begin < last;) {
       const int* const end = std::find_if_not(begin, last, is_seen);
       const int* const next = std::find_if(end, last, is_seen);
-      if (end - begin - order >= least_moves) {
-        for (const int* word = begin; word + order < end; ++word) {
-          std::int64_t digits = 0;
-          for (int i = 0; i <= order; ++i) {
-            digits = digits * paths.n_states + word[i];
+      if (const std::ptrdiff_t size = end - begin - order;
+          size >= least_moves) {
+        for (int i = 0; i <= order; ++i) {
+          for (std::ptrdiff_t at = 0; at < size; ++at) {
+            out[at] = out[at] * base + begin[at + i];
           }
-          words.push_back(digits);
         }
-        runs.offsets.push_back(static_cast<int>(words.size()));
+        out += size;
+        runs.offsets.push_back(static_cast<int>(out - words.data()));
         runs.sources.push_back({static_cast<int>(path),
                                 static_cast<int>(begin - first), next < last});
       }
@@ -37,6 +40,7 @@ std::vector<std::int64_t> split_paths(const CodedPaths& paths, int order,
     }
     first = last;
   }
+  words.resize(runs.size());
   return words;
 }
 
@@ -52,7 +56,13 @@ int Runs::n_paths() const {
 
 Runs code_runs(const CodedPaths& paths, int order, int least_moves) {
   Runs runs;
-  KeyRanks words = rank_keys(split_paths(paths, order, least_moves, runs));
+  const double n_words = std::pow(paths.n_states, order + 1);
+  KeyRanks words =
+      n_words < static_cast<double>(paths.codes.size())
+          ? rank_small_keys(split_paths<int>(paths, order, least_moves, runs),
+                            static_cast<std::size_t>(n_words))
+          : rank_keys(
+                split_paths<std::int64_t>(paths, order, least_moves, runs));
   runs.edges = std::move(words.ranks);
   runs.words = std::move(words.distinct);
 

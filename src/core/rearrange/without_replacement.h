@@ -24,14 +24,25 @@ inline int draw_index(Stream& stream, int n) {
 // Puts a uniform sample of `chosen` of the `size` values first, in uniform
 // order.
 inline void shuffle_front(Stream& stream, int* values, int size, int chosen) {
+  // A copy can stay in registers.
+  Stream own = stream;
   for (int i = 0; i < chosen; ++i) {
-    std::swap(values[i], values[i + draw_index(stream, size - i)]);
+    std::swap(values[i], values[i + draw_index(own, size - i)]);
   }
+  stream = own;
 }
+
+// A uniform order, from a quarter of the random numbers if `size` is small.
+void shuffle_quickly(Stream& stream, int* values, int size);
 
 // The good balls among `n` drawn from `good` and `bad` ones, in O(log log n)
 // binomial draws.
 std::int64_t draw_hypergeometric(Stream& stream, std::int64_t good,
                                  std::int64_t bad, std::int64_t n);
+
+// The same distribution, several times faster, from other random numbers. It is
+// Stadlober's (1990) ratio of uniforms, in constant expected time.
+std::int64_t draw_hypergeometric_quickly(Stream& stream, std::int64_t good,
+                                         std::int64_t bad, std::int64_t n);
 
 }  // namespace ergodic

@@ -143,7 +143,8 @@ std::optional<Vector> shortcut_committor(const DenseChain& chain,
   for (const int state : states_where(avoid, true)) either[state] = true;
   const States exits = states_where(either, true);
   Vector wanted(exits.size());
-  for (Index k = 0; k < wanted.size(); ++k) wanted[k] = target[exits[k]] ? 1 : 0;
+  for (Index k = 0; k < wanted.size(); ++k)
+    wanted[k] = target[exits[k]] ? 1 : 0;
   const std::optional<Matrix> ends = eliminate<Matrix>(
       chain, either, settings, [&](const Gth& gth, const Matrix& entering) {
         Matrix both(entering.rows(), 2);

@@ -2,10 +2,10 @@
 // for those steps. That takes a dozen passes over the matrix, where an
 // elimination takes the time of a hundred.
 //
-// Nothing is subtracted, and the iteration bounds its own error, so entries have
-// the small relative error that elimination would give. Each function gives up
-// after a few passes if the chain mixes too slowly for that. The diagonal is not
-// read, so holding does not slow it.
+// Nothing is subtracted, and the iteration bounds its own error, so entries
+// have the small relative error that elimination would give. Each function
+// gives up after a few passes if the chain mixes too slowly for that. The
+// diagonal is not read, so holding does not slow it.
 #pragma once
 
 #include <optional>

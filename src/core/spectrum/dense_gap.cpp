@@ -111,8 +111,9 @@ class RadiusSearch {
       const Radius radius = judge(arnoldi);
       // Two squares cost as much as n / 3 steps, and halve the steps needed.
       const int patience = most_steps(power_.rows()) / (exponent() > 1 ? 3 : 8);
-      const bool pays = squaring && steps >= patience &&
-                        (radius.log > -kSmallGap || !is_patch(arnoldi.values()));
+      const bool pays =
+          squaring && steps >= patience &&
+          (radius.log > -kSmallGap || !is_patch(arnoldi.values()));
       if (radius.outcome != Outcome::kCrowded) return radius;
       if (pays || arnoldi.is_finished()) {
         return {radius.log > -kSmallGap ? Outcome::kSmall : Outcome::kCrowded,
@@ -142,8 +143,8 @@ class RadiusSearch {
                             circle, rounding(log, modulus)) <= kFromRounding;
     if (!small) return {stable ? Outcome::kSettled : Outcome::kSensitive, log};
     const std::size_t next = values[0].imag() == 0 ? 1 : 2;
-    const bool clear = next >= values.size() ||
-                       std::abs(values[next]) < modulus - 10 * margin;
+    const bool clear =
+        next >= values.size() || std::abs(values[next]) < modulus - 10 * margin;
     if (!stable || !clear || exponent() > 1) return {Outcome::kSmall, log};
     return {Outcome::kSmall, log, values[0]};
   }

@@ -4,8 +4,8 @@
 // The Arnoldi iteration runs on the matrix A of gap.h. Where the outermost
 // eigenvalues are crowded, A is squared to pull them apart. A gap under 0.001
 // would lose its digits in one minus a modulus. It comes from the inverse of
-// I - A if its eigenvalue is the nearest to 1, and else from a power of the chain
-// whose gap is larger.
+// I - A if its eigenvalue is the nearest to 1, and else from a power of the
+// chain whose gap is larger.
 #pragma once
 
 #include <optional>

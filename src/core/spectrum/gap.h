@@ -37,8 +37,8 @@ Stationary stationary_for_gaps(const SparseRows& chain,
 // The matrix A above, for a dense chain.
 Matrix centred(const Matrix& chain, const ExtendedVector& stationary);
 
-// The inverse of I - A, with 0 for its eigenvalue on q, divided by `unit`. It is
-// applied through an elimination without subtraction.
+// The inverse of I - A, with 0 for its eigenvalue on q, divided by `unit`. It
+// is applied through an elimination without subtraction.
 struct CentredInverse {
   std::function<Vector(const Vector&)> apply;
   ExtendedRange unit;

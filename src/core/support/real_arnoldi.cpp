@@ -43,7 +43,8 @@ double RealArnoldi::chance_of_missing(double radius) const {
   constexpr int kEvenPoints = 64;
   constexpr double kPi = 3.14159265358979323846;
   std::vector<double> angles;
-  for (int k = 0; k <= kEvenPoints; ++k) angles.push_back(kPi * k / kEvenPoints);
+  for (int k = 0; k <= kEvenPoints; ++k)
+    angles.push_back(kPi * k / kEvenPoints);
   for (const std::complex<double> value : values_) {
     if (value.imag() > 0) angles.push_back(std::arg(value));
   }

@@ -1,13 +1,13 @@
 // The Arnoldi (1951) iteration on a real operator, with a test that it has
 // missed no eigenvalue.
 //
-// After m steps from v, A V = V H + h w e_m' + E, where E is rounding. If y is a
-// left eigenvector of length one with the eigenvalue z, and (z I - H) u = e_1,
-// then |y' v| <= h |u_m| + |E| |u|. That holds however far A is from normal. So
-// where the right side is tiny, an eigenvalue can lie only if its y is all but
-// orthogonal to v. For a random v, sqrt(n) |y' v| is under t with a chance of
-// about t. Outside a circle round the eigenvalues of H, the right side is
-// largest on the circle.
+// After m steps from v, A V = V H + h w e_m' + E, where E is rounding. If y is
+// a left eigenvector of length one with the eigenvalue z, and (z I - H) u =
+// e_1, then |y' v| <= h |u_m| + |E| |u|. That holds however far A is from
+// normal. So where the right side is tiny, an eigenvalue can lie only if its y
+// is all but orthogonal to v. For a random v, sqrt(n) |y' v| is under t with a
+// chance of about t. Outside a circle round the eigenvalues of H, the right
+// side is largest on the circle.
 #pragma once
 
 #include <complex>

@@ -48,8 +48,8 @@ ERGODIC_AVX2 void add_few_rows(const double* a, Index stride,
     __m256d part = _mm256_mul_pd(_mm256_loadu_pd(a + j), factors[0]);
 #pragma GCC unroll 8
     for (Index i = 1; i < kCount; ++i) {
-      part =
-          _mm256_fmadd_pd(_mm256_loadu_pd(a + i * stride + j), factors[i], part);
+      part = _mm256_fmadd_pd(_mm256_loadu_pd(a + i * stride + j), factors[i],
+                             part);
     }
     _mm256_storeu_pd(sum + j, _mm256_add_pd(_mm256_loadu_pd(sum + j), part));
   }
@@ -88,9 +88,9 @@ void add_rows(const MatrixView& a, const VectorView& weights, VectorSpan sum,
   if (kernel == Instructions::kAvx2) {
     for (Index i = 0; i < a.rows();) {
       const bool many = i + kRows <= a.rows();
-      (many ? add_few_rows<kRows> : add_few_rows<1>)(
-          a.data() + i * a.outerStride(), a.outerStride(), weights.data() + i,
-          a.cols(), sum.data());
+      (many ? add_few_rows<kRows>
+            : add_few_rows<1>)(a.data() + i * a.outerStride(), a.outerStride(),
+                               weights.data() + i, a.cols(), sum.data());
       i += many ? kRows : 1;
     }
     return;
