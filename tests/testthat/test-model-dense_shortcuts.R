@@ -46,3 +46,34 @@ test_that("a dense chain with traps or extreme numbers is not misread", {
     stationary_distribution(steep)[1:100], weights[1:100] / sum(weights)
   )
 })
+
+test_that("a large dense chain keeps its digits, whether it mixes or not", {
+  set.seed(3)
+  n <- 320
+  flows <- matrix(rexp(n^2), n)
+  flows <- flows + t(flows)
+  half <- seq_len(n) > n / 2
+  scale <- 10^seq(0, -60, length.out = n)
+  for (weights in list(
+    flows, flows * outer(scale, scale), flows + diag(1e15 * runif(n)),
+    flows * (outer(half, half) + 3 * outer(!half, !half) + 1e-20)
+  )) {
+    mass <- rowSums(weights)
+    x <- weights / mass
+    expect_relative(stationary_distribution(x), mass / sum(mass))
+    # A return takes 1 / mass steps.
+    expect_relative(1 + sum(x[n, ] * hitting_times(x, n)), sum(mass) / mass[n])
+  }
+})
+
+test_that("a large dense chain with a faint leak ends where it leaks to", {
+  set.seed(4)
+  x <- scattered_matrix(320, 1)
+  x[319:320, ] <- 0
+  x[, 319:320] <- 1e-25
+  x[319:320, 319:320] <- 0.5
+  x[319:320, 1:318] <- 0
+  x <- x / rowSums(x)
+  expect_equal(unname(stationary_distribution(x)), rep(c(0, 0.5), c(318, 2)))
+  expect_identical(hitting_times(x, 1)[[2]], Inf)
+})

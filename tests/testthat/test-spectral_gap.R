@@ -85,7 +85,7 @@ test_that("a crowded spectrum is resolved, past a thousand Lanczos steps", {
   expect_relative(gap, 0.505 - 0.1 * cos(pi / 2001), 1e-10)
 })
 
-test_that("a large dense chain is squared instead of decomposed", {
+test_that("the gap of a large dense chain is found, or comes with a warning", {
   expect_relative(
     spectral_gap(ring_matrix(401, 0.4, 0.1)), ring_gap(401, 0.4, 0.1), 1e-10
   )
@@ -105,4 +105,33 @@ test_that("a transient class and the closed one give the lesser gap", {
   expect_identical(lesser_gap(unsure, 0.05), 0.05)
   expect_identical(attr(lesser_gap(unsure, 0.3), "bracket"), c(0.1, 0.3))
   expect_identical(attr(lesser_gap(0.7, unsure), "bracket"), c(0.1, 0.7))
+})
+
+test_that("the outermost eigenvalues settle the gaps of dense chains", {
+  set.seed(5)
+  n <- 200
+  noise <- scattered_matrix(n, 1)
+  cases <- list(
+    disc = noise, lazy = 0.1 * noise + 0.9 * diag(n),
+    turning = 0.3 * noise + 0.7 * ring_matrix(n, 1, 0),
+    reversible = scattered_matrix(n, 1, reversible = TRUE),
+    swinging = 0.01 * noise + 0.99 * (1 - diag(2)) %x% scattered_matrix(n / 2)
+  )
+  for (x in cases) {
+    gap <- outermost_gap(markov_chain(x), new_solver("Test"))
+    expect_relative(gap, eigen_gap(x), 1e-9)
+  }
+})
+
+test_that("a stiff dense chain's gap keeps its digits", {
+  set.seed(6)
+  fast <- scattered_matrix(40, 1)
+  for (rate in c(1e-5, 1e-12, 1e-30)) {
+    for (slow in list(ring_matrix(5, 3 * rate, rate), ring_matrix(5, rate, 0))) {
+      gap <- ring_gap(5, slow[1, 2], slow[2, 1])
+      expect_relative(spectral_gap(slow %x% fast), gap, 1e-10)
+    }
+    swinging <- rbind(c(rate, 1 - rate), c(1 - 2 * rate, 2 * rate))
+    expect_relative(spectral_gap(swinging %x% fast), 3 * rate, 1e-10)
+  }
 })

@@ -11,8 +11,9 @@ namespace {
 constexpr std::size_t kVectorBytes = 16;
 // Seven vectors of sums stay in registers.
 constexpr std::size_t kVectors = 7;
-// With counts up to here, a byte holds the sum of enough rows.
+// With counts up to here, a byte or two hold the sum of enough rows.
 constexpr int kHighestByte = 15;
+constexpr int kHighestShort = 4000;
 
 template <typename Count>
 struct Simd;
@@ -92,7 +93,7 @@ CountRows::CountRows(const std::vector<Items>& lists, int n_columns)
   };
   if (suits(1, kHighestByte)) {
     fill(lists, bytes_);
-  } else if (suits(2, 4000)) {
+  } else if (suits(2, kHighestShort)) {
     fill(lists, shorts_);
   } else {
     entries_.reserve(n_entries);

@@ -36,8 +36,8 @@ struct FixedMargins {
   Margin columns;
   // Counts that take no part, and are in every replicate.
   TableCounts fixed;
-  // Use the quicker draws. Small data do without, as they gain little and so
-  // keep the replicates that a seed has always given.
+  // Use the quicker draws. They give other replicates for a seed, so small
+  // data, which would gain little, do without.
   bool quick = false;
 };
 

@@ -18,7 +18,8 @@ using Cells = std::array<double, 4>;
 bool is_under(double height, const Cells& cells, double steps) {
   const auto [a, b, c, d] = cells;
   if (steps > 6) {
-    // The derivative of log x! is log(x + 1/2), within 1 / (24 (x + 1/2)^2).
+    // The logarithm of that ratio is a parabola in `steps`, within `error`.
+    // Only a height too near the parabola needs the product below.
     const double rising = (a + 0.5) * (b + 0.5);
     const double falling = (c + 0.5) * (d + 0.5);
     const double inverse = 1 / (rising * falling);

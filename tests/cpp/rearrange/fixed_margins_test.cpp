@@ -2,9 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 #include "core/rearrange/without_replacement.h"
+#include "fit.h"
 
 namespace ergodic {
 namespace {
@@ -14,27 +18,67 @@ double log_choose(double n, double k) {
 }
 
 TEST(WithoutReplacement, DrawsFollowTheHypergeometricDistribution) {
-  constexpr int kDraws = 100000;
+  const std::vector<std::array<int, 3>> urns{
+      {12, 30, 17},    {1, 1, 1},          {3, 5000, 4000},    {900, 4, 700},
+      {400, 700, 500}, {9000, 90000, 800}, {5000, 6000, 5500}, {150, 150, 150}};
   Stream stream(1, 0);
-  std::vector<double> seen(13);
-  for (int i = 0; i < kDraws; ++i) {
-    ++seen.at(draw_hypergeometric(stream, 12, 30, 17));
+  for (const auto draw : {draw_hypergeometric, draw_hypergeometric_quickly}) {
+    for (const auto [good, bad, n] : urns) {
+      std::map<std::int64_t, double> chances;
+      for (int k = std::max(n - bad, 0); k <= std::min(n, good); ++k) {
+        chances[k] = std::exp(log_choose(good, k) + log_choose(bad, n - k) -
+                              log_choose(good + bad, n));
+      }
+      std::map<std::int64_t, double> seen;
+      for (int i = 0; i < 100000; ++i) ++seen[draw(stream, good, bad, n)];
+      EXPECT_LT(misfit(chances, seen), 3.5) << good << " " << bad << " " << n;
+    }
   }
-  for (int k = 0; k <= 12; ++k) {
-    const double expected =
-        kDraws * std::exp(log_choose(12, k) + log_choose(30, 17 - k) -
-                          log_choose(42, 17));
-    EXPECT_NEAR(seen[k], expected, 4 * std::sqrt(expected) + 1) << k;
+}
+
+TEST(WithoutReplacement, AQuickShuffleGivesEveryOrderAlike) {
+  std::vector<int> order(6);
+  std::iota(order.begin(), order.end(), 0);
+  std::map<std::vector<int>, double> chances;
+  do {
+    chances[order] = 1.0 / 720;
+  } while (std::next_permutation(order.begin(), order.end()));
+  std::map<std::vector<int>, double> seen;
+  Stream stream(3, 0);
+  for (int i = 0; i < 50000; ++i) {
+    std::iota(order.begin(), order.end(), 0);
+    shuffle_quickly(stream, order.data(), 6);
+    ++seen[order];
   }
+  EXPECT_LT(misfit(chances, seen), 3.5);
+}
+
+TEST(WithoutReplacement, AQuickShuffleOfManyLeavesNoTraceOfTheirOrder) {
+  constexpr int kSize = 3000;
+  std::map<int, double> chances;
+  for (int cell = 0; cell < 100; ++cell) chances[cell] = 0.01;
+  std::map<int, double> seen;
+  std::vector<int> order(kSize);
+  Stream stream(4, 0);
+  for (int i = 0; i < 30; ++i) {
+    std::iota(order.begin(), order.end(), 0);
+    shuffle_quickly(stream, order.data(), kSize);
+    for (int at = 0; at < kSize; ++at) ++seen[at / 300 * 10 + order[at] / 300];
+  }
+  EXPECT_LT(misfit(chances, seen), 3);
 }
 
 // Scale 1 deals single moves, and the others draw on counts.
 TEST(FixedMargins, TablesHaveTheirMarginsAndMomentsAtEveryScale) {
-  for (const std::int64_t scale : {1LL, 1000LL, 100000000000LL}) {
+  const std::vector<std::pair<std::int64_t, bool>> cases{
+      {1, false}, {1000, false}, {100000000000, false},
+      {1, true},  {1000, true},  {100000000000, true}};
+  for (const auto& [scale, quick] : cases) {
     const FixedMargins margins{
         {{0, 3}, {0, 1, 2}, {5 * scale, 9 * scale, 6 * scale}},
         {{0, 2}, {0, 3}, {8 * scale, 12 * scale}},
-        {0, 0, 0, 0, 0, 7}};
+        {0, 0, 0, 0, 0, 7},
+        quick};
     const TableDraw draw = margin_draw(margins);
     const double n = 20.0 * static_cast<double>(scale);
     const double variance = n * n / (n - 1) * 0.45 * 0.55 * 0.4 * 0.6;

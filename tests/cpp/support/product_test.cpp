@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "core/support/vector_product.h"
+
 namespace ergodic {
 namespace {
 
@@ -43,6 +45,22 @@ TEST_P(EachKernel, WritesOnlyInsideABlock) {
   sum.block(5, 6, 7, 11) -=
       by_definition(source.block(1, 2, 7, 9), source.block(3, 4, 9, 11));
   EXPECT_LT(sum.cwiseAbs().maxCoeff(), 1e-14);
+}
+
+TEST_P(EachKernel, MultipliesABlockByAVectorFromEitherSide) {
+  const Matrix source = Matrix::Random(30, 30);
+  for (const int rows : {1, 8, 19}) {
+    for (const int columns : {1, 4, 23}) {
+      const Matrix a = source.block(2, 3, rows, columns);
+      const Vector x = Vector::Random(columns);
+      const Vector y = Vector::Random(rows);
+      EXPECT_TRUE(times_vector(source.block(2, 3, rows, columns), x, GetParam())
+                      .isApprox(a.lazyProduct(x)));
+      Vector sum = x;
+      add_rows(source.block(2, 3, rows, columns), y, sum, GetParam());
+      EXPECT_TRUE(sum.isApprox(x + a.transpose().lazyProduct(y)));
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Product, EachKernel,
