@@ -361,6 +361,10 @@ cpp_reversible_gap <- function(matrix, dense, solver) {
     .Call(`_ergodic_cpp_reversible_gap`, matrix, dense, solver)
 }
 
+cpp_dense_gap <- function(matrix, solver) {
+    .Call(`_ergodic_cpp_dense_gap`, matrix, solver)
+}
+
 cpp_normal_gap <- function(matrix, solver) {
     .Call(`_ergodic_cpp_normal_gap`, matrix, solver)
 }
@@ -383,6 +387,10 @@ cpp_kazakos_distance <- function(first, second, solver) {
 
 cpp_centred_square <- function(matrix, level, solver) {
     .Call(`_ergodic_cpp_centred_square`, matrix, level, solver)
+}
+
+cpp_compose <- function(left, right, execution) {
+    .Call(`_ergodic_cpp_compose`, left, right, execution)
 }
 
 cpp_log_radius <- function(matrix, bound, solver) {

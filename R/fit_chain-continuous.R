@@ -79,7 +79,11 @@ rate_errors <- function(fit) {
   free <- !zero & diag(information) * scale^2 > least_curvature
   flat <- !zero & !free
   covariance <- 0 * information
-  if (any(free)) {
+  # The information is diagonal where every move is timed.
+  apart <- count_entries(abs(information)) == sum(diag(information) != 0)
+  if (apart) {
+    covariance[cbind(which(free), which(free))] <- 1 / diag(information)[free]
+  } else if (any(free)) {
     root <- sqrt(diag(information)[free])
     parts <- eigen(
       information[free, free] / outer(root, root), symmetric = TRUE
@@ -96,7 +100,11 @@ rate_errors <- function(fit) {
   status[flat] <- "unidentified"
   status[fit$rates >= fit$ceiling | flat & fit$gradient != 0 &
     fit$rates * fit$mean_lag > many_jumps] <- "infinite"
-  adapted <- rowSums(information %*% covariance * information)
+  adapted <- if (apart) {
+    diag(information) * free
+  } else {
+    rowSums(information %*% covariance * information)
+  }
   list(
     covariance = covariance, status = status, slope = pmax(-fit$gradient, 0),
     curvature = pmax(diag(information) - adapted, 0)

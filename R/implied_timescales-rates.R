@@ -35,9 +35,12 @@ decay_rates <- function(chain, classes, n) {
   x <- chain$matrix
   check_matrix_memory(x, "Finding the timescales", 80, per_state = 130)
   own <- classes$of_state
-  cells <- matrix_cells(x)
-  leaving <- own[cells$from] != own[cells$to]
-  exits <- sum_by(cells$value * leaving, cells$from, nrow(x))
+  exits <- numeric(nrow(x))
+  if (!all(classes$closed)) {
+    cells <- matrix_cells(x)
+    leaving <- own[cells$from] != own[cells$to]
+    exits <- sum_by(cells$value * leaving, cells$from, nrow(x))
+  }
   alone <- tabulate(own)[own] == 1L
   rates <- ifelse(exits < 0.5, -log1p(-pmin(exits, 0.5)), -log(diagonal(x)))
   larger <- lapply(split(which(!alone), own[!alone]), function(states) {

@@ -13,7 +13,7 @@ check_continuous_chain <- function(x, arg) {
     rates <- x$rates
     is.matrix(rates) && length(x$states) > 0L &&
       identical(unname(dimnames(rates)), list(x$states, x$states)) &&
-      all(rates[row(rates) != col(rates)] >= 0) &&
+      sum(rates < 0) == sum(diag(rates) < 0) &&
       all(abs(rowSums(rates)) <= 1e-9 * abs(diag(rates)))
   })
 }
@@ -133,9 +133,11 @@ rate_rounding <- 0.002
 # `rates` (square labelled matrix, the argument `arg`), checked, as a model.
 rates_chain <- function(rates, arg) {
   states <- rownames(rates) # nolint: object_usage_linter.
-  stated <- diag(rates)
-  diag(rates) <- 0
-  if (any(rates < 0)) {
+  stays <- cbind(seq_len(nrow(rates)), seq_len(nrow(rates)))
+  stated <- rates[stays]
+  rates[stays] <- 0
+  totals <- weight_sums(rates)
+  if (anyNA(totals)) {
     at <- which(rates < 0, arr.ind = TRUE)[1L, ] # nolint: object_usage_linter.
     abort(c(
       "Only the diagonal of {.arg {arg}} may be negative.",
@@ -143,7 +145,6 @@ rates_chain <- function(rates, arg) {
            is {rates[at[1L], at[2L]]}."
     ), "entries")
   }
-  totals <- rowSums(rates)
   miss <- abs(totals + stated)
   wrong <- which(miss > rate_rounding * totals)[1L]
   if (!is.na(wrong)) {
@@ -154,7 +155,7 @@ rates_chain <- function(rates, arg) {
       i = "The diagonal is minus the sum of the other rates in its row."
     ), "row_sums")
   }
-  diag(rates) <- -totals
+  rates[stays] <- -totals
   new_continuous_chain(rates, notes = if (any(miss > 1e-9 * totals)) {
     announce(paste(
       "The diagonal was adjusted, so that rounded rates sum to zero:",

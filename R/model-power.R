@@ -47,7 +47,9 @@ chain_over <- function(model, time) {
   if (is_continuous(model)) {
     matrix <- transition_matrices(model, time)
   } else {
-    matrix <- matrix_power(model$matrix, floor(time))
+    matrix <- convert_matrix(
+      matrix_power(model$matrix, floor(time)), is_sparse(model$matrix)
+    )
     if (time > floor(time)) {
       rates <- embed_chain(model)
       matrix <- as.matrix(matrix %*% transition_matrices(rates, time %% 1))
@@ -63,6 +65,7 @@ chain_over <- function(model, time) {
 }
 
 # `matrix` (stochastic matrix or dgCMatrix) to the power `k` (whole number).
+# A power that fills up becomes dense.
 matrix_power <- function(matrix, k) {
   if (k == 0) {
     at <- seq_len(nrow(matrix))
@@ -72,8 +75,16 @@ matrix_power <- function(matrix, k) {
     return(matrix)
   }
   half <- matrix_power(matrix, k %/% 2)
+  cells <- nrow(half)^2
+  if (is_sparse(half) && 16 * count_entries(half) > cells &&
+    32 * cells <= memory_limit()) {
+    half <- as.matrix(half)
+  }
   square <- chain_product(half, half)
-  if (k %% 2 == 0) square else chain_product(square, matrix)
+  if (k %% 2 == 0) {
+    return(square)
+  }
+  chain_product(square, if (is_sparse(square)) matrix else as.matrix(matrix))
 }
 
 # The product of two stochastic matrices. Its rows are rescaled, since an error
@@ -84,6 +95,13 @@ chain_product <- function(left, right) {
     entries <- min(entries, sum(diff(left@p) * row_sums(right != 0)))
   }
   check_memory(32 * entries, "The chain over so many steps")
+  if (is.matrix(left) && is.matrix(right) && nrow(left) > 32L) {
+    product <- core(cpp_compose(left, right, new_execution(
+      getOption("ergodic.threads", 2L), "Multiplying matrices"
+    )))
+    dimnames(product) <- list(rownames(left), colnames(right))
+    return(product)
+  }
   product <- left %*% right
   product / row_sums(product)
 }

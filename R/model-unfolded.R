@@ -78,7 +78,10 @@ start_labels <- function(model) {
 # have names only if it is `labelled` (logical).
 step_matrix <- function(chain, rate = 1, labelled = FALSE) {
   if (is_continuous(chain)) {
-    return(chain$rates / rate + diag(length(chain$states)))
+    moves <- chain$rates / rate
+    stays <- cbind(seq_along(chain$states), seq_along(chain$states))
+    moves[stays] <- moves[stays] + 1
+    return(moves)
   }
   if (is_plain(chain)) {
     return(chain$matrix)

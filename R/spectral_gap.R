@@ -17,12 +17,17 @@
 #' * Transient classes are solved one by one, between bounds that close on
 #'   their largest eigenvalue.
 #'
-#' A chain that is not reversible is first made smaller. States whose rows agree
-#' to rounding, in the chain or in its reversal, are merged, which keeps the
-#' gap. That solves winning streaks, and reduces a chain of pairs of states to
-#' the chain itself. If over 400 states remain and the chain commutes with its
-#' reversal, as every circulant does, its singular values give the gap as
-#' accurately as for a reversible chain.
+#' For a dense chain, Arnoldi's (1951) iteration seeks only the outermost
+#' eigenvalues, with a few squarings where they are crowded. Its answer counts
+#' if it leaves no room for a larger eigenvalue, is not sensitive to rounding,
+#' and is found again in the transpose. That is strong evidence, and not proof.
+#'
+#' Failing that, a chain that is not reversible is made smaller. States whose
+#' rows agree to rounding, in the chain or in its reversal, are merged, which
+#' keeps the gap. That solves winning streaks, and reduces a chain of pairs of
+#' states to the chain itself. If over 400 states remain and the chain commutes
+#' with its reversal, as every circulant does, its singular values give the gap
+#' as accurately as for a reversible chain.
 #'
 #' Otherwise a dense chain's largest modulus comes from [eigen()] or, over 400
 #' states, from the norms of up to 50 further squares. Eigenvalues can be so

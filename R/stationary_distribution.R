@@ -12,6 +12,10 @@
 #' double are carried with a wider exponent. A mass under about 1e-308 is
 #' returned as 0; `log = TRUE` keeps it.
 #'
+#' A large dense chain that mixes in a few steps is followed for those steps
+#' instead, until every mass has settled to rounding. That subtracts nothing
+#' either, and is several times faster.
+#'
 #' A sparse chain is eliminated in an order that keeps it sparse. Where no order
 #' does, as on a large random graph, Gauss-Seidel sweeps run from two different
 #' starts until every entry has settled and agrees between them to 1e-12. That

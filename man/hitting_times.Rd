@@ -43,6 +43,8 @@ all pairs of states. For its whole distribution, see \code{\link[=passage_times]
 The graph of the chain settles which times are infinite. The others come from
 the elimination of \code{\link[=stationary_distribution]{stationary_distribution()}}, with the target as the exit,
 so each has a small relative error even if the exits are as rare as 1e-20.
+A large dense chain that mixes in a few steps is followed instead, until a
+lower and an upper bound on each time agree to rounding.
 
 A sparse chain that is too large to eliminate is iterated until a lower and
 an upper bound on each entry agree to a relative 1e-11. The lower ones are

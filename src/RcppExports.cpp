@@ -1139,6 +1139,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_dense_gap
+SEXP cpp_dense_gap(SEXP matrix, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_dense_gap(SEXP matrixSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dense_gap(matrix, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_normal_gap
 SEXP cpp_normal_gap(SEXP matrix, const Rcpp::List& solver);
 RcppExport SEXP _ergodic_cpp_normal_gap(SEXP matrixSEXP, SEXP solverSEXP) {
@@ -1204,6 +1215,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type level(levelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_centred_square(matrix, level, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_compose
+Rcpp::NumericMatrix cpp_compose(SEXP left, SEXP right, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_compose(SEXP leftSEXP, SEXP rightSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_compose(left, right, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1523,12 +1546,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_is_reversible", (DL_FUNC) &_ergodic_cpp_is_reversible, 2},
     {"_ergodic_cpp_time_reversal", (DL_FUNC) &_ergodic_cpp_time_reversal, 2},
     {"_ergodic_cpp_reversible_gap", (DL_FUNC) &_ergodic_cpp_reversible_gap, 3},
+    {"_ergodic_cpp_dense_gap", (DL_FUNC) &_ergodic_cpp_dense_gap, 2},
     {"_ergodic_cpp_normal_gap", (DL_FUNC) &_ergodic_cpp_normal_gap, 2},
     {"_ergodic_cpp_lump_equal_rows", (DL_FUNC) &_ergodic_cpp_lump_equal_rows, 2},
     {"_ergodic_cpp_search_gap", (DL_FUNC) &_ergodic_cpp_search_gap, 2},
     {"_ergodic_cpp_transient_gap", (DL_FUNC) &_ergodic_cpp_transient_gap, 2},
     {"_ergodic_cpp_kazakos_distance", (DL_FUNC) &_ergodic_cpp_kazakos_distance, 3},
     {"_ergodic_cpp_centred_square", (DL_FUNC) &_ergodic_cpp_centred_square, 3},
+    {"_ergodic_cpp_compose", (DL_FUNC) &_ergodic_cpp_compose, 3},
     {"_ergodic_cpp_log_radius", (DL_FUNC) &_ergodic_cpp_log_radius, 3},
     {"_ergodic_cpp_pseudo_gap", (DL_FUNC) &_ergodic_cpp_pseudo_gap, 3},
     {"_ergodic_cpp_stationary", (DL_FUNC) &_ergodic_cpp_stationary, 4},

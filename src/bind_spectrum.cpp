@@ -13,6 +13,7 @@
 #include "core/spectrum/powers.h"
 #include "core/spectrum/pseudo_gap.h"
 #include "core/support/spectral_radius.h"
+#include "core/support/vector_product.h"
 
 namespace {
 
@@ -172,6 +173,28 @@ Rcpp::NumericMatrix cpp_centred_square(SEXP matrix, int level,
   ergodic::Powers powers(ergodic::rows_to_matrix(chain.rows), chain.settings);
   return ergodic::as_r_matrix(
       ergodic::centred(*powers.square(level), chain.stationary.mass));
+}
+
+// One chain and then another, with the rows rescaled.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_compose(SEXP left, SEXP right,
+                                const Rcpp::List& execution) {
+  // Read by rows, R's matrices are their transposes.
+  using Transpose = Eigen::Map<const ergodic::Matrix>;
+  const int n = static_cast<int>(ergodic::as_dense_chain(left).rows());
+  ergodic::require(ergodic::as_dense_chain(right).rows() == n,
+                   "The matrices differ in size.");
+  const ergodic::Matrix moves = ergodic::product(
+      Transpose(REAL_RO(right), n, n), Transpose(REAL_RO(left), n, n),
+      ergodic::as_execution(execution));
+  ergodic::Vector sums = ergodic::Vector::Zero(n);
+  ergodic::add_rows(moves, ergodic::Vector::Ones(n), sums);
+  Rcpp::NumericMatrix result = Rcpp::no_init(n, n);
+  for (int j = 0; j < n; ++j) {
+    Eigen::Map<ergodic::Vector>(&result(0, j), n) =
+        moves.row(j).transpose().cwiseQuotient(sums);
+  }
+  return result;
 }
 
 // The logarithm of the spectral radius, or with `bound` an upper bound on it.

@@ -33,6 +33,16 @@ test_that("powers multiply, and fractions go through the generator", {
   expect_error(second_order^2, class = "ergodic_error_model")
 })
 
+test_that("a large chain's powers are those of base R, in the form it had", {
+  set.seed(1)
+  x <- scattered_matrix(70, 0.02)
+  expected <- Reduce(`%*%`, rep(list(x), 13))
+  expect_equal(unname(as.matrix(markov_chain(x)^13)), expected)
+  power <- markov_chain(sparse_form(x))^13
+  expect_s4_class(power$matrix, "dgCMatrix")
+  expect_equal(unname(as.matrix(power)), expected)
+})
+
 test_that("bad rates are named, and rounded ones repaired aloud", {
   expect_error(continuous_chain(rbind(c(-1, 0.9), c(1, -1))), "sums to -0.1")
   expect_error(continuous_chain(rbind(c(1, -1), c(1, -1))), "Only the diagonal")

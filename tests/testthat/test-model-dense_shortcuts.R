@@ -63,6 +63,11 @@ test_that("a large dense chain keeps its digits, whether it mixes or not", {
     expect_relative(stationary_distribution(x), mass / sum(mass))
     # A return takes 1 / mass steps.
     expect_relative(1 + sum(x[n, ] * hitting_times(x, n)), sum(mass) / mass[n])
+    # In a reversible chain, as much flows from 1 to n as back.
+    there <- hitting_probabilities(x, n, 1)
+    back <- hitting_probabilities(x, 1, n)
+    expect_relative(sum(weights[1, ] * there), sum(weights[n, ] * back))
+    expect_relative(there + back, rep(1, n))
   }
 })
 

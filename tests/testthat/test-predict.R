@@ -100,3 +100,16 @@ test_that("a forecast that cannot be made says what to give", {
   )
   expect_error(predict(weather, steps = 2e9), class = "ergodic_error_limit")
 })
+
+test_that("full rows among others move as the matrix says", {
+  set.seed(1)
+  x <- scattered_matrix(45, 1)
+  x[c(1, 20, 21), ] <- scattered_matrix(45, 0.2)[c(1, 20, 21), ]
+  cube <- x %*% x %*% x
+  expect_equal(unname(as.matrix(predict(markov_chain(x), 1:45 / 1035, 3))[4, ]),
+    c((1:45 / 1035) %*% cube)
+  )
+  expect_equal(unname(expected_reward(x, 1:45, horizon = 3)),
+    c(1:45 + x %*% (1:45 + x %*% 1:45))
+  )
+})

@@ -39,7 +39,17 @@ test_that("a chain of pairs has the gap of the chain itself", {
 test_that("renewal chains have their gaps", {
   expect_gap(two_lives_case(2003, 900, 0.3), 1e-5)
   expect_gap(scrapped_case(2001, 0.2))
-  expect_gap(scrapped_case(150, 0.5))
+  for (n in c(40, 150)) expect_gap(scrapped_case(n, 0.5))
+})
+
+test_that("a value that is no eigenvalue does not pass for the outermost", {
+  for (n in c(24, 48, 100)) {
+    for (hazard in c(0.1, 0.3, 0.5, 0.8)) {
+      case <- with_restarts(scrapped_case(n, hazard), 0.2)
+      gap <- outermost_gap(markov_chain(case$matrix), new_solver("Test"))
+      expect_true(is.null(gap) || abs(gap / case$gap - 1) < 1e-7)
+    }
+  }
 })
 
 test_that("an eigenvalue far from 1 is not missed", {

@@ -154,9 +154,9 @@ on_data <- list(
     identity_test(path, x, "g", asymptotic = TRUE)$statistic,
     verifyEmpiricalToTheoretical(path, m, verbose = FALSE)$statistic
   ),
-  "Identity test, 199 replicates" = race(
-    identity_test(path, x, replicates = 199),
-    verifyEmpiricalToTheoretical(path, m, "simulation", 199, verbose = FALSE),
+  "Identity test, 19 replicates" = race(
+    identity_test(path, x, replicates = 19),
+    verifyEmpiricalToTheoretical(path, m, "simulation", 19, verbose = FALSE),
     FALSE
   ),
   "Two samples" = race(
@@ -164,9 +164,9 @@ on_data <- list(
       method = "g", asymptotic = TRUE
     )$statistic, verifyHomogeneity(halves, verbose = FALSE)$statistic
   ),
-  "Two samples, 199 replicates" = race(
-    homogeneity_test(halves[[1L]], halves[[2L]], replicates = 199),
-    verifyHomogeneity(halves, "simulation", 199, verbose = FALSE), FALSE
+  "Two samples, 19 replicates" = race(
+    homogeneity_test(halves[[1L]], halves[[2L]], replicates = 19),
+    verifyHomogeneity(halves, "simulation", 19, verbose = FALSE), FALSE
   ),
   "Four periods" = race(
     homogeneity_test(path, periods = 4, asymptotic = TRUE),

@@ -5,6 +5,7 @@
 #include <limits>
 #include <stdexcept>
 #include <tuple>
+#include <utility>
 
 namespace ergodic {
 namespace {
@@ -21,6 +22,18 @@ struct Precedes {
     return std::tie(a.from, a.to, a.lag) < std::tie(b.from, b.to, b.lag);
   }
 };
+
+// The first rate that an interval `from` a state can tell of, and the end of
+// those. Where every move is timed, they are the rates out of that state.
+std::pair<int, int> rates_in_play(const RatePattern& pattern, int from) {
+  int first = 0;
+  int end = pattern.n_rates();
+  if (pattern.all_timed) {
+    while (first < end && pattern.moves[first].from != from) ++first;
+    while (first < end && pattern.moves[end - 1].from != from) --end;
+  }
+  return {first, end};
+}
 
 }  // namespace
 
@@ -150,11 +163,14 @@ void RateLikelihood::evaluate(const Vector& rates, RateDerivatives& result,
   adjoint_.clear();
   // The optimiser compares sums over millions of intervals.
   long double total = 0;
+  int first_rate = 0;
+  int end_rate = 0;
   for (std::size_t at = 0; at < data_.size(); ++at) {
     const Interval& interval = data_[at];
     if (at == 0 || interval.from != data_[at - 1].from) {
       add_curvature();
       powers_.restart(interval.from);
+      std::tie(first_rate, end_rate) = rates_in_play(pattern_, interval.from);
     }
     const double own = pattern_.all_timed ? score_timed(interval, rates)
                                           : score_visit(interval);
@@ -164,12 +180,15 @@ void RateLikelihood::evaluate(const Vector& rates, RateDerivatives& result,
     }
     total += interval.weight * own;
     score_[0] = 1;
-    for (int r = 0; r <= n_rates; ++r) {
+    const auto add_outer = [&](int r) {
       const double factor = interval.weight * score_[r];
-      for (int block = r / kBlock * kBlock; block <= n_rates; block += kBlock) {
+      for (int block = std::max(r, first_rate) / kBlock * kBlock;
+           block <= end_rate; block += kBlock) {
         Block::Map(&outer_(r, block)) += factor * score_.segment<kBlock>(block);
       }
-    }
+    };
+    add_outer(0);
+    for (int r = first_rate; r < end_rate; ++r) add_outer(1 + r);
     if (scores != nullptr) {
       scores->row(static_cast<Eigen::Index>(at)) = score_.segment(1, n_rates);
     }

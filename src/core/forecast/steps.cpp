@@ -4,6 +4,8 @@
 #include <cfloat>
 #include <cmath>
 
+#include "core/support/vector_product.h"
+
 namespace ergodic {
 namespace {
 
@@ -60,10 +62,29 @@ class RowWriter {
   Index n_held_ = 0;
 };
 
+// The rows from `first` on that have every entry, as a dense matrix. It is
+// empty for a small chain, which would not gain.
+Eigen::Map<const Matrix> full_rows(const SparseRows& chain, int first) {
+  const int n = chain.n_states();
+  int last = first;
+  while (n >= 32 && last < n && chain.end(last) - chain.begin(last) == n)
+    ++last;
+  return {chain.values.data() + chain.begin(first), last - first, n};
+}
+
 // mass' <- mass' P
 void push(const SparseRows& chain, Values& mass, Values& spare) {
-  spare.assign(mass.size(), 0);
-  for (int from = 0; from < chain.n_states(); ++from) {
+  const int n = chain.n_states();
+  spare.assign(n, 0);
+  for (int from = 0; from < n; ++from) {
+    if (const Eigen::Map<const Matrix> rows = full_rows(chain, from);
+        rows.rows() > 0) {
+      Eigen::Map<Vector> own(&mass[from], rows.rows());
+      own = own.unaryExpr(&flushed);
+      add_rows(rows, own, Eigen::Map<Vector>(spare.data(), n));
+      from += static_cast<int>(rows.rows()) - 1;
+      continue;
+    }
     const double own = mass[from];
     if (own < DBL_MIN) continue;
     for (int cell = chain.begin(from); cell < chain.end(from); ++cell) {
@@ -77,8 +98,19 @@ void push(const SparseRows& chain, Values& mass, Values& spare) {
 template <typename Finish>
 void pull(const SparseRows& chain, Values& values, Values& spare,
           const Finish& finish) {
-  spare.resize(values.size());
-  for (int from = 0; from < chain.n_states(); ++from) {
+  const int n = chain.n_states();
+  spare.resize(n);
+  for (int from = 0; from < n; ++from) {
+    if (const Eigen::Map<const Matrix> rows = full_rows(chain, from);
+        rows.rows() > 0) {
+      const Vector means =
+          times_vector(rows, Eigen::Map<const Vector>(values.data(), n));
+      for (int k = 0; k < means.size(); ++k) {
+        spare[from + k] = flushed(finish(from + k, means[k]));
+      }
+      from += static_cast<int>(rows.rows()) - 1;
+      continue;
+    }
     double mean = 0;
     for (int cell = chain.begin(from); cell < chain.end(from); ++cell) {
       mean += chain.values[cell] * values[chain.columns[cell]];

@@ -141,6 +141,10 @@ std::optional<Vector> shortcut_committor(const DenseChain& chain,
                                          const SolverSettings& settings) {
   std::vector<bool> either(target);
   for (const int state : states_where(avoid, true)) either[state] = true;
+  if (std::optional<Vector> chances =
+          swept_committor(chain, target, either, settings.execution)) {
+    return chances;
+  }
   const States exits = states_where(either, true);
   Vector wanted(exits.size());
   for (Index k = 0; k < wanted.size(); ++k)

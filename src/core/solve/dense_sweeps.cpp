@@ -99,6 +99,45 @@ bool is_worth_sweeping(const DenseChain& chain) {
   return n >= kLeastStates && 16 * (chain.col(n / 2).array() > 0).count() >= n;
 }
 
+// The expected sum of a `reward` for each step until one of the `exits`.
+std::optional<Vector> swept_total(const Moves& moves, const Vector& reward,
+                                  const std::vector<bool>& exits,
+                                  const Execution& execution) {
+  const Index n = moves.size();
+  // After k changes of state outside the exits, the columns hold the reward
+  // until the next, the chance that it enters an exit, and that of the rest.
+  Eigen::MatrixXd terms(n, 3);
+  std::vector<Index> open;
+  for (Index i = 0; i < n; ++i) {
+    terms.row(i) << 0, exits[i] ? 1 : 0, exits[i] ? 0 : 1;
+    if (!exits[i]) open.push_back(i);
+  }
+  terms.rightCols(2) = moves.backward(terms.rightCols(2));
+  Vector scale = Vector::Zero(n);
+  for (const Index i : open) scale[i] = 1 / (terms(i, 1) + terms(i, 2));
+  if (open.empty() || !(scale.maxCoeff() < 1 / kLeast)) return std::nullopt;
+  terms.col(0) = reward;
+  terms = scale.asDiagonal() * terms;
+
+  Vector total = Vector::Zero(n);
+  double lower = 0;
+  double upper = 0;
+  const auto sweep = [&] {
+    total += terms.col(0);
+    terms = scale.asDiagonal() * moves.backward(terms);
+    lower = HUGE_VAL;
+    upper = 0;
+    for (const Index i : open) {
+      if (std::min(terms(i, 0), terms(i, 1)) < kLeast) return HUGE_VAL;
+      lower = std::min(lower, terms(i, 0) / terms(i, 1));
+      upper = std::max(upper, terms(i, 0) / terms(i, 1));
+    }
+    return upper / lower - 1;
+  };
+  if (!settle(sweep, n, 12 + n / 50, execution)) return std::nullopt;
+  return total + (lower + upper) / 2 * (terms.col(1) + terms.col(2));
+}
+
 }  // namespace
 
 std::optional<Vector> swept_stationary(const DenseChain& chain,
@@ -132,40 +171,23 @@ std::optional<Vector> swept_times(const DenseChain& chain,
                                   const std::vector<bool>& target,
                                   const Execution& execution) {
   if (!is_worth_sweeping(chain)) return std::nullopt;
-  const Moves moves(chain);
-  const Index n = moves.size();
-  // After k changes of state outside the target, the columns hold the time that
-  // the next takes, the chance that it enters the target, and that of the rest.
-  Eigen::MatrixXd terms(n, 3);
-  std::vector<Index> open;
-  for (Index i = 0; i < n; ++i) {
-    terms.row(i) << 0, target[i] ? 1 : 0, target[i] ? 0 : 1;
-    if (!target[i]) open.push_back(i);
-  }
-  terms.rightCols(2) = moves.backward(terms.rightCols(2));
-  Vector scale = Vector::Zero(n);
-  for (const Index i : open) scale[i] = 1 / (terms(i, 1) + terms(i, 2));
-  if (open.empty() || !(scale.maxCoeff() < 1 / kLeast)) return std::nullopt;
-  terms.col(0).setOnes();
-  terms = scale.asDiagonal() * terms;
+  return swept_total(Moves(chain), Vector::Ones(chain.rows()), target,
+                     execution);
+}
 
-  Vector times = Vector::Zero(n);
-  double lower = 0;
-  double upper = 0;
-  const auto sweep = [&] {
-    times += terms.col(0);
-    terms = scale.asDiagonal() * moves.backward(terms);
-    lower = HUGE_VAL;
-    upper = 0;
-    for (const Index i : open) {
-      if (terms(i, 1) < kLeast) return HUGE_VAL;
-      lower = std::min(lower, terms(i, 0) / terms(i, 1));
-      upper = std::max(upper, terms(i, 0) / terms(i, 1));
-    }
-    return upper / lower - 1;
-  };
-  if (!settle(sweep, n, 12 + n / 50, execution)) return std::nullopt;
-  return times + (lower + upper) / 2 * (terms.col(1) + terms.col(2));
+std::optional<Vector> swept_committor(const DenseChain& chain,
+                                      const std::vector<bool>& target,
+                                      const std::vector<bool>& exits,
+                                      const Execution& execution) {
+  if (!is_worth_sweeping(chain)) return std::nullopt;
+  const Moves moves(chain);
+  Vector wanted(moves.size());
+  for (Index i = 0; i < wanted.size(); ++i) wanted[i] = target[i] ? 1 : 0;
+  const std::optional<Vector> chances =
+      swept_total(moves, moves.backward(wanted), exits, execution);
+  // Only an elimination gives a certainty as exactly one.
+  if (!chances || chances->maxCoeff() > 1 - 1e-12) return std::nullopt;
+  return *chances + wanted;
 }
 
 }  // namespace ergodic

@@ -29,4 +29,11 @@ std::optional<Vector> swept_times(const DenseChain& chain,
                                   const std::vector<bool>& target,
                                   const Execution& execution);
 
+// The chance that the first of the `exits` to be reached is in `target`, by the
+// same bracket.
+std::optional<Vector> swept_committor(const DenseChain& chain,
+                                      const std::vector<bool>& target,
+                                      const std::vector<bool>& exits,
+                                      const Execution& execution);
+
 }  // namespace ergodic

@@ -122,6 +122,28 @@ class RadiusSearch {
     }
   }
 
+  // The test of real_arnoldi.h rules out larger eigenvalues. But far from a
+  // normal matrix, the largest value found need not be an eigenvalue at all. It
+  // then depends on the vectors, so it must be found in the transpose too.
+  bool is_confirmed(double modulus, double tolerance, int steps) const {
+    RealArnoldi arnoldi(
+        [this](const Vector& x) {
+          execution_.report(0);
+          Vector y = Vector::Zero(x.size());
+          add_rows(power_, x, y);
+          return y;
+        },
+        start_vector(power_.rows()).reverse(), 2 * steps);
+    for (steps -= steps / 4; !arnoldi.is_finished(); steps += steps / 3 + 1) {
+      arnoldi.extend(steps);
+      if (arnoldi.values().empty()) break;
+      if (std::abs(std::abs(arnoldi.values()[0]) - modulus) <= tolerance) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   Radius judge(const RealArnoldi& arnoldi) const {
     const std::vector<Complex>& values = arnoldi.values();
     const double modulus = std::max(std::abs(values[0]), 1e-300);
@@ -141,7 +163,12 @@ class RadiusSearch {
     }
     const bool stable = arnoldi.chance_from_rounding(
                             circle, rounding(log, modulus)) <= kFromRounding;
-    if (!small) return {stable ? Outcome::kSettled : Outcome::kSensitive, log};
+    if (!small) {
+      const bool settled =
+          stable &&
+          is_confirmed(modulus, (circle - modulus) / 100, arnoldi.steps());
+      return {settled ? Outcome::kSettled : Outcome::kSensitive, log};
+    }
     const std::size_t next = values[0].imag() == 0 ? 1 : 2;
     const bool clear =
         next >= values.size() || std::abs(values[next]) < modulus - 10 * margin;

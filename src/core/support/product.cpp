@@ -1,6 +1,7 @@
 #include "core/support/product.h"
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 #ifdef ERGODIC_AVX2
@@ -20,6 +21,8 @@ constexpr Index kTileRows = 6;
 constexpr Index kTileColumns = 8;
 constexpr Index kPanelDepth = 256;
 constexpr Index kPanelWidth = 192;
+// With AVX-512, this many tiles fill 24 registers.
+constexpr Index kWideTiles = 4;
 
 // The depths at which a packed strip has entries other than zero.
 struct Extent {
@@ -104,35 +107,96 @@ ERGODIC_AVX2 void add_tile(const double* left, const double* right, Index depth,
   }
 }
 
+// Four tiles side by side, from strips that are `apart`. Each entry gets the
+// same sum as from add_tile(), in registers twice as wide.
+__attribute__((target("avx512f"))) void add_wide_tile(const double* left,
+                                                      const double* right,
+                                                      Index apart, Index depth,
+                                                      double* tile,
+                                                      Index stride) {
+  __m512d sums[kTileRows][kWideTiles];
+#pragma GCC unroll 6
+  for (Index i = 0; i < kTileRows; ++i) {
+#pragma GCC unroll 4
+    for (Index j = 0; j < kWideTiles; ++j) {
+      sums[i][j] = _mm512_setzero_pd();
+      __builtin_prefetch(tile + i * stride + (j + 1) * kTileColumns - 1);
+    }
+  }
+  for (Index k = 0; k < depth; ++k) {
+    __m512d across[kWideTiles];
+#pragma GCC unroll 4
+    for (Index j = 0; j < kWideTiles; ++j) {
+      across[j] = _mm512_loadu_pd(right + j * apart + k * kTileColumns);
+    }
+#pragma GCC unroll 6
+    for (Index i = 0; i < kTileRows; ++i) {
+      const __m512d factor = _mm512_set1_pd(left[k * kTileRows + i]);
+#pragma GCC unroll 4
+      for (Index j = 0; j < kWideTiles; ++j) {
+        sums[i][j] = _mm512_fmadd_pd(factor, across[j], sums[i][j]);
+      }
+    }
+  }
+#pragma GCC unroll 6
+  for (Index i = 0; i < kTileRows; ++i) {
+#pragma GCC unroll 4
+    for (Index j = 0; j < kWideTiles; ++j) {
+      double* part = tile + i * stride + j * kTileColumns;
+      _mm512_storeu_pd(part, _mm512_add_pd(_mm512_loadu_pd(part), sums[i][j]));
+    }
+  }
+}
+
 // One factor's block, packed into strips.
 struct Packed {
   Packed(Index n_strips, Index strip_size)
-      : values(n_strips * strip_size), extents(n_strips) {}
-  Vector values;
+      : storage(n_strips * strip_size + kTileColumns), extents(n_strips) {
+    void* first = storage.data();
+    std::size_t space = storage.size() * sizeof(double);
+    values = static_cast<double*>(
+        std::align(kTileColumns * sizeof(double), 1, first, space));
+  }
+  Vector storage;
+  // They begin at the start of a cache line.
+  double* values;
   std::vector<Extent> extents;
 };
 
 void add_panel(const Packed& left, const Packed& right, Index depth,
                MatrixSpan sum) {
+  constexpr Index kWideColumns = kWideTiles * kTileColumns;
+  const bool has_wide = __builtin_cpu_supports("avx512f");
   for (Index i = 0; i < sum.rows(); i += kTileRows) {
     const Extent down = left.extents[i / kTileRows];
     const Index rows = std::min(kTileRows, sum.rows() - i);
-    for (Index j = 0; j < sum.cols(); j += kTileColumns) {
-      const Extent across = right.extents[j / kTileColumns];
+    for (Index j = 0, columns = 0; j < sum.cols(); j += columns) {
+      const bool wide =
+          has_wide && rows == kTileRows && j + kWideColumns <= sum.cols();
+      columns = wide ? kWideColumns : std::min(kTileColumns, sum.cols() - j);
+      Extent across{depth, 0};
+      for (Index at = j; at < j + columns; at += kTileColumns) {
+        const Extent strip = right.extents[at / kTileColumns];
+        if (strip.first == strip.last) continue;
+        across = {std::min(across.first, strip.first),
+                  std::max(across.last, strip.last)};
+      }
       const Index first = std::max(down.first, across.first);
       const Index used = std::min(down.last, across.last) - first;
       if (used <= 0) continue;
-      const double* a = left.values.data() + i * depth + first * kTileRows;
-      const double* b = right.values.data() + j * depth + first * kTileColumns;
-      const Index columns = std::min(kTileColumns, sum.cols() - j);
-      if (rows == kTileRows && columns == kTileColumns) {
+      const double* a = left.values + i * depth + first * kTileRows;
+      const double* b = right.values + j * depth + first * kTileColumns;
+      if (wide) {
+        add_wide_tile(a, b, depth * kTileColumns, used, &sum(i, j),
+                      sum.outerStride());
+      } else if (rows == kTileRows && columns == kTileColumns) {
         add_tile(a, b, used, &sum(i, j), sum.outerStride());
-        continue;
+      } else {
+        Eigen::Matrix<double, kTileRows, kTileColumns, Eigen::RowMajor> edge;
+        edge.setZero();
+        add_tile(a, b, used, edge.data(), kTileColumns);
+        sum.block(i, j, rows, columns) += edge.topLeftCorner(rows, columns);
       }
-      Eigen::Matrix<double, kTileRows, kTileColumns, Eigen::RowMajor> edge;
-      edge.setZero();
-      add_tile(a, b, used, edge.data(), kTileColumns);
-      sum.block(i, j, rows, columns) += edge.topLeftCorner(rows, columns);
     }
   }
 }
@@ -146,11 +210,10 @@ void add_product_avx2(const MatrixView& left, const MatrixView& right,
                deepest * kTileColumns);
   for (Index k = 0; k < left.cols(); k += kPanelDepth) {
     const Index depth = std::min(kPanelDepth, left.cols() - k);
-    pack_left(left.middleCols(k, depth), strips.values.data(),
-              strips.extents.data());
+    pack_left(left.middleCols(k, depth), strips.values, strips.extents.data());
     for (Index j = 0; j < right.cols(); j += kPanelWidth) {
       const Index width = std::min(kPanelWidth, right.cols() - j);
-      pack_right(right.block(k, j, depth, width), panel.values.data(),
+      pack_right(right.block(k, j, depth, width), panel.values,
                  panel.extents.data());
       add_panel(strips, panel, depth, sum.middleCols(j, width));
     }
