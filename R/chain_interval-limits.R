@@ -143,7 +143,7 @@ draw_ranks <- function(values, level) {
 }
 
 # How much further the lower limit of a count of steps goes, on the log scale.
-# It restores the level where two equal wells tie.
+# tools/bench/interval_coverage.R measures it on equal wells.
 tie_stretch <- 4 / 3
 
 # The `lower` and `upper` limits around `centre` (numeric), from `drawn` (from

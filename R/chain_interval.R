@@ -54,10 +54,11 @@
 #'   which have the names and the shape of the value of `fun`, and `level`,
 #'   `draws` and `cautions`. `as.data.frame()` has a row for each value.
 #' @references Rubin, D. B. (1981). The Bayesian bootstrap. *Annals of
-#'   Statistics*, 9, 130-134.
+#'   Statistics*, 9, 130-134. \doi{10.1214/aos/1176345338}
 #'
 #'   Clopper, C. J. and Pearson, E. S. (1934). The use of confidence or fiducial
 #'   limits illustrated in the case of the binomial. *Biometrika*, 26, 404-413.
+#'   \doi{10.1093/biomet/26.4.404}
 #' @family chain analytics
 #' @examples
 #' fit <- fit_chain(alofi_rain$rain)

@@ -63,7 +63,8 @@ check_fit <- function(x, arg) {
   check_stored(x, arg, "fit_chain", {
     spec <- fit_spec(x)
     identical(x$counts$states, x$states) && spec$order == model_order(x) &&
-      spec$continuous == is_continuous(x)
+      spec$continuous == is_continuous(x) &&
+      is.data.frame(x[["flags"]] %||% data.frame())
   })
 }
 

@@ -43,7 +43,7 @@
 #'   `process` and `timescale`. They are in steps, or in the unit of the rates.
 #' @references Swope, W. C., Pitera, J. W. and Suits, F. (2004). Describing
 #'   protein folding kinetics by molecular dynamics simulations. 1. Theory.
-#'   *Journal of Physical Chemistry B*, 108, 6571-6581.
+#'   *Journal of Physical Chemistry B*, 108, 6571-6581. \doi{10.1021/jp037421y}
 #' @family chain analytics
 #' @examples
 #' wells <- rbind(c(0.98, 0.02, 0), c(0.3, 0.4, 0.3), c(0, 0.02, 0.98))

@@ -21,14 +21,14 @@
 #' @inheritParams kemeny_constant
 #' @return A numeric vector with those three names.
 #' @references Shorrocks, A. F. (1978). The measurement of mobility.
-#'   *Econometrica*, 46, 1013-1024.
+#'   *Econometrica*, 46, 1013-1024. \doi{10.2307/1911433}
 #'
 #'   Bartholomew, D. J. (1982). *Stochastic Models for Social Processes*, third
 #'   edition. Wiley.
 #'
 #'   Jafry, Y. and Schuermann, T. (2004). Measurement, estimation and comparison
 #'   of credit migration matrices. *Journal of Banking and Finance*, 28,
-#'   2603-2639.
+#'   2603-2639. \doi{10.1016/j.jbankfin.2004.06.004}
 #' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples

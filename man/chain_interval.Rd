@@ -89,10 +89,11 @@ chain_interval(fit, hitting_times, target = "6+", draws = 199)
 }
 \references{
 Rubin, D. B. (1981). The Bayesian bootstrap. \emph{Annals of
-Statistics}, 9, 130-134.
+Statistics}, 9, 130-134. \doi{10.1214/aos/1176345338}
 
 Clopper, C. J. and Pearson, E. S. (1934). The use of confidence or fiducial
 limits illustrated in the case of the binomial. \emph{Biometrika}, 26, 404-413.
+\doi{10.1093/biomet/26.4.404}
 }
 \seealso{
 Other chain analytics: 

@@ -90,7 +90,7 @@ plot(implied_timescales(seen, lags = c(1, 2, 5, 10, 20)))
 \references{
 Swope, W. C., Pitera, J. W. and Suits, F. (2004). Describing
 protein folding kinetics by molecular dynamics simulations. 1. Theory.
-\emph{Journal of Physical Chemistry B}, 108, 6571-6581.
+\emph{Journal of Physical Chemistry B}, 108, 6571-6581. \doi{10.1021/jp037421y}
 }
 \seealso{
 Other chain analytics: 

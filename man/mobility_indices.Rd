@@ -64,14 +64,14 @@ mobility_indices(income, weights = c(50, 40, 10))
 }
 \references{
 Shorrocks, A. F. (1978). The measurement of mobility.
-\emph{Econometrica}, 46, 1013-1024.
+\emph{Econometrica}, 46, 1013-1024. \doi{10.2307/1911433}
 
 Bartholomew, D. J. (1982). \emph{Stochastic Models for Social Processes}, third
 edition. Wiley.
 
 Jafry, Y. and Schuermann, T. (2004). Measurement, estimation and comparison
 of credit migration matrices. \emph{Journal of Banking and Finance}, 28,
-2603-2639.
+2603-2639. \doi{10.1016/j.jbankfin.2004.06.004}
 }
 \seealso{
 Other chain analytics: 
