@@ -70,6 +70,17 @@ test_that("the default settles on a grid, and no round makes it worse", {
   }
 })
 
+test_that("the default settles on chains with very rare moves", {
+  set.seed(11)
+  draw <- function() markov_chain(matrix(rexp(64)^20, 8), normalize = TRUE)
+  for (pair in 1:20) {
+    fit <- unwarned(suppressMessages(
+      somcot(draw(), draw(), list(1:8, 1:8), 0.999, n = 1e9, max_rounds = 30)
+    ))
+    expect_true(fit$converged)
+  }
+})
+
 test_that("minibatch steps improve with samples, and warn when they are off", {
   set.seed(9)
   choice <- choice_chains()

@@ -115,6 +115,9 @@ tuning_families <- list(
   absorbing = function() two_of(ruin_chain, 4, 10),
   periodic = function() two_of(function(n) diag(n)[c(2:n, 1), ], 2, 7),
   sticky = function() two_of(sticky_chain, 2, 6),
+  `very rare moves` = function() {
+    two_of(function(n) stochastic(matrix(stats::rexp(n^2)^20, n)))
+  },
   `early or late choice` = function() {
     steps <- some(2, 5)
     x <- choice_chain(1, steps, stats::runif(1, 0.3, 0.7))

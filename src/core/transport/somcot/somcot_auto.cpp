@@ -205,10 +205,13 @@ class Sweeper {
       return std::clamp(0.5 * temperature / (range + kRounding), kRounding,
                         0.01);
     };
-    const auto cool = [&](double from, double ratio) {
+    // A stage that leaves a rare move unfitted may leave its dual too far to go
+    // at the next. So a `strict` cooling holds each to the last's tolerance.
+    const auto cool = [&](double from, bool strict) {
+      const double ratio = strict ? kSlowStageRatio : kStageRatio;
       for (double stage = from / ratio; stage > last * std::sqrt(ratio);
            stage /= ratio) {
-        soft_.fit(block_, stage, tolerance(stage), duals);
+        soft_.fit(block_, stage, tolerance(strict ? last : stage), duals);
       }
       return soft_.fit(block_, last, tolerance(last), duals);
     };
@@ -216,9 +219,9 @@ class Sweeper {
         warm ? std::max(price_range(&state_.last_values),
                         std::min(state_.last_temperature, range / 16))
              : range;
-    if (!cool(drift, kStageRatio)) {
+    if (!cool(drift, false)) {
       std::fill_n(duals, rows_.size(), 0.0);
-      cool(range, kSlowStageRatio);
+      cool(range, true);
     }
     // Only differences of duals matter, and small ones round least.
     const double offset = duals[0];
