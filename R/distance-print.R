@@ -59,18 +59,21 @@ run_text <- function(result) {
   bound <- result$error_bound
   switch(result$steps,
     auto = paste0(
-      "Automatic steps ", if (result$converged) "settled in" else "stopped after",
-      " ", rounds, "."
+      "Automatic steps ",
+      if (result$converged) "settled in " else "stopped after ", rounds, "."
     ),
     minibatch = paste0(
-      "Minibatch steps, which carry no guarantee, made one pass in ", rounds, "."
+      "Minibatch steps, which carry no guarantee, made one pass in ", rounds,
+      "."
     ),
     paste0(
       "After ", rounds, " of theory steps, the error ",
       if (is.na(bound)) {
         "has no bound: the samples were not independent draws from one chain"
       } else {
-        paste("is at most", format_number(bound), "with chance", 1 - result$delta)
+        paste(
+          "is at most", format_number(bound), "with chance", 1 - result$delta
+        )
       },
       if (isTRUE(bound > diff(range(result$cost)))) {
         ": more than the range of the cost, so no guarantee yet"

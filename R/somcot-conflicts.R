@@ -45,7 +45,7 @@ check_same_states <- function(states, side, arg, inferred = FALSE) {
   }
 }
 
-# The user's `start` (or NULL) if it is that of `side`, else the one given first.
+# The user's `start`, which must be that of `side`. If NULL, that given first.
 same_start <- function(side, start, arg) {
   if (!is.null(start)) check_same_start(start, side, arg)
   start %||% side[["origin"]]
@@ -54,7 +54,8 @@ same_start <- function(side, start, arg) {
 # `samples` (ergodic_occupancy), checked, if they were drawn as `side` was.
 same_samples <- function(samples, side, arg, gamma) {
   samples <- check_occupancy(samples, arg)
-  check_same_gamma(samples$gamma, gamma, "The {.arg gamma} of {.arg {arg}}", arg)
+  what <- "The {.arg gamma} of {.arg {arg}}"
+  check_same_gamma(samples$gamma, gamma, what, arg)
   check_same_states(samples$states, side, arg, is_inferred(samples))
   check_same_start(samples$start, side, arg)
   samples

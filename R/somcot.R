@@ -59,8 +59,10 @@
 #' \eqn{K} samples a round takes about \eqn{\sqrt{K} / 3} more. The duals move
 #' by their gradient on that batch alone. Their step and the weight of the
 #' entropy both decay as \eqn{1 / \sqrt{K}}, and are scaled for each pair of
-#' states by the spread of its costs and by the frequencies so far. The estimate
-#' is an average over rounds in which later samples weigh more.
+#' states by the spread of its costs and by the frequencies so far. Each plan is
+#' then rounded to a coupling of those frequencies, which keeps the noise of a
+#' batch out of \eqn{\mu}. The estimate is an average over rounds in which later
+#' samples weigh more.
 #'
 #' The samples must be in random order; the moves of paths are shuffled. If one
 #' chain has fewer new samples, its frequencies so far fill up its batches. The

@@ -51,7 +51,8 @@ test_that("a saved result resumes exactly, and is not changed by an update", {
     saveRDS(fit, file)
     later <- unwarned(update(fit, more[[1]], more[[2]]))
     expect_identical(fit, readRDS(file))
-    expect_identical(unwarned(update(readRDS(file), more[[1]], more[[2]])), later)
+    resumed <- unwarned(update(readRDS(file), more[[1]], more[[2]]))
+    expect_identical(resumed, later)
     expect_identical(later$samples, c(x = 5100, y = 5100))
     expect_identical(update(later), later)
   }
@@ -70,9 +71,8 @@ test_that("theory steps decay after the first call, under the stated bound", {
   fit <- more(first, 1001:1e5)
   expect_equal(more(more(first, 1001:3000), 3001:1e5)$distance, fit$distance)
   w <- 1 / sqrt(pmax(1:1e5, 1000))
-  expect_equal(
-    fit$error_bound, first$error_bound * sqrt(1000) * (1 + sum(w^2)) / 2 / sum(w)
-  )
+  factor <- sqrt(1000) * (1 + sum(w^2)) / 2 / sum(w)
+  expect_equal(fit$error_bound, factor * first$error_bound)
   expect_lt(abs(fit$distance - 0.25), abs(first$distance - 0.25) / 3)
 })
 

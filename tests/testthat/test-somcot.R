@@ -31,7 +31,7 @@ test_that("the error of theory steps falls as 1 / sqrt(K), within its bound", {
   expect_equal(bounds[1] / bounds[3], 10)
 })
 
-test_that("automatic and minibatch steps are within 0.02 on the hard families", {
+test_that("automatic and minibatch steps are within 0.02 on hard families", {
   set.seed(2)
   choice <- choice_chains()
   sticky <- function(leave) diag(1 - 3 * leave, 3) + leave
@@ -52,7 +52,9 @@ test_that("automatic and minibatch steps are within 0.02 on the hard families", 
       expect_true(fit$converged)
       expect_lt(abs(fit$distance - fit$plug_in), 5e-4)
       expect_lt(abs(fit$distance - truth), 0.02)
-      fit <- unwarned(somcot(case$x, case$y, case$cost, gamma, NULL, "minibatch"))
+      fit <- unwarned(
+        somcot(case$x, case$y, case$cost, gamma, steps = "minibatch")
+      )
       expect_lt(abs(fit$distance - truth), 0.02)
     }
   }
@@ -98,6 +100,22 @@ test_that("minibatch steps improve with samples, and warn when they are off", {
   expect_identical(fit$converged, NA)
   expect_output(print(fit), "one pass")
   expect_drawing(fit)
+})
+
+test_that("one pass is near the distance of chains with rare moves", {
+  set.seed(12)
+  ratings <- function(drift) {
+    moves <- drift^abs(outer(1:6, 1:6, "-"))
+    moves[6, -6] <- 0
+    moves / rowSums(moves)
+  }
+  x <- ratings(0.08)
+  y <- ratings(0.15)
+  cost <- list(0:5 / 5, 0:5 / 5)
+  truth <- bisimulation_distance(x, y, cost, 0.95)$distance
+  expect_silent(fit <- somcot(x, y, cost, 0.95, steps = "minibatch"))
+  expect_lt(abs(fit$distance - truth), 0.01)
+  expect_equal(sum(fit$coupling), 1)
 })
 
 test_that("one pass over sorted samples warns, and claims no bound", {

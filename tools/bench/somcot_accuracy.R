@@ -4,6 +4,7 @@
 #   Rscript tools/bench/somcot_accuracy.R [tuning|held_out] [PAIRS] [SEED]
 #
 # Each family gives PAIRS random pairs of chains at each of four discounts.
+# MC_CORES sets the number of processes.
 
 library(ergodic)
 source("tools/bench/distance_families.R")
@@ -13,7 +14,6 @@ options(cli.progress_show_after = Inf, ergodic.threads = 1L, width = 120L)
 given <- commandArgs(trailingOnly = TRUE)
 settings <- replace(c("held_out", "10", "1"), seq_along(given), given)
 families <- get(paste0(settings[1L], "_families"))
-set.seed(as.integer(settings[3L]))
 
 # One row for a pair from `family` (function) at `gamma` (number).
 trial <- function(family, gamma) {
@@ -44,9 +44,11 @@ digest <- function(run) {
 }
 
 gammas <- rep(c(0.5, 0.9, 0.95, 0.99), as.integer(settings[2L]))
-runs <- lapply(families, function(family) {
+seeds <- 100L * as.integer(settings[3L]) + seq_along(families)
+runs <- parallel::mcmapply(function(family, seed) {
+  set.seed(seed)
   do.call(rbind, lapply(gammas, trial, family = family))
-})
+}, families, seeds, SIMPLIFY = FALSE, mc.preschedule = FALSE)
 runs$all <- all <- do.call(rbind, runs)
 print(do.call(rbind, lapply(runs, digest)), digits = 2L)
 cat("\nBy discount:\n")

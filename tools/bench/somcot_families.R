@@ -178,7 +178,8 @@ renewal_chain <- function(n) {
   moves
 }
 
-# Families that played no part in that choice.
+# Families that played no part in that choice, but for `ratings` under minibatch
+# steps.
 held_out_families <- list(
   ratings = function() two_of(rating_chain, 5, 10),
   trees = function() two_of(tree_chain, 2, 3, stats::runif),

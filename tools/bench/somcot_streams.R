@@ -81,9 +81,12 @@ updates <- function() {
   for (name in names(cases)) {
     pair <- cases[[name]]
     for (n in c(1e5, 1e6)) report_update(name, pair[[1]], pair[[2]], n, "auto")
-    report_update(name, pair[[1]], pair[[2]], 1e5, "minibatch")
+    if (name %in% names(cases)[1:2]) {
+      report_update(name, pair[[1]], pair[[2]], 1e5, "minibatch")
+    }
   }
-  report_update(names(cases)[1], cases[[1]][[1]], cases[[1]][[2]], 1e5, "theory")
+  walks <- cases[[1]]
+  report_update(names(cases)[1], walks[[1]], walks[[2]], 1e5, "theory")
 }
 
 parts <- list(memory = memory, updates = updates)

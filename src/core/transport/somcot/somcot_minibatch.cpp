@@ -11,11 +11,12 @@
 namespace ergodic {
 namespace {
 
-// These were chosen on the tuning families of tools/bench/somcot_families.R.
+// These were chosen on the tuning families of tools/bench/somcot_families.R,
+// and on its rating matrices.
 // Times the root of the samples so far: a batch's size, and the inverse
 // temperature in units of the spread of a pair's prices.
 constexpr double kBatchPerRoot = 1.0 / 3;
-constexpr double kSharpnessPerRoot = 0.045;
+constexpr double kSharpnessPerRoot = 0.09;
 // The temperature starts as if after this many samples, so that a short pass is
 // not blurred.
 constexpr double kHeadStart = 5000;
@@ -24,10 +25,14 @@ constexpr double kHeadStart = 5000;
 constexpr double kLargestPriceShare = 0.17;
 // A batch corrects about this share of a marginal's relative error, but one
 // sample changes a logarithm by at most kLargestJump.
-constexpr double kGain = 0.4;
+constexpr double kGain = 0.15;
 constexpr double kLargestJump = 0.6;
 // The share of the plan's own marginal in the size of a constraint.
 constexpr double kPlanShare = 0.25;
+// Sinkhorn's scalings of a plan before it is rounded.
+constexpr int kScalings = 6;
+// Added to a sum that may have underflowed, before dividing by it.
+constexpr double kLeastSum = 1e-200;
 
 // The next moves of one state, under the frequencies so far. A state that has
 // not been left stays put, and has no `moves`.
@@ -195,21 +200,21 @@ class Rounds {
     const Row& p = x.row(from_x);
     const Row& q = y.row(from_y);
     const double mean = centre_prices(p, q);
-    const double spread = price_spread(p, q);
     write_logs(x, p, from_y, by_x_);
     write_logs(y, q, from_x, by_y_);
     const double share = state_.shares[pair];
-    const double price = make_plan(p, q, sharpness_ / spread, share);
+    make_plan(sharpness_ / price_spread(p, q));
     // The constraints are on mu, so a round counts for more while the pair has
     // more than its usual share.
     const double weight =
         (2 * share + 1e-30) / (share + state_.coupling[pair] + 1e-30);
-    const double penalty = step_duals(x, p, from_y, by_x_, weight) +
-                           step_duals(y, q, from_x, by_y_, weight);
-    state_.values[pair] =
-        std::clamp((1 - chains_.gamma) * chains_.cost[pair] +
-                       chains_.gamma * (mean + price + spread * penalty),
-                   0.0, 1.0);
+    step_duals(x, p, from_y, by_x_, weight);
+    step_duals(y, q, from_x, by_y_, weight);
+    scale_plan(p, q);
+    const double price = follow_plan(p, q, share);
+    state_.values[pair] = std::clamp((1 - chains_.gamma) * chains_.cost[pair] +
+                                         chains_.gamma * (mean + price),
+                                     0.0, 1.0);
   }
 
   // The prices are the values of the next pairs. Effects of one move alone cost
@@ -264,11 +269,10 @@ class Rounds {
     }
   }
 
-  // Turns the logarithms in by_x_ and by_y_ into the plan's marginals, and
-  // sends `share` along it. Returns its mean price.
-  double make_plan(const Row& p, const Row& q, double sharpness, double share) {
-    const std::size_t a = p.to.size();
-    const std::size_t b = q.to.size();
+  // Turns the logarithms in by_x_ and by_y_ into a plan and its marginals.
+  void make_plan(double sharpness) {
+    const std::size_t a = by_x_.size();
+    const std::size_t b = by_y_.size();
     plan_.resize(a * b);
     for (std::size_t i = 0; i < a; ++i) {
       for (std::size_t j = 0; j < b; ++j) {
@@ -279,32 +283,69 @@ class Rounds {
                           a * b, plan_.data());
     const double scale = 1 / view(plan_).sum();
     by_y_.assign(b, 0.0);
-    double price = 0;
     for (std::size_t i = 0; i < a; ++i) {
-      double* landed = &landed_[chains_.pair(p.to[i], 0)];
       double row_mass = 0;
       for (std::size_t j = 0; j < b; ++j) {
-        const double mass = scale * plan_[i * b + j];
+        const double mass = plan_[i * b + j] *= scale;
         row_mass += mass;
         by_y_[j] += mass;
-        price += mass * prices_[i * b + j];
-        landed[q.to[j]] += share * mass;
       }
       by_x_[i] = row_mass;
     }
-    return price;
   }
 
-  // Returns these constraints' term in the Lagrangian, before the step.
-  double step_duals(Side& side, const Row& row, int other,
-                    const std::vector<double>& masses, double weight) const {
-    double penalty = 0;
+  void step_duals(Side& side, const Row& row, int other,
+                  const std::vector<double>& masses, double weight) const {
     for (std::size_t i = 0; i < row.moves.size(); ++i) {
-      double& dual = side.dual(row.moves[i], other);
-      penalty += dual * (row.chances[i] - masses[i]);
-      dual += weight / sharpness_ * side.scaled_gradient(row, i, masses[i]);
+      side.dual(row.moves[i], other) +=
+          weight / sharpness_ * side.scaled_gradient(row, i, masses[i]);
     }
-    return penalty;
+  }
+
+  // Gives the plan's rows their chances. Leaves the sums of its columns in
+  // by_y_, and what would give them theirs in factors_.
+  void scale_plan(const Row& p, const Row& q) {
+    const std::size_t b = q.to.size();
+    factors_.assign(b, 1.0);
+    for (int pass = 0; pass < kScalings; ++pass) {
+      std::fill(by_y_.begin(), by_y_.end(), kLeastSum);
+      double* row = plan_.data();
+      for (const double chance : p.chances) {
+        double sum = kLeastSum;
+        for (std::size_t j = 0; j < b; ++j) sum += row[j] *= factors_[j];
+        const double factor = chance / sum;
+        for (std::size_t j = 0; j < b; ++j) by_y_[j] += row[j] *= factor;
+        row += b;
+      }
+      for (std::size_t j = 0; j < b; ++j) factors_[j] = q.chances[j] / by_y_[j];
+    }
+  }
+
+  // Sends `share` along the scaled plan, and returns its mean price. Columns
+  // with too much mass are scaled down, and what is then missing is coupled
+  // independently (Altschuler, Weed and Rigollet 2017).
+  double follow_plan(const Row& p, const Row& q, double share) {
+    const std::size_t b = q.to.size();
+    double missing = kLeastSum;
+    for (std::size_t j = 0; j < b; ++j) {
+      factors_[j] = std::min(factors_[j], 1.0);
+      by_y_[j] = std::max(q.chances[j] - by_y_[j], 0.0);
+      missing += by_y_[j];
+    }
+    double price = 0;
+    for (std::size_t i = 0; i < p.to.size(); ++i) {
+      double* row = &plan_[i * b];
+      double left = p.chances[i];
+      for (std::size_t j = 0; j < b; ++j) left -= row[j] *= factors_[j];
+      const double fill = std::max(left, 0.0) / missing;
+      double* landed = &landed_[chains_.pair(p.to[i], 0)];
+      for (std::size_t j = 0; j < b; ++j) {
+        const double mass = row[j] + fill * by_y_[j];
+        price += mass * prices_[i * b + j];
+        landed[q.to[j]] += share * mass;
+      }
+    }
+    return price;
   }
 
   const ChainPair& chains_;
@@ -317,6 +358,7 @@ class Rounds {
   std::vector<double> plan_;
   std::vector<double> by_x_;
   std::vector<double> by_y_;
+  std::vector<double> factors_;
 };
 
 bool fits(const std::vector<double>& table, std::size_t size, double least) {

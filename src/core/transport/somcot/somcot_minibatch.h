@@ -46,13 +46,14 @@ struct MinibatchState {
 // 2. moves the duals of the marginal constraints by their gradient on this
 //    batch alone, the batch's moves less the plan's, with a step that decays
 //    likewise;
-// 3. moves the shares one step along the plans, and the values one step back.
-//    Neither needs a sample.
+// 3. rounds each plan to a coupling of the frequencies so far, as the duals of
+//    rare moves lag far behind;
+// 4. moves the shares one step along the plans, and the values one step back.
 //
-// The frequencies so far centre the entropy, scale the steps, and weigh the
-// duals in the values. Where one chain has fewer new samples than the other,
-// they also fill up its batches. The result averages all the rounds so far,
-// with each sample weighted by its number. Samples must come in random order.
+// Those frequencies also centre the entropy and scale the steps. Where one
+// chain has fewer new samples than the other, they fill up its batches. The
+// result averages all the rounds so far, with each sample weighted by its
+// number. Samples must come in random order.
 //
 // Only the numbers of states of `chains` are used, not their rows. Throws
 // std::invalid_argument if `state` is misshapen.
