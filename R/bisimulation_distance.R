@@ -37,7 +37,8 @@
 #' distance by about `sum(gradient$x * D)`, and likewise for `y`. The rows of
 #' `D` must sum to zero, and so do those of the gradient: only differences
 #' within a row have a meaning. At an entry of zero it is the derivative as
-#' that entry rises. From data, it is taken at the estimated chain.
+#' that entry rises, to within 2e-6 of the cost's range. From data, it is taken
+#' at the estimated chain.
 #'
 #' By the envelope theorem, the derivative in the move from \eqn{x} to \eqn{x'}
 #' is \eqn{\gamma / (1 - \gamma)} times the sum over \eqn{y} of the `coupling`

@@ -48,6 +48,7 @@
 #'   the coupling.
 #' @references Lewis, A. S. and Overton, M. L. (2013). Nonsmooth optimization
 #'   via quasi-Newton methods. *Mathematical Programming*, 141, 135-163.
+#'   \doi{10.1007/s10107-012-0514-2}
 #' @seealso [lump_states()] to shrink a chain without a family.
 #' @examples
 #' hills <- markov_chain(

@@ -17,7 +17,10 @@ stopifnot(length(release) == 1L)
 measure <- function(library, side, steps = NULL) {
   job <- parallel::mcparallel({
     home <- loadNamespace("ergodic", lib.loc = c(library, .libPaths()))
-    options(ergodic.threads = 1L, cli.progress_show_after = Inf)
+    options(
+      ergodic.threads = 1L, ergodic.max_memory = 1e10,
+      cli.progress_show_after = Inf
+    )
     set.seed(1)
     centre <- (side + 1) * (side %/% 2) + 1
     sides <- lapply(list(rep(0.25, 4), c(0.3, 0.2, 0.3, 0.2)), function(moves) {
@@ -33,12 +36,13 @@ measure <- function(library, side, steps = NULL) {
   parallel::mccollect(job)[[1L]]
 }
 
-# Prints the best of two turns at the `work` (string) that `...` describes.
+# Prints the times of the `work` (string) that `...` describes, beside a
+# `target` (number). The two answers must agree.
 compare <- function(work, target, ...) {
-  turn <- function() cbind(measure(NULL, ...), measure(release, ...))
-  turns <- replicate(2L, turn())
-  stopifnot(abs(turns[-1L, 1L, ] - turns[-1L, 2L, ]) < 1e-6)
-  report_ratio(work, min(turns[1L, 1L, ]), min(turns[1L, 2L, ]), target)
+  ours <- measure(NULL, ...)
+  theirs <- measure(release, ...)
+  stopifnot(abs(ours[-1L] - theirs[-1L]) < 1e-6)
+  report_ratio(work, ours[1L], theirs[1L], target)
 }
 
 compare("Interval from 1e5 steps of two 10 by 10 grids", 5, 10, 1e5)

@@ -28,8 +28,14 @@ class SideGradient {
   void add(int state, int partner, double weight, double sign,
            const double* own_potentials, const double* other_potentials) {
     auto row = view(&sums_[state * size_], size_).array();
-    if (own_.size(state) == own_.n_states()) {
-      row += (sign * weight) * view(own_potentials, size_).array();
+    // Extending the potentials to every state is most of the work. Those of a
+    // row differ by at most 1, so in a rare pair the first stands for the rest.
+    const bool rare = weight * other_.n_states() < 1e-6;
+    if (rare || own_.size(state) == own_.n_states()) {
+      for (int move = 1; move < own_.size(state); ++move) {
+        row[own_.columns[own_.begin(state) + move]] +=
+            sign * weight * (own_potentials[move] - own_potentials[0]);
+      }
       return;
     }
     const int last = other_.size(partner) - 1;

@@ -24,7 +24,8 @@ struct Gradient {
 // (x, y) times the potential of x' in that pair's plan. A move that has no
 // chance gets the highest potential that leaves the dual feasible, which gives
 // the derivative as its chance rises from zero. `plans` are optimal at
-// `values`. Pairs too rare to add 1e-10 to any entry are passed over.
+// `values`. Rare pairs are passed over, which moves a difference within a row
+// by at most 1e-10, or by 2e-6 if one of its moves has no chance.
 Gradient distance_gradient(const ChainPair& chains, GradientSides wanted,
                            Policy& plans, const std::vector<double>& values,
                            const std::vector<double>& coupling,
