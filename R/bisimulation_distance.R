@@ -191,7 +191,7 @@ bisimulation_distance <- function(x, y, cost = NULL, gamma = 0.9, start = NULL,
 check_gradient_memory <- function(x, y, sides) {
   sizes <- vapply(sides, function(side) length(side$states), 0)
   check_memory(
-    solver_bytes(x, y) + 24 * sum(sizes^2),
+    solver_bytes(x, y) + 20 * sum(sizes^2),
     paste0("The gradient, on ", format_count(max(sizes)), " states,")
   )
 }

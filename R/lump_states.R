@@ -92,7 +92,7 @@ lump_states <- function(chain, values = NULL, groups = NULL, k = NULL,
     chain = chain, values = check_values(values %||% groups, chain$states),
     gamma = check_probability(gamma), threads = check_whole(threads, 1, 1024)
   )
-  check_matrix_memory(chain$matrix, "Lumping", 60, per_state = 200)
+  check_matrix_memory(chain$matrix, "Lumping", 45, per_state = 120)
   merged <- if (!is.null(groups)) {
     merge_given(problem, as.integer(groups))
   } else if (!is.null(k)) {

@@ -126,7 +126,8 @@ With \code{gradient = TRUE}, a small change \code{D} to the matrix of \code{x} c
 distance by about \code{sum(gradient$x * D)}, and likewise for \code{y}. The rows of
 \code{D} must sum to zero, and so do those of the gradient: only differences
 within a row have a meaning. At an entry of zero it is the derivative as
-that entry rises. From data, it is taken at the estimated chain.
+that entry rises, to within 2e-6 of the cost's range. From data, it is taken
+at the estimated chain.
 
 By the envelope theorem, the derivative in the move from \eqn{x} to \eqn{x'}
 is \eqn{\gamma / (1 - \gamma)} times the sum over \eqn{y} of the \code{coupling}

@@ -110,6 +110,7 @@ nearest_chain(hills, two_states, c(wets = 0.5, dries = 0.5),
 \references{
 Lewis, A. S. and Overton, M. L. (2013). Nonsmooth optimization
 via quasi-Newton methods. \emph{Mathematical Programming}, 141, 135-163.
+\doi{10.1007/s10107-012-0514-2}
 }
 \seealso{
 \code{\link[=lump_states]{lump_states()}} to shrink a chain without a family.

@@ -129,8 +129,8 @@ cases <- list(
     x = lattice(25, 0.25), y = lattice(25, 0.2)
   ),
   case("exact, queue of 5e5", lump_states(x, y), x = queue(5e5), y = 1:5e5 > 1),
-  case("25 by 25 grid to 5 groups", lump_states(x, 1:625, k = 5, gamma = 0.5),
-    x = lattice(25, 0.2)
+  case("dense, 130 states", lump_states(x, 1:130, k = 5, gamma = 0.5),
+    x = full(130)
   ),
   case("dense, 110 states", somcot(x, y, gamma = 0.1, max_rounds = 5),
     x = full(110), y = full(110)
