@@ -1,9 +1,10 @@
 ends <- function(x) unname(c(x$lower, x$upper))
 cohort_fit <- function(..., n = 100) {
   moves <- c(...)
-  fit_chain(transition_counts(design = "cohort", labelled_rows(
-    c("a", "b"), n - moves[1], moves[1], moves[2], n - moves[2]
-  )))
+  counts <- rbind(
+    a = c(a = n - moves[1], b = moves[1]), b = c(moves[2], n - moves[2])
+  )
+  fit_chain(transition_counts(counts, design = "cohort"))
 }
 leaving <- function(chain) as.matrix(chain)[1, 2]
 

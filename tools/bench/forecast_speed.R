@@ -6,8 +6,9 @@
 
 library(ergodic)
 options(cli.progress_show_after = Inf)
-source("tools/bench/timing.R")
 source("tools/bench/memory.R")
+timing <- new.env()
+sys.source("tools/bench/timing.R", timing)
 chains <- new.env()
 sys.source("tools/bench/analytics_chains.R", chains)
 set.seed(1)
@@ -26,7 +27,8 @@ report <- function(case, x, steps) {
   works$Matrix <- function() {
     Reduce(\(v, step) as.vector(x %*% v), seq_len(steps), inputs$even)
   }
-  each <- 1e9 * vapply(works, seconds, 0, rounds = 1L) / length(x@x) / steps
+  seconds <- vapply(works, timing$seconds, 0, rounds = 1L)
+  each <- 1e9 * seconds / length(x@x) / steps
   cat(sprintf(
     "%-12s %.0e states, %3d steps: ns per entry and step: %s\n", case, n, steps,
     toString(paste(names(each), signif(each, 2L)))
