@@ -66,13 +66,17 @@ dense_rates <- function(block, exits, known, n) {
   block <- as.matrix(block)
   solver <- new_solver("Timescales")
   logs <- core(cpp_stationary(block, numeric(), TRUE, solver))$mass
-  scale <- outer(logs, logs, `-`) / 2
-  power <- rbind(cbind(block, exits), c(numeric(size), 1))
   rates <- known[seq_len(n)]
   level <- 0
   repeat {
-    scaled <- exp(log(power[seq_len(size), seq_len(size)]) + scale)
-    symmetric <- max(abs(scaled - t(scaled))) < 1e-13
+    if (level > 0) block <- power[seq_len(size), seq_len(size)]
+    scaled <- if (min(logs) > -600) {
+      block * tcrossprod(exp(logs / 2), exp(-logs / 2))
+    } else {
+      exp(log(block) + outer(logs, logs, `-`) / 2)
+    }
+    symmetric <- max(abs(scaled[1L, ] - scaled[, 1L])) < 1e-13 &&
+      max(abs(scaled - t(scaled))) < 1e-13
     moduli <- Mod(eigen(scaled, symmetric, only.values = TRUE)$values)
     moduli <- sort(moduli, decreasing = TRUE)[seq_len(n)]
     own <- -log(moduli * (moduli > 1e-14))
@@ -82,6 +86,7 @@ dense_rates <- function(block, exits, known, n) {
     if (!anyNA(rates)) {
       return(rates)
     }
+    if (level == 0) power <- rbind(cbind(block, exits), c(numeric(size), 1))
     for (i in seq_len(log2(0.1 / max(own[is.na(rates)], 1e-12)))) {
       power <- chain_product(power, power)
       level <- level + 1

@@ -22,7 +22,7 @@ check_continuous_chain <- function(x, arg) {
 # below another.
 transition_matrices <- function(model, times) {
   size <- length(model$states)
-  check_dense_size(size, "The chain over these times", 2 * length(times) + 5)
+  check_dense_size(size, "The chain over these times", 2 * length(times) + 8)
   execution <- new_execution(1L, "Following the rates")
   core(cpp_transition_matrices(model$rates, times, execution))
 }
@@ -34,7 +34,7 @@ most_generator_distance <- 0.01
 # the total variation `distance` of the worst row.
 embed_chain <- function(chain) {
   size <- length(chain$states)
-  check_dense_size(size, "The nearest generator", 24)
+  check_dense_size(size, "The nearest generator", 36)
   matrix <- convert_matrix(chain$matrix, sparse = FALSE)
   execution <- new_execution(1L, "Seeking the nearest generator")
   rates <- core(cpp_nearest_generator(matrix, execution))

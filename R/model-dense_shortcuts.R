@@ -12,20 +12,31 @@ suits_shortcut <- function(chain, copies = 1) {
   dense
 }
 
+# The answer of `binding` (function) for `chain` and `...`. The core's sweeps
+# take no copy, so on a large chain they get a try before memory is asked for.
+sweep_or_eliminate <- function(binding, chain, solver, ...) {
+  solve <- function(solver) core(binding(chain$matrix, ..., solver))
+  if (is.matrix(chain$matrix) && 8 * length(chain$matrix) > small_copy) {
+    swept <- solve(replace(solver, "max_bytes", 0))
+    if (!is.null(swept)) {
+      return(swept)
+    }
+  }
+  if (suits_shortcut(chain)) solve(solver)
+}
+
 shortcut_stationary <- function(chain, solver) {
-  if (suits_shortcut(chain)) core(cpp_shortcut_stationary(chain$matrix, solver))
+  sweep_or_eliminate(cpp_shortcut_stationary, chain, solver)
 }
 
 # `target` and `avoid` (integer) hold positions.
 shortcut_times <- function(chain, target, solver) {
-  if (suits_shortcut(chain)) {
-    core(cpp_shortcut_times(chain$matrix, target, solver))
-  }
+  sweep_or_eliminate(cpp_shortcut_times, chain, solver, target)
 }
 
 shortcut_committor <- function(chain, target, avoid, solver) {
-  if (length(avoid) > 0L && suits_shortcut(chain)) {
-    core(cpp_shortcut_committor(chain$matrix, target, avoid, solver))
+  if (length(avoid) > 0L) {
+    sweep_or_eliminate(cpp_shortcut_committor, chain, solver, target, avoid)
   }
 }
 

@@ -54,7 +54,7 @@
 #' With \eqn{d} states, an order whose full table of \eqn{d^{order + 2}} cells
 #' passes 1e9 is refused, and so are 2e7 cells in the tables of the histories
 #' that occur. So is an order whose histories occur less than twice on average.
-#' The data take about 50 bytes for each step and 150 for each cell, within the
+#' The data take 25 to 50 bytes for each step and 150 for each cell, within the
 #' option `ergodic.max_memory`.
 #'
 #' @param x Paths: a vector or factor of states, a list of them, or
@@ -115,7 +115,7 @@ order_test <- function(x, order = 1, method = c("g", "pearson"),
   )
   paths <- drop_unseen_states(ignore_weights(as_paths(x, "x")))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
-  check_path_memory(length(paths$codes))
+  check_path_memory(length(paths$codes), order_step_bytes)
   counts <- as_counts(paths, "x")
   screened <- screen_paths(paths, order)
   paths <- screened$paths
@@ -205,7 +205,9 @@ history_tables <- function(coded, order) {
     ), "order")
   }
   size <- sum(as.double(tables$rows) * tables$columns)
-  check_table_size(size, n_words, "Use a lower `order`, or merge states.")
+  check_table_size(
+    size, n_words, "Use a lower `order`, or merge states.", order_step_bytes
+  )
   tables$counts <- as.double(tabulate(tables$cells, size))
   tables$cells <- NULL
   tables

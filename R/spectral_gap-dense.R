@@ -5,7 +5,7 @@
 # memory. `solver` is from new_solver().
 outermost_gap <- function(chain, solver) {
   if (4 * 8 * length(chain$states)^2 <= solver$max_bytes) {
-    check_dense_size(length(chain$states), "The spectral gap", 4)
+    check_dense_size(length(chain$states), "The spectral gap", 3)
     core(cpp_dense_gap(chain$matrix, solver))
   }
 }

@@ -15,6 +15,8 @@ most_table_cells <- 2e7
 # thread takes `thread_bytes` more.
 table_bytes <- c(step = 48, cell = 155)
 thread_bytes <- c(step = 12, cell = 8)
+# The order test takes less for each step, unless it shuffles whole paths.
+order_step_bytes <- 24
 
 # The arguments that both tests take, checked, as a list. `methods` (character)
 # are the choices, with the default first.
@@ -31,8 +33,9 @@ table_settings <- function(method, methods, asymptotic, replicates, alpha, pool,
 }
 
 # Refuses tables of `cells` in all, made from `steps` of paths (both numbers).
-# `remedy` (string) offers a way out.
-check_table_size <- function(cells, steps, remedy) {
+# `remedy` (string) offers a way out. A step takes `bytes` (number).
+check_table_size <- function(cells, steps, remedy,
+                             bytes = table_bytes[["step"]]) {
   if (cells > most_table_cells) {
     abort(c(
       "The tables of this test would hold {format_count(cells)} cells.",
@@ -40,13 +43,14 @@ check_table_size <- function(cells, steps, remedy) {
     ), "limit")
   }
   check_memory(
-    sum(table_bytes * c(steps, cells)), "A test with tables this large", remedy
+    bytes * steps + table_bytes[["cell"]] * cells,
+    "A test with tables this large", remedy
   )
 }
 
-# Refuses paths of too many `steps` (number) to rearrange.
-check_path_memory <- function(steps) {
-  check_memory(table_bytes[["step"]] * steps, "Rearranging paths this long")
+# Refuses paths of too many `steps` to rearrange, at `bytes` each (numbers).
+check_path_memory <- function(steps, bytes = table_bytes[["step"]]) {
+  check_memory(bytes * steps, "Rearranging paths this long")
 }
 
 # A data frame of every cell of `tables`: its `table`, its `row` and `column`

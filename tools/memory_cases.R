@@ -23,6 +23,11 @@ ending <- function(x, ends) {
   Matrix::diag(x)[!kept] <- 1
   markov_chain(x)
 }
+# It mixes too slowly to be followed, and so is eliminated.
+far_blocks <- function(n) {
+  x <- dense(n) * (1e-6 + outer(seq_len(n) %% 2, seq_len(n) %% 2, `==`))
+  markov_chain(x, normalize = TRUE)
+}
 # One real eigenvalue stands out, which keeps the dense methods short.
 two_blocks <- function(n, symmetric = FALSE) {
   x <- dense(n) * (1 + 4 * outer(seq_len(n) %% 2, seq_len(n) %% 2, `==`))
@@ -45,6 +50,7 @@ written <- function(x, write = data.table::fwrite) {
 # nolint start: object_usage.
 cases <- list(
   case("dense, 4,000 states", stationary_distribution(x), x = full(4000)),
+  case("slow, 4,000 states", stationary_distribution(x), x = far_blocks(4000)),
   case("queue of 5e5", stationary_distribution(x), x = queue(5e5)),
   case("random graph of 3e5", stationary_distribution(x), x = graph(3e5)),
   case("dense, 4,000 states", hitting_times(x, 1), x = full(4000)),

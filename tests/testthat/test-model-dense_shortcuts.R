@@ -82,3 +82,11 @@ test_that("a large dense chain with a faint leak ends where it leaks to", {
   expect_equal(unname(stationary_distribution(x)), rep(c(0, 0.5), c(318, 2)))
   expect_identical(hitting_times(x, 1)[[2]], Inf)
 })
+
+test_that("a chain that can be followed needs no memory for a copy", {
+  set.seed(5)
+  chain <- markov_chain(matrix(runif(1200^2), 1200), normalize = TRUE)
+  withr::local_options(ergodic.max_memory = 1e6)
+  mass <- stationary_distribution(chain)
+  expect_relative(mass %*% chain$matrix, unname(mass))
+})

@@ -2,7 +2,7 @@
 # package: a million steps, one thread. It also says whether a seed gives the
 # same replicates in both.
 #
-#   Rscript tools/bench/against_release.R <library of the other version> [chains]
+#   Rscript tools/bench/against_release.R <its library> [pattern of the data]
 
 timing <- new.env()
 sys.source("tools/bench/timing.R", timing)

@@ -1,7 +1,7 @@
-# The dense analytics against their peers, on one thread, from a bare matrix and
-# so with its checks. The peers' objects are built outside the timing.
+# The mixing time and the pseudo-spectral gap against base R, on one thread, from
+# a bare matrix and so with its checks.
 #
-#   Rscript tools/bench/analytics.R [solvers] [mixing] [pseudo]
+#   Rscript tools/bench/analytics.R [mixing] [pseudo]
 #
 # For the ratio on another BLAS, preload it:
 #
@@ -24,28 +24,6 @@ compare <- function(work, ours, peer, target, rounds = 3L) {
   stopifnot(all.equal(as.double(ours()), as.double(answer), tolerance = 1e-8))
   peer_time <- if (rounds > 1L) timing$seconds(peer, rounds) else spent
   timing$report_ratio(work, timing$seconds(ours), peer_time, target)
-}
-
-solvers <- function() {
-  loadNamespace("markovchain")
-  as_peer <- function(x) methods::new("markovchain", transitionMatrix = x)
-  absorbing <- function(x, states) {
-    x[states, ] <- diag(nrow(x))[states, ]
-    x
-  }
-  x <- chains$dense(1000)
-  peer <- as_peer(x)
-  compare("Stationary distribution", function() stationary_distribution(x), function() {
-    markovchain::steadyStates(peer)
-  }, 15)
-  compare("Hitting times", function() hitting_times(x, 1)[-1L], function() {
-    markovchain::meanFirstPassageTime(peer, "1")
-  }, 8)
-  x <- absorbing(x, 1:10)
-  peer <- as_peer(x)
-  compare("Absorption", function() absorption_probabilities(x), function() {
-    markovchain::absorptionProbabilities(peer)
-  }, 15)
 }
 
 # The mixing time of `x` (matrix) in base R: square, then descend. It is given
@@ -111,6 +89,6 @@ pseudo <- function() {
   )
 }
 
-parts <- list(solvers = solvers, mixing = mixing, pseudo = pseudo)
+parts <- list(mixing = mixing, pseudo = pseudo)
 asked <- commandArgs(trailingOnly = TRUE)
 for (part in if (length(asked) > 0L) parts[asked] else parts) part()

@@ -18,8 +18,7 @@ options(ergodic.threads = 1L, cli.progress_show_after = Inf)
 kinds <- list(
   dense = chains$dense,
   sparse = \(n) chains$random_graph(n)$matrix,
-  banded = \(n) as.matrix(chains$birth_death(n, 0.3, 0.299)),
-  small = \(n) chains$dense(10L)
+  banded = \(n) as.matrix(chains$birth_death(n, 0.3, 0.299))
 )
 
 # The value of `call` in `inputs` (environment), and a function that times it.
@@ -42,7 +41,8 @@ first_run <- function(call, inputs) {
 
 # The cell for `race` (list) on `inputs` (environment). The two take turns.
 run_race <- function(race, inputs) {
-  for (name in intersect(all.vars(race$calls), ls(inputs))) force(inputs[[name]])
+  # Inputs are made before the clock starts.
+  mget(intersect(all.vars(race$calls), ls(inputs)), inputs)
   ours <- first_run(race$calls[[2L]], inputs)
   peer <- tryCatch(first_run(race$calls[[3L]], inputs), error = \(error) NULL)
   if (is.null(peer)) {

@@ -28,7 +28,7 @@ inputs_of <- function(x) {
   delayedAssign("m_rates", new("ctmc",
     states = states, byrow = TRUE, generator = as.matrix(rates)
   ))
-  delayedAssign("sticky", 0.9 * diag(n) + 0.1 * full)
+  delayedAssign("embedded", as.matrix(continuous_chain(rates)^0.5))
   delayedAssign("written", {
     toFile(m, saved <- tempfile(fileext = ".csv"))
     saved
@@ -124,8 +124,8 @@ on_middling_chains <- list(
     as.matrix(continuous_chain(rates)^2.5), probabilityatT(m_rates, 2.5)
   ),
   "Rates from a matrix" = race(
-    as.matrix(continuous_chain(markov_chain(sticky))),
-    transition2Generator(sticky)
+    as.matrix(continuous_chain(markov_chain(embedded))),
+    transition2Generator(embedded)
   )
 )
 
@@ -179,10 +179,6 @@ on_data <- list(
   "Markov property" = race(
     order_test(path, asymptotic = TRUE)$statistic,
     verifyMarkovProperty(path, verbose = FALSE)$statistic
-  ),
-  "Markov property, 19 replicates" = race(
-    order_test(path, replicates = 19),
-    verifyMarkovProperty(path, "simulation", 19, verbose = FALSE), FALSE
   )
 )
 # nolint end

@@ -28,11 +28,22 @@ double row_norm(const Matrix& x) {
 // How often to halve a matrix of this norm, for the series to suit it.
 int halvings(double norm) { return norm > 0.5 ? std::ilogb(norm) + 2 : 0; }
 
+// By Horner's rule in the fourth power (Paterson and Stockmeyer 1973), which
+// takes seven products.
 Matrix series(const Matrix& x, const Execution& execution) {
-  Matrix sum = identity_like(x);
-  for (int k = kTerms; k > 0; --k) {
-    sum = product(x, sum, execution) / k;
-    sum.diagonal().array() += 1;
+  constexpr int kStride = 4;
+  std::vector<Matrix> powers{identity_like(x), x};
+  while (powers.size() <= kStride) {
+    powers.push_back(product(x, powers.back(), execution));
+  }
+  std::vector<double> weights{1};
+  for (int k = 1; k <= kTerms; ++k) weights.push_back(weights.back() / k);
+  Matrix sum = Matrix::Zero(x.rows(), x.cols());
+  for (int k = kTerms; k >= 0; --k) {
+    sum += weights[k] * powers[k % kStride];
+    if (k % kStride == 0 && k > 0) {
+      sum = product(powers.back(), sum, execution);
+    }
   }
   return sum;
 }
