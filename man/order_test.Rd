@@ -123,7 +123,7 @@ successor in place. Otherwise a replicate is one pass over the data.
 With \eqn{d} states, an order whose full table of \eqn{d^{order + 2}} cells
 passes 1e9 is refused, and so are 2e7 cells in the tables of the histories
 that occur. So is an order whose histories occur less than twice on average.
-The data take about 50 bytes for each step and 150 for each cell, within the
+The data take 25 to 50 bytes for each step and 150 for each cell, within the
 option \code{ergodic.max_memory}.
 }
 

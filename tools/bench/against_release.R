@@ -69,7 +69,7 @@ if (arguments[1L] == "--save") {
     same <- isTRUE(all.equal(ours[[name]]$null, other[[name]]$null))
     timing$report_ratio(
       paste0(name, if (!same) " (other replicates)"), ours[[name]]$seconds,
-      other[[name]]$seconds, 3
+      other[[name]]$seconds
     )
   }
 }

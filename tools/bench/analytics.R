@@ -18,12 +18,12 @@ options(ergodic.threads = 1L, cli.progress_show_after = Inf)
 set.seed(1)
 
 # Times `ours` and `peer` (functions) on `work` (string), once their answers
-# agree. `target` and `rounds` are numbers.
-compare <- function(work, ours, peer, target, rounds = 3L) {
+# agree. `rounds` is a number.
+compare <- function(work, ours, peer, rounds = 3L) {
   spent <- sum(system.time(answer <- peer())[1:2])
   stopifnot(all.equal(as.double(ours()), as.double(answer), tolerance = 1e-8))
   peer_time <- if (rounds > 1L) timing$seconds(peer, rounds) else spent
-  timing$report_ratio(work, timing$seconds(ours), peer_time, target)
+  timing$report_ratio(work, timing$seconds(ours), peer_time)
 }
 
 # The mixing time of `x` (matrix) in base R: square, then descend. It is given
@@ -61,7 +61,7 @@ mixing <- function() {
     law <- stationary_distribution(x)
     compare(paste("Mixing time,", name), function() mixing_time(x), function() {
       squaring(x, law)
-    }, 6, rounds = 1L)
+    }, rounds = 1L)
   }
 }
 
@@ -85,7 +85,7 @@ pseudo <- function() {
   x <- chains$cycle(100, 0.4, 0.1)
   compare(
     "Pseudo-spectral gap, biased lazy cycle, 100 states",
-    function() pseudo_spectral_gap(x), function() every_k(x), 20
+    function() pseudo_spectral_gap(x), function() every_k(x)
   )
 }
 
