@@ -71,8 +71,7 @@ update.ergodic_somcot <- function(object, x = NULL, y = NULL, ..., n = NULL,
   opened <- extend_sides(
     stream[c("x", "y")], list(x = x, y = y), split_starts(start), n, settings
   )
-  sizes <- c(opened$x$side$size, opened$y$side$size)
-  grown <- sizes > object$samples
+  grown <- c(opened$x$side$size, opened$y$side$size) > object$samples
   if (!any(grown) && is.null(n) && !isFALSE(object$converged)) {
     object$stream[c("x", "y")] <- lapply(opened, `[[`, "side")
     return(object)
@@ -80,10 +79,6 @@ update.ergodic_somcot <- function(object, x = NULL, y = NULL, ..., n = NULL,
   # Draws from a chain that is refitted as its path grows have no one source.
   refitted <- grown & c(stream$x$source, stream$y$source) == "transitions"
   object$stream$unsound <- stream$unsound || any(refitted)
-  # R would let tens of megabytes of spent samples pile up.
-  if (any(sizes %/% block_size > object$samples %/% block_size)) {
-    gc(verbose = FALSE, full = FALSE)
-  }
   check_solver_memory(opened$x$side, opened$y$side, rule$steps)
   comparison <- new_comparison(
     opened$x$side, opened$y$side, object$cost, object$gamma
