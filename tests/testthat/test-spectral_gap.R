@@ -127,8 +127,9 @@ test_that("a stiff dense chain's gap keeps its digits", {
   set.seed(6)
   fast <- scattered_matrix(40, 1)
   for (rate in c(1e-5, 1e-12, 1e-30)) {
-    for (slow in list(ring_matrix(5, 3 * rate, rate), ring_matrix(5, rate, 0))) {
-      gap <- ring_gap(5, slow[1, 2], slow[2, 1])
+    for (back in c(rate, 0)) {
+      slow <- ring_matrix(5, 3 * rate, back)
+      gap <- ring_gap(5, 3 * rate, back)
       expect_relative(spectral_gap(slow %x% fast), gap, 1e-10)
     }
     swinging <- rbind(c(rate, 1 - rate), c(1 - 2 * rate, 2 * rate))

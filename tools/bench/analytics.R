@@ -1,5 +1,5 @@
-# The mixing time and the pseudo-spectral gap against base R, on one thread, from
-# a bare matrix and so with its checks.
+# The mixing time and the pseudo-spectral gap against base R, on one thread,
+# from a bare matrix and so with its checks.
 #
 #   Rscript tools/bench/analytics.R [mixing] [pseudo]
 #

@@ -1,6 +1,6 @@
 # Every function that this package shares with markovchain 1.2, on one thread.
-# Each cell is the peer's time over ours, and then our milliseconds. A star marks
-# answers that differ by over 1e-6, and NA a peer that fails.
+# Each cell is the peer's time over ours, and then our milliseconds. A star
+# marks answers that differ by over 1e-6, and NA a peer that fails.
 #
 #   OPENBLAS_NUM_THREADS=1 Rscript tools/bench/markovchain.R [races] [chains]
 #

@@ -1,11 +1,11 @@
 # What markovchain.R times: our call, and the peer's call for the same answer.
-# Ours start from a bare matrix `x`, and so include its checks. The peer's object
-# `m` is built outside the timing.
+# Ours start from a bare matrix `x`, and so include its checks. The peer's
+# object `m` is built outside the timing.
 
 # nolint start: object_usage_linter.
 
-# An environment of inputs that come from `x` (matrix or dgCMatrix). Each is made
-# when a race first needs it.
+# An environment of inputs that come from `x` (matrix or dgCMatrix). Each is
+# made when a race first needs it.
 inputs_of <- function(x) {
   n <- nrow(x)
   states <- as.character(seq_len(n))
@@ -139,7 +139,8 @@ on_data <- list(
     FALSE
   ),
   "Fitting by period" = race(
-    fit_chain(trajectories(panel), by = "time"), markovchainListFit(panel), FALSE
+    fit_chain(trajectories(panel), by = "time"), markovchainListFit(panel),
+    FALSE
   ),
   "Fitting rates to 10,000 jumps" = race(
     fit_chain(events,
