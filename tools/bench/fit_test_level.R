@@ -39,12 +39,16 @@ warp_speed <- function(fit) {
       weights = c(vapply(parts, `[[`, 0, "weight"), 0)
     )
   })
-  weights <- pairs[[1L]]$weights
-  field <- function(name) vapply(pairs, `[[`, weights, name)
-  stopifnot(field("weights") == weights)
+  # Data sets are ranked among those that have the same parts.
+  kinds <- split(pairs, vapply(pairs, \(pair) toString(pair$weights), ""))
+  p <- lapply(kinds, function(kind) {
+    weights <- kind[[1L]]$weights
+    field <- function(name) vapply(kind, `[[`, weights, name)
+    inside$cpp_pool_test(field("null"), field("data"), weights)$p_value
+  })
   list(
-    p = inside$cpp_pool_test(field("null"), field("data"), weights)$p_value,
-    failed = mean(field("null")[length(weights), ])
+    p = unlist(p),
+    failed = mean(vapply(pairs, \(pair) utils::tail(c(pair$null), 1L), 0))
   )
 }
 

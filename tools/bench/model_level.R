@@ -109,7 +109,7 @@ jumps <- function(end, generator = illness_rates) {
   codes <- 1L
   repeat {
     rates <- generator[codes[length(codes)], ]
-    time <- times[length(times)] + stats::rexp(1L) / max(-min(rates), 0)
+    time <- times[length(times)] + stats::rexp(1L) / max(abs(rates))
     if (time > end) {
       return(list(times = times, codes = codes))
     }
