@@ -96,10 +96,10 @@ std::vector<Loan> borrow_follow_up(const std::vector<FollowUp>& groups) {
   double offset = 0;
   for (int i = 0; i < static_cast<int>(groups.size()); ++i) {
     if (std::isinf(groups[i].exit)) continue;
-    auto next = hazards.begin() + (std::lower_bound(endings.times.begin(),
-                                                    endings.times.end(),
-                                                    groups[i].exit) -
-                                   endings.times.begin());
+    auto next = hazards.begin() +
+                (std::lower_bound(endings.times.begin(), endings.times.end(),
+                                  groups[i].exit) -
+                 endings.times.begin());
     const double passed = next == hazards.begin() ? 0 : *(next - 1);
     const std::int64_t n_paths = groups[i].n_paths;
     const double n = static_cast<double>(n_paths);
@@ -107,8 +107,8 @@ std::vector<Loan> borrow_follow_up(const std::vector<FollowUp>& groups) {
     // Path j ends at the quantile (j + offset) / n.
     for (std::int64_t placed = 0; placed < n_paths; ++next) {
       const double quantile = (static_cast<double>(placed) + offset) / n;
-      next = std::upper_bound(next, hazards.end(),
-                              passed - std::log1p(-quantile));
+      next =
+          std::upper_bound(next, hazards.end(), passed - std::log1p(-quantile));
       if (next == hazards.end()) {
         loans.push_back({i, -1, n_paths - placed});
         break;
@@ -116,8 +116,10 @@ std::vector<Loan> borrow_follow_up(const std::vector<FollowUp>& groups) {
       const double ended = std::ceil(-std::expm1(passed - *next) * n - offset);
       const std::int64_t until =
           std::clamp(static_cast<std::int64_t>(ended), placed + 1, n_paths);
-      const std::vector<int>& donors = endings.survivors[next - hazards.begin()];
-      loans.push_back({i, donors[loans.size() % donors.size()], until - placed});
+      const std::vector<int>& donors =
+          endings.survivors[next - hazards.begin()];
+      loans.push_back(
+          {i, donors[loans.size() % donors.size()], until - placed});
       placed = until;
     }
   }

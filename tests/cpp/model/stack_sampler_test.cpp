@@ -8,7 +8,8 @@
 namespace ergodic {
 namespace {
 
-// Checks the distribution of the counts, and returns the share that were replayed.
+// Checks the distribution of the counts, and returns the share that were
+// replayed.
 double check_law(const SparseRows& chain, int steps, double caution) {
   constexpr int kDraws = 40000;
   const StackSampler sampler(chain, caution);

@@ -29,8 +29,10 @@ TEST(Discounted, OccupancyOfACycleIsGeometricInEitherDirection) {
 }
 
 TEST(Discounted, OccupancyIsZeroWhereTheStartCannotLead) {
-  const std::vector<double> shares = state_occupancy(
-      examples::chain({{1, 1, 1}, {0, 1, 1}, {0, 1, 0}}), 1, 0.9).shares;
+  const std::vector<double> shares =
+      state_occupancy(examples::chain({{1, 1, 1}, {0, 1, 1}, {0, 1, 0}}), 1,
+                      0.9)
+          .shares;
   EXPECT_EQ(shares[0], 0);
   EXPECT_NEAR(shares[2], 0.45 * shares[1], 1e-14);
 }
