@@ -17,14 +17,14 @@
 #' yearly^(1 / 12)
 #' @name chain_power
 #' @export
-`^.ergodic_chain` <- function(e1, e2) {
+`^.ergodic_chain` <- function(e1, e2) { # nolint: object_name_linter.
   time <- check_number(e2, 0, 2^53, arg = "t")
   chain_over(as_model(e1, "chain"), time)
 }
 
 #' @rdname chain_power
 #' @export
-`^.ergodic_model` <- `^.ergodic_chain`
+`^.ergodic_model` <- `^.ergodic_chain` # nolint: object_name_linter.
 
 # `model` over `time` (number).
 chain_over <- function(model, time) {

@@ -38,7 +38,13 @@ one_of_each <- function() {
     forecast = predict(fit_chain(path), steps = 2, draws = 39),
     passage_times = passage_times(chain, "dry", 2),
     timescales = implied_timescales(path, 1:2),
-    interval = chain_interval(fit_chain(path), spectral_gap, draws = 39)
+    interval = chain_interval(fit_chain(path), spectral_gap, draws = 39),
+    stream = somcot(chain, other, n = 20000, steps = "minibatch"),
+    lumping = lump_states(diag(0.4, 3) + 0.2, c(0, 0, 1)),
+    nearest = nearest_chain(diag(0.4, 2) + 0.3, \(p) diag(p, 2) + (1 - p) / 2,
+      init = 0.5, lower = 0, upper = 1
+    ),
+    fit_by_step = fit_chain(simulate(chain, 50, length = 3), by = "step")
   )
 }
 

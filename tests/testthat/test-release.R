@@ -27,6 +27,12 @@ for (folder in list.files(test_path("fixtures"), full.names = TRUE)) {
     expect_gt(risk_bound(old$rare_state, 10), 0.5)
     expect_gt(risk_bound(old$slow_mixing, 5), 0.5)
     expect_lt(bisimulation_distance(old$occupancy, old$chain)$distance, 0.3)
+    if (!is.null(old$stream)) {
+      more <- sample_occupancy(old$chain, 100)
+      expect_equal(
+        update(old$stream, more, more)$samples, old$stream$samples + 100
+      )
+    }
     for (monitor in old[c("monitor", "detector")]) {
       expect_identical(update(monitor, "dry")$n, monitor$n + 1)
       expect_true(update(monitor, rep("w\u00e9t", 200))$alarm)
