@@ -147,8 +147,7 @@ update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
     )
   }
   if (check_flag(new_path)) object <- end_path(object)
-  if (!inherits(x, "ergodic_trajectories") && length(x) == 0L &&
-    (is_path(x) || is.null(x) || is.list(x))) {
+  if (is_empty_update(x)) {
     return(object)
   }
   if (!is_path(x)) object <- end_path(object)
@@ -169,13 +168,25 @@ update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
   } else {
     feed_model(object, new_stream(paths, model))
   }
-  uses_times <- is_continuous(fed$reference) && !isTRUE(paths$lost_times)
-  fed$signs <- intersect(monitor_signs(), c(
-    object$signs, if (anyNA(paths$codes)) "gaps",
-    if (!uses_times && is_irregular(paths)) "irregular",
-    names(model_copy_doubts(paths, fed$reference))
-  ))
+  fed$signs <- intersect(
+    monitor_signs(), c(object$signs, recording_signs(paths, fed$reference))
+  )
   fed
+}
+
+is_empty_update <- function(x) {
+  !inherits(x, "ergodic_trajectories") && length(x) == 0L &&
+    (is_path(x) || is.null(x) || is.list(x))
+}
+
+# Those of monitor_signs() that `paths` (trajectories) show under `model`.
+recording_signs <- function(paths, model) {
+  uses_times <- is_continuous(model) && !isTRUE(paths$lost_times)
+  c(
+    if (anyNA(paths$codes)) "gaps",
+    if (!uses_times && is_irregular(paths)) "irregular",
+    names(model_copy_doubts(paths, model))
+  )
 }
 
 # `monitor`, whose next data begin a new path.

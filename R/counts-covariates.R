@@ -95,8 +95,8 @@ path_weights <- function(values, of_row, paths) {
   refuse <- function(row, rule, found) {
     path <- of_row[row]
     many <- length(paths$lengths) > 1L
-    unit <- unit_text(paths$ids[path] %||% if (many) path)
-    abort(c("{rule}", x = paste("{unit} has", found)), "weights")
+    found <- paste(unit_text(paths$ids[path] %||% if (many) path), "has", found)
+    abort(c("{rule}", x = "{found}"), "weights")
   }
   bad <- which(!is.finite(values) | values < 0)[1L]
   if (!is.na(bad)) {

@@ -162,10 +162,10 @@ allowed_moves <- function(allowed, states, fixed, spec) {
     ), "allowed")
   }
   if (spec$reversible && any(allowed & !t(allowed))) {
-    one_way <- matrix_cells(allowed & !t(allowed))
     abort(c(
       "With {.arg reversible}, {.arg allowed} must allow each move both ways.",
-      x = "It allows only one way of {list_moves(one_way, states)}."
+      x = "It allows only one way of
+           {list_moves(matrix_cells(allowed & !t(allowed)), states)}."
     ), "allowed")
   }
   allowed

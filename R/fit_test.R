@@ -98,7 +98,8 @@ fit_test <- function(fit, against = NULL, replicates = 999, alpha = 0.05,
   kind <- if (is.null(problem$steps)) "visit" else "step"
   null <- resample(
     "cpp_bootstrap_fit", list(problem), report$scores, replicates,
-    nrow(plan$moves) * move_draws[[kind]], draw_key(), threads, "Simulating and refitting"
+    nrow(plan$moves) * move_draws[[kind]], draw_key(), threads,
+    "Simulating and refitting"
   )
   result <- fit_test_result(report, null, chosen, fit, plan, alpha)
   result$data.name <- data_name

@@ -47,6 +47,12 @@ logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
     abort("{.arg newdata} is needed, since {.arg object} holds no paths.")
   }
   timed <- timed %||% if (fitted) fit_spec(model)$timed
+  data_log_lik(newdata, model, df, by_path, timed)
+}
+
+# The result of logLik() for `newdata` under `model`, which has `df` (number)
+# free parameters. The other arguments are the user's.
+data_log_lik <- function(newdata, model, df, by_path, timed) {
   if (isFALSE(timed) || length(timed) == 0L) timed <- NULL
   if (!by_path && is.null(timed) && is_counted_alike(newdata, model)) {
     counts <- as_counts(newdata, "newdata")

@@ -87,7 +87,7 @@ lump_states <- function(chain, values = NULL, groups = NULL, k = NULL,
     ), "conflict")
   }
   if (!is.null(k)) k <- check_whole(k, 1, length(chain$states))
-  if (!is.null(groups)) groups <- check_groups(groups, chain$states)
+  if (!is.null(groups)) groups <- check_lumps(groups, chain$states)
   problem <- list(
     chain = chain, values = check_values(values %||% groups, chain$states),
     gamma = check_probability(gamma), threads = check_whole(threads, 1, 1024)
@@ -158,7 +158,7 @@ check_values <- function(values, states) {
 }
 
 # The user's `groups` as a factor, in the order of `states` (character).
-check_groups <- function(groups, states) {
+check_lumps <- function(groups, states) {
   if (is.list(groups) && !is.data.frame(groups)) {
     labels <- check_labels(names(groups) %||% seq_along(groups), "groups")
     members <- unlist(lapply(groups, match_states, states, "groups"))

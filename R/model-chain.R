@@ -72,12 +72,16 @@ new_chain <- function(matrix, start = NULL, notes = NULL) {
 # `x` (ergodic_chain), unless it has been edited into something else.
 check_chain <- function(x, arg) {
   check_stored(x, arg, "markov_chain", {
-    (is.matrix(x$matrix) || inherits(x$matrix, "dgCMatrix")) &&
-      identical(unname(dimnames(x$matrix)), list(x$states, x$states)) &&
-      length(x$states) > 0L && all(abs(weight_sums(x$matrix) - 1) < 1e-9) &&
-      has_sound_totals(x) &&
+    is_stochastic_on(x$matrix, x$states) && has_sound_totals(x) &&
       (is.null(x$start) || length(check_start(x$start, x$states)) > 0L)
   })
+}
+
+# Is `x` (any value) a transition matrix that is labelled by `states`?
+is_stochastic_on <- function(x, states) {
+  (is.matrix(x) || inherits(x, "dgCMatrix")) && length(states) > 0L &&
+    identical(unname(dimnames(x)), list(states, states)) &&
+    all(abs(weight_sums(x) - 1) < 1e-9)
 }
 
 # Prints the matrix of the chain `x` to `digits` (number), and its notes.

@@ -123,7 +123,8 @@ listed_starts <- function(model, start, n_paths) {
   states <- model$states
   order <- model_order(model)
   if (order == 1L) {
-    each <- n_paths > 1 && length(start) == n_paths && !is_distribution(start, states)
+    each <- n_paths > 1 && length(start) == n_paths &&
+      !is_distribution(start, states)
     return(if (each) match_states(start, states, "start"))
   }
   start <- start %||% model$start %||% states[1L]

@@ -47,9 +47,10 @@ holm <- function(p, tested) {
 sparse_table_text <- function(expected) {
   if (any(expected < 1) || sum(expected < 5) > length(expected) / 5) {
     paste0(
-      "The chi-square distribution is unsafe here: ", format_count(sum(expected < 5)),
-      " of ", format_count(length(expected)), " expected counts are under 5, ",
-      "and the least is ", format_number(min(expected), 2L),
+      "The chi-square distribution is unsafe here: ",
+      format_count(sum(expected < 5)), " of ", format_count(length(expected)),
+      " expected counts are under 5, and the least is ",
+      format_number(min(expected), 2L),
       ". Use `asymptotic = FALSE`."
     )
   }

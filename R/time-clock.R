@@ -26,14 +26,11 @@ read_clock <- function(time, timing) {
   period <- if (is.character(step)) step else every
   if (!dated) check_not_periods(step, every, time[1L])
   numbers <- if (is.object(values)) as.vector(unclass(values)) else values
-  span <- core(cpp_survey_times(numbers))
-  if (!isTRUE(abs(span$most - span$least) < 1e300)) {
-    abort("Every {.arg time} must be finite.", "time")
-  }
+  span <- finite_span(numbers)
   if (is.character(step)) {
     numbers <- period_numbers(values, step)
     step <- 1
-  } else if (is.null(step) && !irregular && !dated && span$whole) {
+  } else if (all(is.null(step), !irregular, !dated, span$whole)) {
     check_not_calendar(numbers, span$least, span$most)
     step <- 1
   }
@@ -44,6 +41,15 @@ read_clock <- function(time, timing) {
     period = period, labels = if (is.ordered(time) && !dated) levels(time),
     until = if (!is.null(every)) period_numbers(max(values), every)
   )
+}
+
+# The `least` and `most` of the times `numbers`, and whether all are `whole`.
+finite_span <- function(numbers) {
+  span <- core(cpp_survey_times(numbers))
+  if (!isTRUE(abs(span$most - span$least) < 1e300)) {
+    abort("Every {.arg time} must be finite.", "time")
+  }
+  span
 }
 
 # Refuses a calendar `step` or `every` for times, such as `first`, that are not

@@ -89,7 +89,7 @@ transition_counts.default <- function(x, ..., design = NULL, states = NULL,
     return(table_counts(x, "x", design, states, totals))
   }
   check_unused(list(design = design, totals = totals), "a table of counts")
-  plain <- ...length() == 0L && is.null(states) && is.null(by) && lag == 1
+  plain <- all(...length() == 0L, is.null(states), is.null(by), lag == 1)
   if (plain && !is.data.frame(x)) {
     return(as_counts(x, "x"))
   }

@@ -1,5 +1,6 @@
-# Fails if a call in R/ or an include in src/core points the wrong way, or if
-# files of R/ call one another in a circle. Run it from the project's root.
+# Fails if a call in R/ or an include in src/core points the wrong way, if
+# files of R/ call one another in a circle, or if two define the same name. Run
+# it from the project's root.
 
 # Each folder of the core, and the folders that it builds on directly.
 core_layers <- list(
@@ -66,6 +67,8 @@ r_calls <- function(files) {
   })
   defined <- lapply(code, vapply, function(x) as.character(x[[2L]]), "")
   home <- stats::setNames(rep(files, lengths(defined)), unlist(defined))
+  twice <- names(home)[duplicated(names(home))]
+  if (length(twice) > 0L) stop("Defined twice in R/: ", toString(twice))
   used <- lapply(code, function(assignments) {
     intersect(names(home), unlist(lapply(assignments, function(x) {
       codetools::findGlobals(as.function(list(x[[3L]])))

@@ -135,6 +135,9 @@ cases <- list(
     x = lattice(25, 0.25), y = lattice(25, 0.2)
   ),
   case("exact, queue of 5e5", lump_states(x, y), x = queue(5e5), y = 1:5e5 > 1),
+  case("25 by 25 grid", lump_states(x, 1:625, k = 5, gamma = 0.5),
+    x = lattice(25, 0.3)
+  ),
   case("dense, 130 states", lump_states(x, 1:130, k = 5, gamma = 0.5),
     x = full(130)
   ),

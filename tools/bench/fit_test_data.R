@@ -11,7 +11,8 @@ cav_rates <- rbind(
 cav_jumps <- function(n) {
   onward <- t(apply(cav_rates[1:3, ] / rowSums(cav_rates)[1:3], 1L, cumsum))
   jumps <- list(data.table::data.table(id = seq_len(n), clock = 0, state = 1L))
-  while (nrow(living <- subset(jumps[[length(jumps)]], state < 4L)) > 0L) {
+  alive <- function(rows) rows[which(rows$state < 4L), ]
+  while (nrow(living <- alive(jumps[[length(jumps)]])) > 0L) {
     size <- nrow(living)
     living$clock <- living$clock + rexp(size, rowSums(cav_rates)[living$state])
     living$state <- 1L +
@@ -35,9 +36,10 @@ cav_like <- function(n, growth = 1, frailty = 0, dated = 4L) {
   visits <- list(id = row(times)[planned], years = times[planned])
   end <- times[cbind(seq_len(n), rowSums(planned))]
   rows <- jumps[visits, on = c("id", "years"), roll = TRUE]
-  kept <- with(jumps, state %in% dated & clock > 0 & years < end[id])
+  kept <- jumps$state %in% dated & jumps$clock > 0 & jumps$years < end[jumps$id]
   rows <- rbind(rows, jumps[kept])
-  rows <- as.data.frame(rows[order(id, years), c("id", "years", "state")])
+  rows <- as.data.frame(rows)[c("id", "years", "state")]
+  rows <- rows[order(rows$id, rows$years), ]
   rows[c(TRUE, rows$state[-nrow(rows)] < 4L | diff(rows$id) != 0), ]
 }
 
