@@ -44,7 +44,9 @@ one_of_each <- function() {
     nearest = nearest_chain(diag(0.4, 2) + 0.3, \(p) diag(p, 2) + (1 - p) / 2,
       init = 0.5, lower = 0, upper = 1
     ),
-    fit_by_step = fit_chain(simulate(chain, 50, length = 3), by = "step")
+    fit_by_step = fit_chain(by = "step",
+      simulate(chain, 50, length = 3, start = c(0.5, 0.5))
+    )
   )
 }
 

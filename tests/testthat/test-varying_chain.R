@@ -60,7 +60,7 @@ test_that("bad models and keys are named", {
     simulate(varying_chain(\(time) stop("{odd}")), length = 2), "{odd}",
     fixed = TRUE
   )
-  expect_error(stationary_distribution(seasons), "as.matrix")
+  expect_error(spectral_gap(seasons), "as.matrix")
   expect_error(as.matrix(seasons), class = "ergodic_error_model")
 })
 
