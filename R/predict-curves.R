@@ -11,8 +11,9 @@ new_curves <- function(class, plan, value_of, columns, level, draws,
   if (inherits(model, "ergodic_fit")) model <- check_fit(model, "object")
   unused <- model$states[target]
   cautions <- raise_doubts(model, unused) %||% warn_short_paths(model, unused)
-  estimate <- value_of(model)
-  dimnames(estimate) <- list(as_label(plan$times), columns)
+  # Assigning the names would copy the table.
+  labels <- list(as_label(plan$times), columns)
+  estimate <- structure(value_of(model), dimnames = labels)
   limits <- NULL
   if (!is.null(level) && has_counts(model)) {
     limits <- curve_limits(

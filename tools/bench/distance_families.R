@@ -10,14 +10,10 @@ dense_chain <- function(n) {
   stochastic(matrix(stats::rexp(n^2), n))
 }
 
-# Steps up with chance `p` (number) and down otherwise, staying within 1 to `n`.
-walk_chain <- function(n, p) {
-  moves <- matrix(0, n, n)
-  moves[cbind(1:n, pmin(1:n + 1, n))] <- p
-  down <- cbind(1:n, pmax(1:n - 1, 1))
-  moves[down] <- moves[down] + 1 - p
-  moves
-}
+walk_chain <- local({
+  source("tests/testthat/helper-distances.R", local = TRUE)
+  bounded_walk
+})
 
 # Values that tell only the two ends of a walk on `n` (number) states apart.
 end_values <- function(n) {
