@@ -63,9 +63,10 @@ settle_gamma <- function(gamma, inputs) {
   gamma %||% 0.9
 }
 
-# The bytes that `solver` ("exact", or a step rule) takes on `x` and `y`
-# (from as_chain_input()). Each keeps a few tables with an entry for every state
-# of one chain and move of the other, and some more with one for every pair.
+# The bytes that `solver` takes on `x` and `y` (from as_chain_input()). It is
+# "exact", "uncoupled" (the same, with no coupling made) or a step rule. Each
+# keeps a few tables with an entry for every state of one chain and move of the
+# other, and some more with one for every pair.
 solver_bytes <- function(x, y, solver = "exact") {
   sizes <- as.double(c(length(x$states), length(y$states)))
   moves <- if (solver == "theory") {
@@ -75,6 +76,7 @@ solver_bytes <- function(x, y, solver = "exact") {
   }
   bytes <- switch(solver,
     exact = c(32, 170),
+    uncoupled = c(32, 8),
     auto = c(64, 500),
     minibatch = c(32, 250),
     theory = c(64, 400)
@@ -82,7 +84,7 @@ solver_bytes <- function(x, y, solver = "exact") {
   # SOMCOT solves the plug-in problem too.
   max(
     sum(bytes * c(sum(moves * rev(sizes)), prod(sizes))),
-    if (solver != "exact") solver_bytes(x, y)
+    if (!solver %in% c("exact", "uncoupled")) solver_bytes(x, y)
   )
 }
 

@@ -104,7 +104,7 @@ group_distances <- function(problem, a, b) {
   x <- merged_input(a)
   y <- merged_input(b)
   check_memory(
-    solver_bytes(x, y),
+    solver_bytes(x, y, "uncoupled"),
     paste(
       "Comparing", count_of(length(x$states), "exact group"), "with",
       format_count(length(y$states))
@@ -136,7 +136,7 @@ merge_given <- function(problem, groups) {
     return(merged)
   }
   exact <- merge_exactly(problem)
-  bytes <- solver_bytes(merged_input(exact), merged_input(merged))
+  bytes <- solver_bytes(merged_input(exact), merged_input(merged), "uncoupled")
   if (bytes <= memory_limit()) {
     return(certify(problem, merged, exact))
   }
