@@ -5,7 +5,7 @@
 new_monitor <- function(reference, alpha, run_length) {
   shape <- monitor_shape(reference, alpha, run_length)
   check_memory(
-    28 * shape$processes * shape$size + 40 * shape$cells, "This monitor"
+    28 * shape$processes * shape$size + 20 * shape$cells, "This monitor"
   )
   feed_monitor(new_stored("ergodic_monitor",
     states = reference$states, reference = reference, alpha = alpha,

@@ -73,7 +73,7 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
            covariates or weights, use {.fn read_trajectories}."
     ))
   }
-  check_memory(20 * chunk_size, "A chunk of this size", "Lower `chunk_size`.")
+  check_memory(14 * chunk_size, "A chunk of this size", "Lower `chunk_size`.")
   source <- open_stream(file, encoding)
   moves <- list(from = from, to = to, n = n)
   if (!all(vapply(moves, is.null, NA))) {

@@ -77,9 +77,9 @@ solver_bytes <- function(x, y, solver = "exact") {
   bytes <- switch(solver,
     exact = c(32, 170),
     uncoupled = c(32, 8),
-    auto = c(64, 500),
+    auto = c(48, 450),
     minibatch = c(32, 250),
-    theory = c(64, 400)
+    theory = c(36, 300)
   )
   # SOMCOT solves the plug-in problem too.
   max(

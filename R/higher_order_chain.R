@@ -21,8 +21,10 @@
 #' @seealso [fit_chain()] with `order`, [order_test()] and [identity_test()].
 #' @examples
 #' wet <- rbind(c(0.1, 0.5), c(0.3, 0.8))
-#' rain <- higher_order_chain(array(c(1 - wet, wet), c(2, 2, 2)), c("dry",
-#' "wet")) rain summary(rain)
+#' chances <- array(c(1 - wet, wet), c(2, 2, 2))
+#' rain <- higher_order_chain(chances, c("dry", "wet"))
+#' rain
+#' summary(rain)
 #' @export
 higher_order_chain <- function(x, states = NULL, start = NULL) {
   check_given(x)
@@ -35,7 +37,7 @@ higher_order_chain <- function(x, states = NULL, start = NULL) {
       i = "For a chain of order 1, use {.fn markov_chain}."
     ), "shape")
   }
-  check_memory(40 * length(x), "A chain with so many histories")
+  check_memory(30 * length(x), "A chain with so many histories")
   order <- length(sizes) - 1L
   x <- aligned_array(x, states)
   states <- dimnames(x)[[1L]]

@@ -68,7 +68,7 @@ sample_occupancy <- function(x, n, gamma = 0.9, start = NULL, states = NULL,
     if (!missing(n)) given <- without_n(n, given)
     return(import_occupancy(x, given$gamma, given$start, states))
   }
-  n <- check_sample_count(n, if (is.function(x)) 40 else 16)
+  n <- check_sample_count(n, if (is.function(x)) 40 else 8)
   gamma <- check_probability(gamma)
   if (is.function(x)) {
     return(simulate_occupancy(x, "x", n, gamma, start, states, observe))

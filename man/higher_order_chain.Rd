@@ -44,8 +44,10 @@ are the next \eqn{k}.
 }
 \examples{
 wet <- rbind(c(0.1, 0.5), c(0.3, 0.8))
-rain <- higher_order_chain(array(c(1 - wet, wet), c(2, 2, 2)), c("dry",
-"wet")) rain summary(rain)
+chances <- array(c(1 - wet, wet), c(2, 2, 2))
+rain <- higher_order_chain(chances, c("dry", "wet"))
+rain
+summary(rain)
 }
 \seealso{
 \code{\link[=fit_chain]{fit_chain()}} with \code{order}, \code{\link[=order_test]{order_test()}} and \code{\link[=identity_test]{identity_test()}}.
