@@ -204,7 +204,10 @@ long_rows <- function(source, plan, fields, undouble = FALSE) {
     }
   }
   if (length(idle) > 0L) rows <- lapply(rows, `[`, -idle)
-  structure(list2DF(rows), closed = closed)
+  # structure() would spell out the row names.
+  rows <- list2DF(rows)
+  attr(rows, "closed") <- closed
+  rows
 }
 
 # Which of `rows` (list of id, time and state) record nothing: those whose
