@@ -19,8 +19,11 @@ test_that("the estimates and their errors agree with markovchain's", {
   fit <- fit_chain(rain)
   expect_equal(as.matrix(fit), p)
   expect_equal(c(logLik(fit)), peer$logLikelihood)
-  # It takes each count as Poisson, which leaves out the factor 1 - p.
-  expect_equal(unname(diag(vcov(fit))), c(t(peer$standardError^2 * (1 - p))))
+  # Older versions take each count as Poisson, and so leave out a factor 1 - p.
+  variance <- peer$standardError^2
+  poisson <- p / rowSums(as.matrix(fit$counts))
+  if (max(abs(variance - poisson)) < 1e-12) variance <- variance * (1 - p)
+  expect_equal(unname(diag(vcov(fit))), c(t(variance)))
 })
 
 # The sandwich is the spread of the estimate's derivatives in the log weights.
