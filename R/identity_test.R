@@ -251,6 +251,7 @@ identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
                           stop = NULL, across_gaps = FALSE, timed = NULL,
                           paths_differ = FALSE) {
   data_name <- argument_text(substitute(x))
+  check_given(x)
   reference <- as_model(reference, "reference")
   settings <- identity_settings(
     method, asymptotic, replicates, alpha, digits, correlation, horizon,

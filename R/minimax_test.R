@@ -78,6 +78,7 @@
 #' @export
 minimax_test <- function(x, reference, eps, delta = 0.05,
                          row_test = c("auto", "l1", "collision", "instance")) {
+  check_given(x)
   reference <- as_reference(reference)
   path <- one_path(x, reference$states)
   plan <- minimax_plan(reference, eps, delta, row_test)

@@ -70,7 +70,7 @@ planned_covariates <- function(covariates, lengths) {
   if (is.null(covariates)) {
     return(NULL)
   }
-  sizes <- unique(lengths(covariates))
+  sizes <- if (is.list(covariates)) unique(lengths(covariates))
   n_paths <- length(lengths)
   if (!is.list(covariates) || !rlang::is_named(covariates) ||
     !all(vapply(covariates, is.atomic, NA)) ||

@@ -120,7 +120,7 @@ small_table <- function(frame = NULL, env = parent.frame()) {
 
 # Defines the tests for the database behind `connect()`. `put(connection, name,
 # frame)` stores a table there. `dates` says whether it has a type for them.
-test_database <- function(connect, put, dates = TRUE) {
+test_database <- function(connect, put, dates = TRUE, zone = "UTC") {
   expect_as_in_memory <- function(connection, frame, ...) {
     put(connection, "rows", shuffled(frame))
     expect_identical(
@@ -200,9 +200,9 @@ test_database <- function(connect, put, dates = TRUE) {
     for (lag in 2:3) expect_as_in_memory(connection, panel, lag = lag)
     # Each unit's rows are evenly spaced by their numbers, and not by its times.
     for (time in list(panel$time, sequence(tabulate(panel$id)))) {
-      # A database keeps no time zone, and gives instants in the local one.
+      # A database keeps no time zone. Its driver gives instants in `zone`.
       spellings <- list(
-        time / 4, .Date(19000 + time), .POSIXct(1.6e9 + 3600 * time, ""),
+        time / 4, .Date(19000 + time), .POSIXct(1.6e9 + 3600 * time, zone),
         as.Date(sprintf("2021-%02d-01", time - min(time) + 1L))
       )
       for (spelled in spellings[if (dates) 1:4 else 1L]) {

@@ -13,7 +13,7 @@ put_table <- function(connection, name, frame) {
   )
 }
 
-test_database(function() local_postgres(parent.frame()), put_table)
+test_database(function() local_postgres(parent.frame()), put_table, zone = "")
 
 test_that("it works read-only, and its errors spare a transaction", {
   connection <- local_postgres()
