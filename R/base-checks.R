@@ -141,3 +141,8 @@ interval_text <- function(lower, upper, open) {
     if (open[2L]) ")" else "]"
   )
 }
+
+# The names of the entries of `arguments` (list) that are not NULL.
+given_names <- function(arguments) {
+  rlang::names2(Filter(Negate(is.null), arguments))
+}

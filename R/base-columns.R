@@ -46,16 +46,48 @@ find_roles <- function(frame, asked) {
   for (role in c("id", "time", "state", "end")) {
     column <- asked[[role]] %||%
       if (role %in% setdiff(names(frame), "end")) role
-    if (!is.null(column) && !(role == "id" && isFALSE(column))) {
+    if (!is.null(column) && (role != "id" || !isFALSE(column))) {
       at[[role]] <- find_column(frame, column, role)
     }
   }
   at
 }
 
-# The same, of which `state` is needed. `hint` (string or NULL) is a further
-# remedy if it is not found.
+interval_roles <- c("from", "to", "status")
+
+# find_roles(), with `from`, `to` and any `status`, if `frame` has start-stop
+# rows under the user's arguments in `asked` (list). Otherwise NULL.
+interval_positions <- function(frame, asked) {
+  implied <- !is.null(asked[["end"]]) && is.null(asked[["state"]]) &&
+    !"state" %in% names(frame) && all(c("from", "to") %in% names(frame))
+  if (!implied && !any(vapply(asked[interval_roles], is_given, NA))) {
+    return(NULL)
+  }
+  at <- find_roles(frame, asked)
+  for (role in interval_roles) {
+    column <- asked[[role]] %||% if (role %in% names(frame)) role
+    if (is_given(column)) at[[role]] <- find_column(frame, column, role)
+  }
+  lacking <- setdiff(c("from", "to", "time", "end"), names(at))
+  if (length(lacking) > 0L || !is.null(asked[["state"]])) {
+    abort(c(
+      "Start-stop rows need {.arg from}, {.arg to}, {.arg time} and {.arg end},
+       and no {.arg state}.",
+      x = if (length(lacking) > 0L) "There is no {.arg {lacking}}.",
+      i = "For one move to a row, give only {.arg from} and {.arg to}, to
+           {.fn transition_counts}, {.fn read_counts} or {.fn count_file}."
+    ), "column")
+  }
+  at[names(at) != "state"]
+}
+
+# find_roles() for a table that must have a `state`, or else start-stop rows.
+# `hint` (string or NULL) is a further remedy if it has neither.
 long_positions <- function(frame, asked, hint = NULL) {
+  at <- interval_positions(frame, asked)
+  if (!is.null(at)) {
+    return(at)
+  }
   if (ncol(frame) == 1L) asked$state <- asked[["state"]] %||% 1L
   at <- find_roles(frame, asked)
   if (is.null(at$state)) {
@@ -97,4 +129,21 @@ sum_rows <- function(columns) {
     columns$n <- n
   }
   list2DF(columns)
+}
+
+# `table[rows, ]` for a data frame, without the cost of naming its rows.
+take_rows <- function(table, rows) {
+  if (is.logical(rows)) rows <- which(rows)
+  take <- function(column) {
+    if (is.data.frame(column)) take_rows(column, rows) else column[rows]
+  }
+  structure(lapply(table, take),
+    class = "data.frame", row.names = .set_row_names(length(rows))
+  )
+}
+
+# Does the argument `x` (any value) name something? FALSE says that nothing has
+# its role.
+is_given <- function(x) {
+  !is.null(x) && !isFALSE(x)
 }

@@ -2,7 +2,7 @@
 
 # Refuses any of `arguments` (named list) that is set: it `needs` (string) more.
 check_unused <- function(arguments, needs) {
-  set <- names(Filter(Negate(is.null), arguments))
+  set <- given_names(arguments)
   if (length(set) > 0L) {
     abort("{.arg {set}} can only be used when {.arg x} is {needs}.")
   }
@@ -20,4 +20,26 @@ abort_no_data <- function(arg, x = NULL) {
        {.code sep = \"\"} gives its letters."
     }
   ), "empty")
+}
+
+# Refuses the user's `arguments` (named list) of trajectories() that counting
+# cannot obey in `place` (string), since it keeps no paths. `remedy` (string)
+# says how to get those.
+check_countable <- function(arguments, place, remedy) {
+  refused <- intersect(given_names(arguments), c(
+    "covariates", "weight", "censored", "status", "absorbing",
+    if (!isFALSE(arguments[["timed"]])) "timed",
+    if (is.null(arguments[["every"]]) || isFALSE(arguments[["until"]])) "until",
+    if (!is.null(arguments[["end"]])) c("from", "to"),
+    if (!is.null(arguments[["state"]])) "n"
+  ))
+  if (length(refused) > 0L) {
+    abort(c(
+      "{.arg {refused}} cannot be used in {place}, which keeps no paths.",
+      i = if ("covariates" %in% refused) {
+        "To split the counts by columns, name them in {.arg by}."
+      },
+      i = "{remedy}"
+    ))
+  }
 }

@@ -20,7 +20,7 @@ chunk_clock <- function(times, time) {
     tryCatch(read_clock(time, times$timing), ergodic_error_ambiguous = identity)
   }
   reading <- function(clock) {
-    list(class(clock), class(clock$dates), clock$step, clock$notes, clock$until)
+    list(class(clock), class(clock$dates), clock$step, clock$notes, clock$last)
   }
   numbered <- core(cpp_number_values(list(time)))
   known <- c(time[numbered$position], times$witnesses, times$extremes)

@@ -8,7 +8,16 @@ tally_long <- function(source, arguments, options) {
   if (!is.null(plan$joiner)) {
     return(tally_joined(source, plan, arguments, options))
   }
-  timing <- arguments[intersect(c("step", "every", "format"), names(arguments))]
+  timing <- arguments[
+    intersect(c("step", "every", "format", "until"), names(arguments))
+  ]
+  if (!is.null(plan$at$until)) {
+    abort(c(
+      "In counting a file, {.arg until} must be one time, and not a column.",
+      i = "Use {.fn read_trajectories}."
+    ))
+  }
+  if (!is.null(timing$until)) check_one_until(timing$until)
   check_timing(timing, plan$at$time)
   if (!is.null(plan$at$end)) check_spell_timing(timing, plan$at$time)
   times <- rlang::env(rlang::empty_env(), timing = timing, changed = TRUE)
@@ -25,9 +34,10 @@ tally_long <- function(source, arguments, options) {
   every <- timing$every
   tally$notes <- c(report_times(tally$clock, tally), if (!is.null(every)) {
     announce(paste(
-      "Took the state at the end of each {every}, up to that of",
-      "{format(times$latest)}, and carried it forward over quiet ones. The",
-      "last event of a {every} stands, and a missing state withdraws a unit."
+      "Took the state at the end of each {every} that is whole by",
+      "{format(timing$until %||% times$latest)}, and carried it forward over",
+      "quiet ones. The last event of a {every} stands, and a missing state",
+      "withdraws a unit."
     ))
   })
   tally
@@ -82,7 +92,7 @@ add_rows <- function(source, tally, rows, clock, last) {
     held <- if (is.null(clock$every)) {
       laid$periods[n] %||% 1
     } else {
-      clock$until - period_numbers(clock$dates[n], clock$every) + 1
+      max(clock$last - period_numbers(clock$dates[n], clock$every) + 1, 0)
     }
     laid$lengths[units$n] <- laid$lengths[units$n] - held
   }

@@ -66,17 +66,13 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
   options$chunk_size <- check_whole(chunk_size, 1, 2^30)
   options$lag <- check_lag(lag)
   options$by <- check_strata_by(by, options$lag)
-  for (name in intersect(c("covariates", "weight"), names(arguments))) {
-    abort(c(
-      "{.arg {name}} cannot be used in counting a file.",
-      i = "To split the counts by columns, name them in {.arg by}. To keep
-           covariates or weights, use {.fn read_trajectories}."
-    ))
-  }
+  moves <- list(from = from, to = to, n = n)
+  check_countable(c(arguments, moves), "counting a file",
+    "Use `read_trajectories()`."
+  )
   check_memory(14 * chunk_size, "A chunk of this size", "Lower `chunk_size`.")
   source <- open_stream(file, encoding)
-  moves <- list(from = from, to = to, n = n)
-  if (!all(vapply(moves, is.null, NA))) {
+  if (length(given_names(moves)) > 0L) {
     check_choice(layout %||% "edges", "edges", "layout")
     return(count_move_rows(source, moves, design, arguments, options))
   }
@@ -98,5 +94,5 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
   counts <- tally_counts(source, tally)
   report_labels(source, counts$states, tally$ids, arguments)
   counts$notes <- c(source$notes, tally$notes)
-  counts
+  with_recording(counts, stated_recording(arguments), "file")
 }

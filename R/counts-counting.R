@@ -1,13 +1,21 @@
 # Counts the moves of paths that are in memory.
 
-# The counts of `paths` (trajectories), at `lag` (number). They ignore any
-# weights, with a warning unless the caller's own result is `weighted`.
+# The counts of `paths` (trajectories), at `lag` (number). Weights are refused,
+# unless the caller uses them itself and says that its result is `weighted`.
 count_paths <- function(paths, lag = 1, weighted = FALSE) {
   if (!weighted) ignore_weights(paths)
-  path_counts(
-    paths$states, run_counter(paths, lag), lag, is_irregular(paths),
-    paths$notes, counts_clock(paths)
+  counts_of(paths, run_counter(paths, lag), lag)
+}
+
+# path_counts() of what was `counted` in `paths`, with their recording.
+counts_of <- function(paths, counted, lag = 1) {
+  counts <- path_counts(
+    paths$states, counted, lag, is_irregular(paths), paths$notes,
+    counts_clock(paths)
   )
+  counts$recording <- paths$recording
+  if (is_incomplete(paths)) counts$incomplete <- TRUE
+  counts
 }
 
 # The `cells` of `paths` at `lag`, and the shapes of the `paths`.
@@ -89,4 +97,34 @@ count_vector <- function(path, arg) {
     start = coding$map[1L], end = end, length = length(path), n = 1,
     stays = sum(moves$n[moves$from == end & moves$to == end])
   )))
+}
+
+# Do `paths` (trajectories) say more than their moves between known states, so
+# that counts of those moves would mislead?
+is_incomplete <- function(paths) {
+  timed <- paths$recording$timed
+  if (!is.null(paths$sets) || !is.character(timed)) {
+    return(!is.null(paths$sets))
+  }
+  ends <- path_ends(paths)
+  ended <- paths$states[paths$codes[ends]] %in%
+    c(timed, paths$recording$absorbing)
+  anyNA(paths$codes) || !is.null(paths$until) &&
+    any(!ended & paths$until[paths$lengths > 0] > row_times(paths)[ends])
+}
+
+# Refuses `counts` (the argument `arg`) of paths that were incomplete.
+check_complete <- function(counts, arg) {
+  if (isTRUE(counts$incomplete)) {
+    abort(c(
+      "The moves between known states do not tell all that {.arg {arg}} says.",
+      x = if (is.null(counts$recording$censored)) {
+        "Entry to the {.arg timed} states is known where other states are not,
+         so those moves would overstate it."
+      } else {
+        "It has {.arg censored} rows, and leaving them out would bias the rest."
+      },
+      i = "Give the paths to {.fn fit_chain} or {.fn identity_test}."
+    ), "recording")
+  }
 }

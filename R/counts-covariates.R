@@ -10,7 +10,8 @@
 #'
 #' A unit has one `weight`, which is finite and not negative. The weights of
 #' TraMineR sequences are kept too. [identity_test()] and [fit_chain()] use
-#' them. A function that cannot, such as [transition_counts()], warns.
+#' them. A function that cannot, such as [transition_counts()], refuses them.
+#' `weight = FALSE` drops them.
 #' @name trajectories
 NULL
 
@@ -36,14 +37,17 @@ find_covariates <- function(frame, covariates, arg = "covariates") {
   stats::setNames(at, names)
 }
 
-# The positions in `frame` of the `covariates` and the `weight` that `kept`
-# (list) asks for.
-find_kept <- function(frame, kept) {
+# The positions in `frame` of the columns that `asked` (list) names for the
+# `covariates`, the `weight`, the frequency `n` and `until`.
+find_kept <- function(frame, asked) {
+  one <- function(role) {
+    if (is_given(asked[[role]])) find_column(frame, asked[[role]], role)
+  }
+  until <- asked[["until"]]
   list(
-    covariates = find_covariates(frame, kept$covariates),
-    weight = if (!is.null(kept$weight)) {
-      find_column(frame, kept$weight, "weight")
-    }
+    covariates = find_covariates(frame, asked[["covariates"]]),
+    weight = one("weight"), n = one("n"),
+    until = if (rlang::is_string(until) && until %in% names(frame)) one("until")
   )
 }
 
@@ -67,51 +71,83 @@ covariate_columns <- function(frame, at) {
   }, names(at), at))
 }
 
-# `paths` (trajectories) with the columns of `frame` that are `at` (from
-# find_kept()). `rows` (integer) has the row behind each code, and `of_row` the
-# path of each row. By default each row is a path.
-keep_columns <- function(paths, frame, at, rows = path_numbers(paths),
+# `paths` (trajectories) with the columns of `frame` that `asked` (list) names,
+# and the frequency `n` of each path. `rows` (integer) has the row behind each
+# code, and `of_row` the path of each row, or NA. By default each row is a path.
+keep_columns <- function(paths, frame, asked, rows = path_numbers(paths),
                          of_row = seq_len(nrow(frame))) {
+  at <- find_kept(frame, asked)
   if (!is.null(at$covariates)) {
     paths$covariates <- take_rows(covariate_columns(frame, at$covariates), rows)
   }
-  if (!is.null(at$weight)) {
-    paths$weights <- path_weights(frame[[at$weight]], of_row, paths)
+  amounts <- function(role) {
+    if (!is.null(at[[role]])) {
+      path_amounts(frame[[at[[role]]]], of_row, paths, role)
+    }
   }
-  paths
+  paths$weights <- amounts("weight")
+  if (is_given(asked$until) && is.null(paths$until) && is.null(asked$every)) {
+    size <- length(paths$lengths)
+    paths$until <- rep_len(length.out = size, until_times(clock = NULL,
+      if (is.null(at$until)) {
+        check_one_until(asked$until)
+      } else {
+        unit_values(frame[[at$until]], of_row, size, "until", paths$ids)
+      }
+    ))
+  }
+  list(paths = paths, n = amounts("n"))
 }
 
-# The weight of each of `paths`, from the `values` (any column) of the rows,
-# which belong to the paths `of_row` (integer).
-path_weights <- function(values, of_row, paths) {
+# The weight or the frequency of each of `paths`, by the argument `role`
+# (string), from the `values` (any column) of rows that belong to the paths
+# `of_row` (integer).
+path_amounts <- function(values, of_row, paths, role) {
   if (is_labelled(values)) values <- bare_values(values)
+  class <- if (role == "n") "counts" else "weights"
   if (!is.numeric(values) || !is_path(values)) {
     abort(c(
-      "The {.arg weight} column must hold numbers.",
+      "The {.arg {role}} column must hold numbers.",
       x = "It is {describe(values)}."
-    ), "weights")
+    ), class)
   }
   values <- as.double(values)
-  refuse <- function(row, rule, found) {
-    path <- of_row[row]
-    many <- length(paths$lengths) > 1L
-    found <- paste(unit_text(paths$ids[path] %||% if (many) path), "has", found)
-    abort(c("{rule}", x = "{found}"), "weights")
-  }
-  bad <- which(!is.finite(values) | values < 0)[1L]
+  size <- length(paths$lengths)
+  ids <- paths$ids %||% if (size > 1L) seq_len(size)
+  bad <- which(!is.na(of_row) & (!is.finite(values) | values < 0 |
+    role == "n" & values != floor(values)))[1L]
   if (!is.na(bad)) {
-    refuse(bad, "Weights must be finite, and not negative.",
-      paste0("the weight ", values[bad], ".")
-    )
+    abort(c(
+      if (role == "n") {
+        "The frequencies {.arg n} must be whole numbers, and not negative."
+      } else {
+        "Weights must be finite, and not negative."
+      },
+      x = "{unit_text(ids[of_row[bad]])} has the {sub('^n$', 'frequency', role)}
+           {values[bad]}."
+    ), class)
   }
-  weights <- values[match(seq_along(paths$lengths), of_row)]
-  bad <- which(values != weights[of_row])[1L]
+  unit_values(values, of_row, size, role, ids, class)
+}
+
+# The one value that each of `size` (number) units has among the `values`
+# (vector) of its rows, the column `role` (string). `of_row` (integer) has the
+# unit of each row, and `ids` (vector or NULL) name the units.
+unit_values <- function(values, of_row, size, role, ids, class = "recording") {
+  known <- which(!is.na(values) & !is.na(of_row))
+  if (is.character(values)) known <- known[values[known] != ""]
+  own <- values[known[match(seq_len(size), of_row[known])]]
+  lacking <- which(is.na(own)[of_row])[1L]
+  if (!is.na(lacking)) abort_missing_key(role, lacking)
+  bad <- known[values[known] != own[of_row[known]]][1L]
   if (!is.na(bad)) {
-    refuse(bad, "A unit must have the same weight in all its rows.",
-      paste0(weights[of_row[bad]], " and ", values[bad], ".")
-    )
+    abort(c(
+      "A unit must have the same {.arg {role}} in all its rows.",
+      x = "{unit_text(ids[of_row[bad]])} has {as_label(own[of_row[bad]])} and
+           {as_label(values[bad])}."
+    ), class)
   }
-  weights
+  own
 }
 
 # Will `x` (data in any form) have weights as trajectories?
@@ -125,29 +161,43 @@ has_weights <- function(x) {
   }
 }
 
-# `paths` (trajectories) for a function that has no use for weights.
+# Returns `paths` (trajectories) to a function that cannot use weights, unless
+# they have some.
 ignore_weights <- function(paths) {
   if (!is.null(paths[["weights"]])) {
-    warn(c(
-      "The weights are ignored: each path counts once.",
-      i = "{.fn identity_test} and {.fn fit_chain} use them, given the paths."
+    abort(c(
+      "These paths have weights, which this function cannot use.",
+      i = "{.fn identity_test} and {.fn fit_chain} use them, given the paths.",
+      i = "To count each path once, drop them with
+           {.code trajectories(x, weight = FALSE)}."
     ), "weights")
-    paths$weights <- NULL
   }
   paths
 }
 
-# The `step`, `covariates` and `weight` with which to read `frame` (data frame),
-# if as.data.frame() wrote it from trajectories. Columns may since have gone.
-written_arguments <- function(frame) {
-  written <- attr(frame, "trajectories", exact = TRUE)
-  present <- function(columns) {
-    if (any(columns %in% names(frame))) columns[columns %in% names(frame)]
+# How to read `x` (any value), if as.data.frame() wrote it from trajectories:
+# its `step`, whether its rows are `dated` moves, its `recording`, the ids and
+# times of the periods that were `filled`, and the columns of `covariates`,
+# `weight` and `until`. Columns may since have gone.
+written_arguments <- function(x) {
+  written <- if (is.data.frame(x)) attr(x, "trajectories", exact = TRUE)
+  for (name in intersect(c("covariates", "weight", "until"), names(written))) {
+    present <- written[[name]] %in% names(x)
+    written[[name]] <- if (any(present)) written[[name]][present]
   }
-  list(
-    step = if ("time" %in% names(frame)) written$step,
-    covariates = present(written$covariates), weight = present(written$weight)
-  )
+  written
+}
+
+# `paths` with the periods marked again that `written` (from
+# written_arguments()) says were `filled`. `rows` (integer) has the row of
+# `frame` behind each code.
+refill <- function(paths, frame, rows, written) {
+  key <- function(rows) paste(as_label(rows$id), as_label(rows$time))
+  blank <- which(is.na(frame$state))
+  blank <- blank[key(take_rows(frame, blank)) %in% key(written$filled)]
+  filled <- rows %in% c(NA, blank)
+  paths$filled <- if (any(filled)) filled
+  paths
 }
 
 # The columns of `x` (any value) that the keys `by` (character or NULL) name,

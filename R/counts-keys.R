@@ -59,14 +59,3 @@ key_ranks <- function(keys) {
   }
   ranks
 }
-
-# `table[rows, ]` for a data frame, without the cost of naming its rows.
-take_rows <- function(table, rows) {
-  if (is.logical(rows)) rows <- which(rows)
-  take <- function(column) {
-    if (is.data.frame(column)) take_rows(column, rows) else column[rows]
-  }
-  structure(lapply(table, take),
-    class = "data.frame", row.names = .set_row_names(length(rows))
-  )
-}

@@ -48,7 +48,7 @@ check_counts <- function(x, arg, shapes = TRUE) {
       !is.unsorted(cells$from * (size + 1) + cells$to, strictly = TRUE),
       is.null(paths) || is_sound_shapes(paths, size, sum(cells$n)),
       is.null(x$lag) || is_number(x$lag) && all_whole(x$lag, 2),
-      is_sound_clock(x[["clock"]]),
+      is_sound_clock(x[["clock"]]), has_sound_recording(x),
       is.null(x$strata) || is_sound_moves(x$strata, strata_keys(x), size) &&
         all(sum_moves(as.list(x$strata[cell_columns])) == cells)
     )
@@ -106,7 +106,7 @@ restate_counts <- function(counts, states, arg, owner = "the reference") {
     if (!is.null(table)) table[columns] <- lapply(table[columns], \(x) map[x])
     table
   }
-  new_counts(
+  restated <- new_counts(
     states, recode(cells, c("from", "to")),
     new_design(
       design$kind, recode(paths, c("start", "end")), design$irregular,
@@ -115,6 +115,9 @@ restate_counts <- function(counts, states, arg, owner = "the reference") {
     counts$notes, recode(counts$strata, c("from", "to")), counts$lag,
     counts$clock
   )
+  restated$recording <- counts$recording
+  restated$incomplete <- counts$incomplete
+  restated
 }
 
 # The size and design of `counts`, in words.

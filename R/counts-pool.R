@@ -12,11 +12,14 @@ pool_counts <- function(samples) {
       x = "One has {lags[1L]}, and another {lags[2L]}."
     ), "lag")
   }
-  new_counts(
+  counts <- new_counts(
     states, data.table::rbindlist(field("cells")),
     pool_designs(field("design")), unique(unlist(field("notes"))),
     pool_strata(samples), lags, pool_clocks(field("clock"))
   )
+  counts$recording <- pool_recordings(field("recording"), states)
+  counts$incomplete <- unlist(field("incomplete"))[1L]
+  counts
 }
 
 # The strata of `samples` (list of counts on the same states), one after

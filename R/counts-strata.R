@@ -50,10 +50,7 @@ count_by <- function(paths, by) {
   tags <- take_rows(tags, match(seq_len(max(tag, 0L)), tag))
   counted$paths <- untag_shapes(counted$paths, tags, span)
   counted$strata <- strata_moves(paths, keys)
-  path_counts(
-    paths$states, counted, 1, is_irregular(paths), paths$notes,
-    counts_clock(paths)
-  )
+  counts_of(paths, counted)
 }
 
 # count_paths() with `strata` by any `keys`, and a design without them.

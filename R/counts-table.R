@@ -19,6 +19,47 @@ is_square_frame <- function(frame) {
     (spare == 1L || !has_unit_column(setdiff(names(frame), rownames(frame))))
 }
 
+# The counts in `x` (the argument `arg`): a table, or rows of moves. `asked` is
+# from path_request(), and the other arguments are as in transition_counts().
+stated_counts <- function(x, arg, asked, design = NULL, totals = NULL,
+                          by = NULL) {
+  moves <- asked[c("from", "to", "n")]
+  by_rows <- length(given_names(moves)) > 0L || is_move_frame(x)
+  taken <- c(names(moves), "states", "absorbing", if (by_rows) "na")
+  if (isFALSE(asked$timed)) taken <- c(taken, "timed")
+  check_unused(asked[setdiff(names(asked), taken)], "paths")
+  counts <- if (by_rows) {
+    frame_moves(x, arg, moves,
+      design = design, states = asked$states, na = asked$na, totals = totals,
+      by = by
+    )
+  } else {
+    check_unused(list(by = by), "paths, or has one move to a row")
+    table_counts(x, arg, design, asked$states, totals)
+  }
+  with_recording(counts, stated_recording(asked), arg)
+}
+
+# `counts` (the argument `arg`) with the fields of `recording` (list or NULL).
+# Counts cannot be cut at an absorbing state, so they must never leave one.
+with_recording <- function(counts, recording, arg) {
+  absorbing <- recording$absorbing
+  if (length(absorbing) > 0L) {
+    exits <- match_states(absorbing, counts$states, "absorbing", "the data")
+    left <- absorbing[exits %in% left_states(counts$cells)]
+    if (length(left) > 0L) {
+      abort(c(
+        "{.arg {arg}} has moves out of {list_labels(left)}, which is in
+         {.arg absorbing}.",
+        i = "Only paths can be cut at their first entry to it. Give those, or
+             take the moves out."
+      ), "states")
+    }
+  }
+  counts$recording <- new_recording(c(recording, counts$recording))
+  counts
+}
+
 # `x` (the argument `arg`), with `design`, `states` and `totals` as in
 # transition_counts().
 table_counts <- function(x, arg, design = NULL, states = NULL, totals = NULL) {
@@ -63,6 +104,8 @@ table_counts <- function(x, arg, design = NULL, states = NULL, totals = NULL) {
   counts$design <- stated_design(counts, design, arg)
   counts$design$irregular <- old$design$irregular
   counts$clock <- old$clock
+  counts$recording <- old$recording
+  counts$incomplete <- old$incomplete
   if (!is.null(old$strata)) {
     counts$strata <- restate_counts(old, counts$states, arg)$strata
   }

@@ -39,6 +39,7 @@ check_roles <- function(frame, at, id, kept = NULL) {
     return(invisible())
   }
   columns <- lapply(at, function(column) frame[[column]])
+  columns$state <- columns$state %||% columns$from
   is_time <- grepl(time_name, plain_names(names(spare))) |
     vapply(spare, inherits, NA, c("Date", "POSIXct"))
   if (is.null(id)) {

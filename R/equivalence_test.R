@@ -68,6 +68,7 @@
 #' @param scale String: `"tv"` (total variation) or `"ratio"`.
 #' @param to Vector of labels, for ratios: the destinations of the moves to
 #'   judge, chosen before seeing the data. By default all of them.
+#' @param ... Named arguments of [trajectories()], with which to read `x`.
 #' @inheritParams identity_test
 #'
 #' @return An `ergodic_equivalence_test`: a list with
@@ -105,7 +106,7 @@
 #' @export
 equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
                              states = NULL, scale = c("tv", "ratio"),
-                             to = NULL) {
+                             to = NULL, ...) {
   data_name <- argument_text(substitute(x))
   reference <- as_chain(reference, "reference")
   scale <- check_choice(scale, c("tv", "ratio"))
@@ -118,14 +119,16 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
   }
   to <- chosen_states(to, labels, "to")
   check_given(x)
-  if (!is_count_table(x) && !is_path(x)) {
-    x <- ignore_weights(as_paths(x, "x"))
+  read <- holds_paths(x, given_names(list(...))) && !is_path(x)
+  if (read) {
+    x <- ignore_weights(as_paths(x, "x", ...))
     check_memory(
       4 * length(x$codes) + 55 * length(x$lengths), "Testing this many paths",
       "Give their counts instead."
     )
   }
-  counts <- restate_counts(as_counts(x, "x"), labels, "x")
+  counts <- if (read) as_counts(x, "x") else as_counts(x, "x", ...)
+  counts <- restate_counts(counts, labels, "x")
   warn_estimate(reference, counts)
   moves <- state_totals(counts)
   assumed <- if (is.null(states)) {

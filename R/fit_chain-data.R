@@ -17,34 +17,9 @@ read_sample <- function(x, ..., spec) {
   list(counts = check_some_moves(counts, "x", x), paths = paths)
 }
 
-# Is `x` (any value) paths, with dots that have the names `given` (character)?
-holds_paths <- function(x, given) {
-  if (!all(given %in% c("", names(formals(trajectories))))) {
-    FALSE
-  } else if (is_count_table(x)) {
-    !inherits(x, "ergodic_counts") && !all(given %in% c("states", "na"))
-  } else {
-    is_paths(x) || is.data.frame(x) || is.matrix(x)
-  }
-}
-
 # trajectories(x, ...), with the columns and the times that `spec` needs.
 sample_paths <- function(x, ..., spec) {
-  if (...length() == 0L && is_paths(x)) {
-    return(as_trajectories(x, "x"))
-  }
-  call <- match.call(trajectories, rlang::expr(trajectories(x, !!!list(...))))
-  given <- function(...) {
-    lapply(stats::setNames(nm = c(...)), function(name) call[[name]])
-  }
-  collect_paths(x,
-    given("id", "time", "state", "end"), call[["columns"]],
-    given("step", "every", "format"), call[["sep"]], call[["na"]],
-    call[["states"]], list(
-      covariates = key_columns(x, spec$by, call[["covariates"]]),
-      weight = call[["weight"]], continuous = spec$continuous
-    )
-  )
+  as_paths(x, "x", ..., keys = spec$by, continuous = spec$continuous)
 }
 
 # transition_counts(x, ...), if they are enough for `spec`.

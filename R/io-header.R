@@ -1,5 +1,10 @@
 # The header of a table of histories, and the columns that the user asks for.
 
+# The arguments whose columns are found whatever their letter case.
+named_roles <- c(
+  "id", "time", "end", "state", "columns", "from", "to", "status"
+)
+
 # Where the table begins in `grid`, its first lines. `arguments` (list) are for
 # trajectories(), and `options` (list) holds `header` and `skip`. Gives the
 # `names` of the columns, whether it is `headed`, and the `row` of the grid that
@@ -42,7 +47,7 @@ first_full_row <- function(filled, reach, lead) {
 
 # Which of `rows` (integer) of `grid` first holds the most names asked for.
 named_row <- function(grid, rows, arguments) {
-  asked <- arguments[c("id", "time", "end", "state", "columns")]
+  asked <- arguments[named_roles]
   wanted <- fold_labels(c(unlist(Filter(is.character, asked)), character()))
   if (length(wanted) == 0L) wanted <- "state"
   found <- vapply(utils::head(rows, 50L), function(row) {
@@ -57,7 +62,7 @@ named_row <- function(grid, rows, arguments) {
 respell_columns <- function(source, names, arguments, roles) {
   folded <- fold_labels(names)
   folded[folded %in% folded[duplicated(folded)]] <- NA
-  for (role in c("id", "time", "end", "state", "columns")) {
+  for (role in named_roles) {
     asked <- arguments[[role]] %||%
       if (role %in% roles && role %in% c(names, folded)) role
     if (!is.character(asked)) next

@@ -50,6 +50,7 @@
 #' @param eps Number up to 1: the total variation, of the worst row, to detect.
 #' @param delta Number between 0 and 1: the bound on each error.
 #' @param row_test String: `"auto"`, `"l1"`, `"collision"` or `"instance"`.
+#' @param ... Named arguments of [trajectories()], with which to read `x`.
 #' @return An `ergodic_minimax_test`, with fields:
 #' \describe{
 #'   \item{`rejected`}{The output of Algorithm 1.}
@@ -77,10 +78,11 @@
 #' minimax_test(path, reference, eps = 0.1)
 #' @export
 minimax_test <- function(x, reference, eps, delta = 0.05,
-                         row_test = c("auto", "l1", "collision", "instance")) {
+                         row_test = c("auto", "l1", "collision", "instance"),
+                         ...) {
   check_given(x)
   reference <- as_reference(reference)
-  path <- one_path(x, reference$states)
+  path <- one_path(x, reference$states, ...)
   plan <- minimax_plan(reference, eps, delta, row_test)
   outcome <- run_minimax(path, reference, plan)
   result <- new_minimax(outcome, path, reference, plan)
@@ -96,9 +98,9 @@ minimax_test <- function(x, reference, eps, delta = 0.05,
 }
 
 # `x` (the user's data) as a list of its `codes`, and of the position among the
-# reference's `states` (character) that each code stands for. It also says
+# reference's `labels` (character) that each code stands for. It also says
 # whether the times were `irregular`.
-one_path <- function(x, states) {
+one_path <- function(x, labels, ...) {
   # The row testers keep half the successors, and a vector is coded first.
   bytes <- if (inherits(x, "ergodic_trajectories")) {
     2 * length(x$codes)
@@ -108,7 +110,7 @@ one_path <- function(x, states) {
   check_memory(bytes, "Testing so long a path",
     "`identity_test()` needs only its counts."
   )
-  paths <- ignore_weights(as_trajectories(x, "x"))
+  paths <- ignore_weights(as_paths(x, "x", ...))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   if (length(paths$lengths) > 1L || anyNA(paths$codes)) {
     abort(c(
@@ -121,7 +123,7 @@ one_path <- function(x, states) {
   paths <- drop_unseen_states(paths)
   list(
     codes = paths$codes,
-    states = match_states(paths$states, states, "x", "the reference"),
+    states = match_states(paths$states, labels, "x", "the reference"),
     irregular = is_irregular(paths)
   )
 }

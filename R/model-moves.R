@@ -2,7 +2,7 @@
 
 # as_paths(), with the columns and the reading of times that `model` needs.
 model_paths <- function(x, model, arg) {
-  as_paths(x, arg, model[["by"]], is_continuous(model))
+  as_paths(x, arg, keys = model[["by"]], continuous = is_continuous(model))
 }
 
 # `paths` (trajectories, the argument `arg`) for `model`. `keys` (data frame)

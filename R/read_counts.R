@@ -34,7 +34,8 @@
 #' @param drop Vector of labels of states to remove from a table, with the moves
 #'   into and out of them.
 #' @param absorbing Vector of labels of states that are never left, and so need
-#'   no row in a table. Any other missing row is reported.
+#'   no row in a table. Any other missing row is reported. For histories, it is
+#'   as in [trajectories()], and so are `from`, `to` and `n`.
 #' @param from,to,n Names or positions of the columns of a table that has one
 #'   move to a row, or `n` of them. Positions need `header`.
 #' @inheritSection read_chain Layouts of tables
@@ -62,24 +63,27 @@ read_counts <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
   given <- rlang::names2(dots)
   if (all(given != "")) check_given_once(dots)
   moves <- list(from = from, to = to, n = n)
-  if (any(lengths(moves) > 0L)) {
+  by_moves <- !is.null(c(from, to, n)) &&
+    !any(given %in% c("end", "state", "columns")) &&
+    !any(layout %in% history_layouts)
+  if (by_moves) {
     layout <- check_choice(layout %||% "edges", "edges", "layout")
     check_unused(list(lag = if (lag > 1) lag), "histories")
     check_passed_on(given, c("design", "states", "na"))
   }
   histories <- any(
     layout %in% history_layouts,
-    given %in% c("id", "time", "end", "state", "columns"), lag > 1,
+    given %in% setdiff(path_arguments, c("na", "states")), lag > 1,
     is.null(layout) && !is.null(extension_layout(file_extension(file)))
   )
   if (histories) {
     check_unused(
-      list(dec = dec, totals = totals, drop = drop, absorbing = absorbing),
-      "a table of counts"
+      list(dec = dec, totals = totals, drop = drop), "a table of counts"
     )
     paths <- read_trajectories(file, ...,
       header = header, layout = layout, sheet = sheet, rename = rename,
-      encoding = encoding, sep = sep
+      encoding = encoding, sep = sep, absorbing = absorbing, from = from,
+      to = to, n = n
     )
     return(check_some_moves(count_paths(paths, lag), "file"))
   }

@@ -21,7 +21,9 @@ joins_states <- function(source, arguments, options) {
 # Refuses what cannot go with a `joiner` (string) in the table under `plan`.
 check_joined_table <- function(source, plan, arguments, joiner) {
   check_unused(
-    arguments[setdiff(names(arguments), c("id", "state", "na", "states"))],
+    arguments[setdiff(names(arguments), c(
+      "id", "state", "covariates", "weight", "n", loose_arguments
+    ))],
     "a long table without joined paths"
   )
   if (!is.character(arguments[["state"]]) && nzchar(trimws(joiner))) {

@@ -20,17 +20,24 @@ read_long <- function(source, arguments, options) {
   if (plan$headed) {
     check_header_states(source, plan$names[plan$at$state], levels(rows$state))
   }
-  if (!is.null(plan$joiner)) {
-    rows <- do.call(new_trajectories, joined_piece(source, plan, rows))
-  }
-  for (role in plan$kept) {
+  for (role in setdiff(plan$kept, "to")) {
     rows[[role]] <- typed_labels(rows[[role]], decimal_mark(source))
   }
-  list(
-    x = rows, id = NULL, time = NULL, state = NULL,
-    end = if (!is.null(plan$at$end)) "end", covariates = plan$covariates,
-    weight = if (!is.null(plan$at$weight)) "weight"
+  roles <- c("end", "to", "status", "weight", "n", "until")
+  read <- c(
+    list(id = NULL, time = NULL, state = NULL, covariates = plan$covariates),
+    as.list(stats::setNames(nm = intersect(roles, names(rows))))
   )
+  if (!is.null(plan$joiner)) {
+    paths <- do.call(new_trajectories, joined_piece(source, plan, rows))
+    kept <- keep_columns(paths, rows, read)
+    read[c("covariates", "weight", "n")] <- list(NULL, NULL, kept[["n"]])
+    if (!is.null(read$until)) read["until"] <- list(NULL)
+    rows <- kept$paths
+  } else if (!is.null(plan$at$to)) {
+    names(rows)[names(rows) == "state"] <- read$from <- "from"
+  }
+  c(list(x = rows), read)
 }
 
 # How to read the long table in `source`, whose first lines are `grid`. Adds to
@@ -38,7 +45,8 @@ read_long <- function(source, arguments, options) {
 # those of them to read as `text`, and the `suspects`: columns that are named as
 # units are. Any `joiner` joins the states of a path in each field of states.
 # The roles that are `kept` beside the states are those of the `covariates`,
-# which has their names, and any weight.
+# which has their names, and any weight, `n` or `until`. In start-stop rows,
+# `from` has the role of the state, and `to` and `status` are kept.
 plan_long <- function(source, arguments, options, grid = NULL) {
   joiner <- if (joins_states(source, arguments, options)) options$sep
   grid <- grid %||% if (is.null(joiner)) {
@@ -48,15 +56,21 @@ plan_long <- function(source, arguments, options, grid = NULL) {
   }
   plan <- find_header(source, grid, arguments, options)
   roles <- c("id", "time", "state")
+  stateless <- is.null(arguments[["state"]]) &&
+    !"state" %in% fold_labels(plan$names)
+  if (stateless && !is.null(arguments$end)) roles <- c(roles, interval_roles)
   asked <- respell_columns(source, plan$names, arguments, roles)
   plan$at <- long_positions(header_frame(plan$names), asked,
     hint = "If each line is a path, with no header, use `layout = \"paths\"`."
   )
+  names(plan$at)[names(plan$at) == "from"] <- "state"
   plan <- plan_kept(plan, arguments, options[["by"]])
   below <- rows_below(grid, plan)
   if (nrow(below) == 0L) abort_no_data("file")
   if (plan$headed) {
-    check_first_row(source, below, plan, is.character(asked[["state"]]))
+    check_first_row(source, below, plan, is.character(c(
+      asked[["state"]], asked[["from"]]
+    )))
   }
   if (is.null(joiner)) {
     if (is.null(asked[["state"]]) && !options$quiet) {
@@ -81,18 +95,18 @@ plan_long <- function(source, arguments, options, grid = NULL) {
   ))
 }
 
-# `plan` with roles for the user's covariates and weight in `arguments` (list),
-# or for the covariates among `by` (character or NULL).
+# `plan` with roles for the user's columns in `arguments` (list) that
+# find_kept() finds, or for the covariates among `by` (character or NULL).
 plan_kept <- function(plan, arguments, by) {
   header <- header_frame(plan$names)
   at <- find_kept(header, arguments)
   covariates <- at$covariates %||%
     find_covariates(header, setdiff(by, clock_keys), "by")
   keys <- key_roles(covariates)
-  kept <- c(keys, weight = at$weight)
+  kept <- c(keys, unlist(at[names(at) != "covariates"]))
   plan$at <- c(plan$at, kept)
   c(plan, list(
-    kept = names(kept),
+    kept = c(names(kept), intersect(c("to", "status"), names(plan$at))),
     covariates = if (length(keys) > 0L) {
       stats::setNames(names(keys), names(covariates))
     }
@@ -194,7 +208,11 @@ long_rows <- function(source, plan, fields, undouble = FALSE) {
     source, rows$state, if (is.null(plan$joiner)) plan$rename, undouble
   )
   for (role in plan$kept) {
-    rows[[role]] <- field_labels(source, rows[[role]], undouble)
+    rows[[role]] <- if (role == "to") {
+      field_states(source, rows$to, plan$rename, undouble)
+    } else {
+      field_labels(source, rows[[role]], undouble)
+    }
   }
   idle <- idle_rows(source, plan, fields, rows)
   for (column in plan$suspects) {

@@ -32,7 +32,7 @@ read_sequences <- function(source, layout, arguments, options) {
 # `options`, with whether the lines are `named`. Refuses any of the user's
 # `arguments` that `layout` has no use for.
 sequence_options <- function(layout, arguments, options) {
-  taken <- c("na", "states", if (layout == "paths") "id")
+  taken <- c(loose_arguments, if (layout == "paths") "id")
   check_unused(arguments[setdiff(names(arguments), taken)], "a long table")
   if (layout == "fasta") check_unused(options["sep"], "not in FASTA")
   id <- arguments[["id"]]

@@ -32,16 +32,17 @@ read_wide <- function(source, arguments, options) {
       has several rows. Each is a path of its own.")
   }
   keys <- key_roles(kept$covariates)
-  frame <- c(frame, lapply(c(keys, weight = kept$weight), function(column) {
+  single <- unlist(kept[names(kept) != "covariates"])
+  frame <- c(frame, lapply(c(keys, single), function(column) {
     typed_labels(as_label(fields[[column]][rows]), decimal_mark(source))
   }))
-  list(
+  c(as.list(stats::setNames(nm = names(single))), list(
     x = list2DF(frame), columns = seq_along(columns),
-    id = if (!is.null(id)) "id", weight = if (!is.null(kept$weight)) "weight",
+    id = if (!is.null(id)) "id",
     covariates = if (length(keys) > 0L) {
       stats::setNames(names(keys), names(kept$covariates))
     }
-  )
+  ))
 }
 
 # The rows of `body` (grid, whose columns are the list `fields`) that belong to

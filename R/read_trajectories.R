@@ -41,8 +41,9 @@
 #' @inheritParams read_chain
 #' @param ... Further named arguments to [trajectories()]: `id`, `time` and
 #'   `state` for a long table, with any `end`, `step`, `every` and `format`;
-#'   `columns` for a wide one; `covariates` and `weight` for both; `id = 1` for
-#'   named lines; `na` and `states` for all.
+#'   `from`, `to` and `status` for start-stop rows; `columns` for a wide table;
+#'   `covariates`, `weight` and `n` for any table; `id = 1` for named lines;
+#'   `na`, `states`, `timed`, `until`, `censored` and `absorbing` for all.
 #' @param sep String: what separates the fields, or the states of a path. By
 #'   default it is found from the first lines.
 #' @param header Logical: does a line name the columns?
@@ -65,7 +66,7 @@ read_trajectories <- function(file, ..., header = NULL, layout = NULL,
                               sheet = NULL, rename = NULL, encoding = "UTF-8",
                               sep = NULL, skip = 0,
                               threads = getOption("ergodic.threads", 2L)) {
-  arguments <- list(...)
+  arguments <- Filter(Negate(is.null), list(...))
   options <- history_options(arguments, header, rename, sep, skip, threads)
   options$sheet <- sheet
   source <- open_source(file, encoding)
@@ -95,7 +96,7 @@ read_trajectories <- function(file, ..., header = NULL, layout = NULL,
 # The checked options that read_trajectories() and count_file() share, as a
 # list. `arguments` (list) are their dots, which are meant for trajectories().
 history_options <- function(arguments, header, rename, sep, skip, threads) {
-  check_passed_on(rlang::names2(arguments), names(formals(trajectories))[-1L])
+  check_passed_on(rlang::names2(arguments), path_arguments)
   if (!is.null(sep)) check_short_text(sep, 99)
   check_given_once(arguments)
   if (!is.null(header)) check_flag(header)

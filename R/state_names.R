@@ -10,9 +10,9 @@
 state_names <- function(x) {
   check_given(x)
   if (inherits(x, "ergodic_counts")) {
-    as_counts(x, "x", lagged = TRUE)$states
+    check_counts(x, "x")$states
   } else if (inherits(x, "ergodic_trajectories")) {
-    as_trajectories(x, "x")$states
+    check_trajectories(x, "x")$states
   } else {
     as_model(x, "x")$states
   }

@@ -1,16 +1,16 @@
 # What the times of a long table mean. Memory, files, chunks and databases all
 # ask read_clock(); the last two give it only the distinct or the extreme times.
 
-calendar_periods <- c("day", "week", "month", "quarter", "year")
-
 # The "clock" of `time` (vector or NULL) under `timing` (list of the user's
 # `step`, `every` and `format`). For each row it has the `time` as a number, the
 # value as it was `shown`, and the `dates` if the times are `dated`. For all, it
 # has `notes`, the `unit` of any dates, the calendar `period` that is counted,
 # the `labels` of an ordered factor, and one of three readings:
-# - `every`: the rows are events, to be carried forward `until` that period;
+# - `every`: the rows are events, to be carried forward to the `last` period;
 # - `step`: the rows are periods, this far apart on the scale of `time`;
-# - neither: the rows are consecutive visits.
+# - neither: the rows are visits. With `visit`, their times only order them.
+# `timing` may also have `until`: one time, or one for each unit. The clock then
+# has it too, as numbers.
 read_clock <- function(time, timing) {
   check_timing(timing, time)
   if (is.null(time)) {
@@ -18,10 +18,10 @@ read_clock <- function(time, timing) {
   }
   read <- read_times(time, timing$format)
   values <- read$values
-  dated <- inherits(values, c("Date", "POSIXct"))
+  dated <- is_dated(values)
   every <- timing$every
   step <- timing$step %||% if (is.null(every)) read$step
-  irregular <- identical(step, "irregular")
+  irregular <- is.character(step) && !step %in% calendar_periods
   if (irregular) step <- NULL
   period <- if (is.character(step)) step else every
   if (!dated) check_not_periods(step, every, time[1L])
@@ -34,13 +34,18 @@ read_clock <- function(time, timing) {
     check_not_calendar(numbers, span$least, span$most)
     step <- 1
   }
-  list(
+  clock <- list(
     time = numbers, shown = time, dates = if (dated) values, dated = dated,
     unit = if (dated) (if (inherits(values, "Date")) "days" else "secs"),
     notes = read$notes, step = step_size(step, values), every = every,
     period = period, labels = if (is.ordered(time) && !dated) levels(time),
-    until = if (!is.null(every)) period_numbers(max(values), every)
+    visit = if (identical(timing$step, "visit")) TRUE
   )
+  if (!is.null(timing$until)) {
+    clock$until <- until_times(timing$until, clock, timing$format)
+  }
+  if (!is.null(every)) clock$last <- last_periods(clock)
+  clock
 }
 
 # The `least` and `most` of the times `numbers`, and whether all are `whole`.
@@ -66,7 +71,10 @@ check_not_periods <- function(step, every, first) {
 }
 
 check_timing <- function(timing, time) {
-  if (is.null(time)) check_unused(timing, "a table with a `time` column")
+  if (is.null(time)) {
+    if (identical(timing$step, "visit")) timing$step <- NULL
+    check_unused(timing, "a table with a `time` column")
+  }
   if (!is.null(timing$format)) check_short_text(timing$format, 99, "format")
   if (!is.null(timing$every)) {
     check_choice(check_string(timing$every, "every"), calendar_periods, "every")
@@ -79,7 +87,7 @@ check_timing <- function(timing, time) {
     }
   }
   if (is.character(timing$step)) {
-    steps <- c(calendar_periods, "irregular")
+    steps <- c(calendar_periods, "irregular", "visit")
     check_choice(check_string(timing$step, "step"), steps, "step")
   }
 }
@@ -94,52 +102,6 @@ step_size <- function(step, values) {
     ))
   }
   if (!is.null(step)) check_number(step, 0, open = TRUE, arg = "step")
-}
-
-# `time` (vector) as `values` that are numbers or dates, with `notes` and any
-# `step` that their spelling implies. `format` (string or NULL) is for text.
-read_times <- function(time, format) {
-  if (inherits(time, c("Date", "POSIXct", "difftime"))) {
-    return(list(values = time))
-  }
-  if (is.null(format) && (is.numeric(time) || is.ordered(time))) {
-    return(list(values = if (is.ordered(time)) as.integer(time) else time))
-  }
-  numbered <- core(cpp_number_values(list(time)))
-  text <- as_label(time[numbered$position])
-  if (!all(validUTF8(text))) abort_bad_time(text[!validUTF8(text)][1L])
-  text <- trimws(text)
-  empty <- which(is.na(text) | text == "")
-  if (length(empty) > 0L) {
-    abort_missing_key("time", numbered$position[empty[1L]])
-  }
-  read <- parse_times(text, format)
-  read$values <- read$values[numbered$codes]
-  read
-}
-
-# The number of the calendar `period` (string) that holds each of `dates` (Date
-# or POSIXct). Years keep their number, and weeks run from Monday to Sunday.
-period_numbers <- function(dates, period) {
-  days <- day_numbers(dates)
-  if (period %in% c("day", "week")) {
-    return(if (period == "day") days else (days + 3) %/% 7)
-  }
-  distinct <- unique(days)
-  parts <- as.POSIXlt(.Date(distinct))
-  if (anyNA(parts$year)) abort("A date is out of the calendar's range.", "time")
-  months <- 12 * (parts$year + 1900) + parts$mon
-  (months %/% c(month = 1, quarter = 3, year = 12)[[period]])[
-    match(days, distinct)
-  ]
-}
-
-# Days since 1970. A time of day belongs to its date in its own time zone.
-day_numbers <- function(dates) {
-  if (inherits(dates, "POSIXct")) {
-    dates <- as.Date(dates, tz = attr(dates, "tzone")[1L] %||% "")
-  }
-  floor(as.double(dates))
 }
 
 # Could `first` and `last` (numbers) both be written as YYYYMM, or as YYYYMMDD?

@@ -3,7 +3,7 @@
 #' @section Dated events:
 #' A log has a row only when something happens, so its rows are not steps. With
 #' `every`, a unit's path holds its state at the end of each calendar period,
-#' from that of its first event to the last period of the whole log. Weeks end
+#' from that of its first event to the last that is whole by `until`. Weeks end
 #' on Sunday. Each of these rules is reported when it applies:
 #'
 #' * **Quiet periods** carry the last state forward.
@@ -14,59 +14,113 @@
 #'   makes the unit missing until its next event. Any other label, `"NR"` too,
 #'   is a state and is carried forward. A unit that leaves without such an event
 #'   seems to stay where it was.
-#' * **The last period** is kept even if the log stops before its end. If it is
-#'   far from complete, remove its events first: it would show too few moves.
+#' * **The last period** is left out if it ends after `until`. Without `until`,
+#'   it is left out if over 1% of it comes after the log's last event.
+#' * **Exits**: a default that is withdrawn in the same year shows in no
+#'   snapshot. Name such states in `absorbing`.
 #' @name trajectories
 NULL
 
 # lay_rows() for events: the state at the end of each period. Its `events` count
-# what each of the rules did.
+# what each of the rules did, and have the codes whose entry was `replaced`.
 lay_events <- function(units, clock, codes) {
   every <- clock$every
-  rows <- order(units$of_row, clock$time, method = "radix")
+  history <- history_rows(units, clock, codes)
+  rows <- history$rows
   unit <- units$of_row[rows]
   codes <- as.integer(codes)[rows]
   period <- period_numbers(clock$dates, every)[rows]
+  last <- unit_last_periods(units, clock, rows, period)
   moment <- data.table::rleidv(list(unit, clock$time[rows]))
-  stands <- ends_run(data.table::rleidv(list(unit, period)))
+  snapshot <- data.table::rleidv(list(unit, period))
+  within <- period <= last[unit]
+  stands <- ends_run(snapshot) & within
   changes <- ends_run(data.table::rleidv(list(moment, codes)))
+  standing <- codes[ends_run(snapshot)][snapshot]
   tally <- list(
     ties = sum(tabulate(moment) > 1L),
     conflicts = sum(tabulate(moment[changes]) > 1L),
-    hidden = max(moment) - sum(stands),
-    withdrawn = length(unique(unit[stands & is.na(codes)]))
+    hidden = sum(ends_run(moment) & within) - sum(stands), late = sum(!within),
+    withdrawn = length(unique(unit[stands & is.na(codes)])),
+    replaced = unique(codes[within & (is.na(standing) | codes != standing)])
   )
 
   unit <- unit[stands]
   period <- period[stands]
   closes <- ends_run(unit)
-  opens <- c(TRUE, closes[-length(closes)])
-  after <- clock$until + 1
-  held <- ifelse(closes, after, c(period[-1L], after)) - period
+  held <- ifelse(closes, last[unit] + 1, c(period[-1L], NA)) - period
+  held[clock$final[rows][stands]] <- 1
   check_memory(4 * sum(held), paste("A snapshot for every", every),
     instead = "Choose a longer period in `every`, or look for a mistyped date."
   )
-  first <- rep.int(after, units$n)
-  first[unit[opens]] <- period[opens]
+  first <- last + 1
+  first[rev(unit)] <- rev(period)
   tally$carried <- sum(held - 1)
   list(
-    codes = rep.int(codes[stands], held), lengths = after - first,
-    first = first, events = tally
+    codes = rep.int(codes[stands], held), first = first, events = tally,
+    lengths = sum_by(as.double(held), unit, units$n), left = history$left
   )
+}
+
+# The last period of each of `units`, whose ordered `rows` lie in `period`
+# (numeric). Where an exit is what ended observation, its period is whole.
+unit_last_periods <- function(units, clock, rows, period) {
+  last <- rep_len(clock$last, units$n)
+  if (length(clock$until) > 1L && !is.null(clock$final)) {
+    unit <- units$of_row[rows]
+    exits <- which(clock$final[rows] & clock$time[rows] == clock$until[unit])
+    last[unit[exits]] <- pmin(period[exits], max(last))
+  }
+  last
+}
+
+# The `rows` of `units` in order of time, up to each unit's first that is
+# `final` in `clock`, and the number of units that `left` that state, by their
+# `codes`.
+history_rows <- function(units, clock, codes) {
+  rows <- order(units$of_row, clock$time, method = "radix")
+  if (is.null(clock$final)) {
+    return(list(rows = rows))
+  }
+  exits <- after_exits(
+    clock$final[rows], units$of_row[rows], as.integer(codes)[rows]
+  )
+  list(rows = rows[!exits$after], left = exits$left)
+}
+
+# For ordered rows with a `unit` and a state `code` (integer), whether each
+# comes `after` its unit's first `final` (logical) one, and how many units
+# `left` that.
+after_exits <- function(final, unit, code) {
+  entry <- which(final)[match(unit, unit[final])]
+  after <- !is.na(entry) & seq_along(unit) > entry
+  leaving <- which(after & code != code[entry])
+  list(after = after, left = length(unique(unit[leaving])))
+}
+
+# Announces and gives the note on `left` (number or NULL) units that went on
+# after an absorbing state.
+report_exits <- function(left) {
+  if (isTRUE(left > 0)) {
+    announce(paste(
+      "Left out the rows of {count_of(left, 'unit')} that went on to another",
+      "state after an {.arg absorbing} one."
+    ))
+  }
 }
 
 # Is each of `x` (vector) the last of a run of equal values?
 ends_run <- function(x) {
-  c(x[-1L] != x[-length(x)], TRUE)
+  c(x[-1L] != x[-length(x)], TRUE)[seq_along(x)]
 }
 
 # Announces and gives what the rules did to the log that has `clock`. `tally`
 # (list of numbers) is the `events` of lay_events().
 report_events <- function(clock, tally) {
   dates <- clock$dates
-  every <- clock$every
-  span <- .Date(day_numbers(dates[c(which.min(dates), which.max(dates))]))
-  unfinished <- diff(period_numbers(span[2L] + 0:1, every)) == 0
+  every <- clock$every # nolint: object_usage_linter.
+  span <- dates[c(which.min(dates), which.max(dates))]
+  span <- .Date(day_numbers(span))
   c(
     announce(paste(
       "Took the state at the end of each {every}, from events dated",
@@ -92,8 +146,18 @@ report_events <- function(clock, tally) {
         "with a missing state until the next event."
       ))
     },
-    if (unfinished) {
-      announce("The log stops before its last {every} ends; that one is kept.")
-    }
+    report_late(clock, tally$late)
   )
+}
+
+# The same for the number of `late` events, in periods that are not whole.
+report_late <- function(clock, late) {
+  if (late > 0) {
+    announce(paste0(
+      "Left out {count_of(late, 'event')} after the last whole {clock$every}.",
+      if (is.null(clock$until)) {
+        " If the log covers more than its events show, give {.arg until}."
+      }
+    ))
+  }
 }

@@ -24,6 +24,9 @@ new_clock <- function(..., scale = NULL) {
 # `origins` (numeric or NULL) has the extremes of the origins of the units.
 kept_clock <- function(clock, origins = NULL) {
   period <- clock[["period"]]
+  if (isTRUE(clock$visit)) {
+    return(NULL)
+  }
   if (!is.null(period)) {
     return(switch(period,
       year = NULL,
@@ -65,7 +68,8 @@ visit_clock <- function(clock, intervals) {
 # `spacing` (list of `origins` or `intervals`, as from lay_rows()).
 spaced_clock <- function(clock, spacing) {
   kept <- kept_clock(clock, spacing$origins)
-  visits <- !is.null(clock$dated) && is.null(c(clock$step, clock$every))
+  visits <- !is.null(clock$dated) &&
+    is.null(c(clock$step, clock$every, clock$visit))
   if (visits) visit_clock(kept, spacing$intervals) else kept
 }
 

@@ -18,6 +18,28 @@
 #' @name trajectories
 NULL
 
+# `time` (vector) as `values` that are numbers or dates, with `notes` and any
+# `step` that their spelling implies. `format` (string or NULL) is for text.
+read_times <- function(time, format) {
+  if (inherits(time, c("Date", "POSIXct", "difftime"))) {
+    return(list(values = time))
+  }
+  if (is.null(format) && (is.numeric(time) || is.ordered(time))) {
+    return(list(values = if (is.ordered(time)) as.integer(time) else time))
+  }
+  numbered <- core(cpp_number_values(list(time)))
+  text <- as_label(time[numbered$position])
+  if (!all(validUTF8(text))) abort_bad_time(text[!validUTF8(text)][1L])
+  text <- trimws(text)
+  empty <- which(is.na(text) | text == "")
+  if (length(empty) > 0L) {
+    abort_missing_key("time", numbered$position[empty[1L]])
+  }
+  read <- parse_times(text, format)
+  read$values <- read$values[numbered$codes]
+  read
+}
+
 # `text` (distinct strings) as `values`, with `notes`, any implied `step`, and
 # the `order` of day and month where the dates settled it. `format` (string or
 # NULL) is the user's.

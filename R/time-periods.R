@@ -10,6 +10,8 @@
 #' `step = "month"`. Numbers that spell months or days, such as `202412` and
 #' `202501`, need either `format` or `step = 1`. For whole numbers that are the
 #' times of visits, such as the days 0, 30 and 95, give `step = "irregular"`.
+#' With `step = "visit"` the times only put the rows in order, and tied rows
+#' keep the order of the data.
 #'
 #' A chain in continuous time uses the time between rows: in the units of
 #' `time`, in days for dates, and in seconds for timestamps. With a calendar
@@ -21,11 +23,14 @@ NULL
 lay_visits <- function(units, clock, codes) {
   unit <- units$of_row
   lengths <- tabulate(unit, units$n)
-  if (is.null(clock$time)) {
-    rows <- order(unit, method = "radix")
+  rows <- if (is.null(clock$time)) {
+    order(unit, method = "radix")
+  } else {
+    order(unit, clock$time, method = "radix")
+  }
+  if (is.null(clock$time) || isTRUE(clock$visit)) {
     return(list(codes = codes[rows], lengths = lengths, first = 1))
   }
-  rows <- order(unit, clock$time, method = "radix")
   times <- as.double(clock$time[rows])
   intervals <- interval_range(times, lengths)
   if (isTRUE(intervals[1L] == 0)) {
@@ -79,7 +84,9 @@ step_tolerance <- 1e-6
 time_notes <- function(clock, spacing) {
   # Rows that were read for a chain in continuous time are not steps.
   visits <- !is.null(clock$dated) &&
-    is.null(c(clock$step, clock$every, clock$continuous))
+    is.null(c(
+      clock$step, clock$every, clock$continuous, clock$moves, clock$visit
+    ))
   gaps <- spacing$gaps
   c(
     clock$notes,
@@ -93,26 +100,37 @@ time_notes <- function(clock, spacing) {
     } else if (visits) {
       "The times are evenly spaced, so consecutive rows count as one step."
     },
-    if (isTRUE(gaps > 0)) {
+    if (isTRUE(spacing$replaced > 0)) {
       paste(
-        "Found", count_of(gaps, "gap"), "in the times, where a unit skips a",
-        "period. No transition is counted across a gap."
+        "Passed over", count_of(spacing$replaced, "row"), "that a later one of",
+        "the same unit and time replaced."
+      )
+    },
+    if (isTRUE(gaps > 0)) {
+      paste0(
+        "Found ", count_of(gaps, "gap"), " in the times, where a unit skips a ",
+        "period.", if (!isTRUE(clock$bridged)) {
+          " No transition is counted across a gap."
+        }
       )
     }
   )
 }
 
-# Announces and gives time_notes(), once all the rows have been seen.
-report_times <- function(clock, spacing) {
-  if (isTRUE(spacing$gaps > 0) && spacing$gaps == spacing$pairs) {
+# Announces and gives time_notes(), once all the rows have been seen. A gap
+# after every row is refused, unless `gaps_ok` (logical).
+report_times <- function(clock, spacing, gaps_ok = FALSE) {
+  if (!gaps_ok && isTRUE(spacing$gaps > 0) && spacing$gaps == spacing$pairs) {
     abort(c(
       "No unit is seen in two consecutive periods.",
       x = "With a step of {clock$step}, there is a gap after every row.",
       i = "Give the time between records as {.arg step}. Numbers that stand for
            dates need {.arg format}. For spells, give their {.arg end}. To take
-           the rows in the order given, leave out {.arg time}.",
+           each row as one step, give {.code step = \"visit\"}.",
       i = "For visits at uneven times, as a chain in continuous time takes them,
-           give {.code step = \"irregular\"}."
+           give {.code step = \"irregular\"}.",
+      i = "If the chain took steps that were not seen, give {.code step = 1},
+           and {.code across_gaps = TRUE} to {.fn fit_chain}."
     ), "time")
   }
   notes <- time_notes(clock, spacing)
@@ -136,8 +154,11 @@ abort_same_time <- function(row) {
     x = "{unit_text(row$id)} has several at time {format(row$shown)}.",
     i = if (is.null(row$id)) "Name the column of units in {.arg id}.",
     i = if (row$dated) {
-      "For a log of events, give {.arg every}, without {.arg step}."
-    }
+      "For snapshots of a log of events, give {.arg every}, without
+       {.arg step}."
+    },
+    i = "If each row dates a move, give {.code timed = TRUE}, without
+         {.arg step}. Of tied rows, the last then stands."
   ), "time")
 }
 

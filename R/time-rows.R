@@ -9,6 +9,8 @@
 lay_rows <- function(units, clock, codes) {
   if (!is.null(clock$every)) {
     lay_events(units, clock, codes)
+  } else if (isTRUE(clock$moves)) {
+    lay_moves(units, clock, codes)
   } else if (!is.null(clock$end)) {
     lay_spells(units, clock, codes)
   } else if (!is.null(clock$step)) {

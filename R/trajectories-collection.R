@@ -2,8 +2,8 @@
 #'
 #' `length()` counts the paths, and `lengths()` the states in each. `[` selects
 #' paths, and so do [head()], [tail()], [rev()], [sample()] and [split()]. `c()`
-#' joins collections. The paths keep their names, times, covariates and weights,
-#' and all the states stay, whether the selected paths visit them or not.
+#' joins collections. The paths keep their names, times, covariates, weights and
+#' recording, and all the states stay, whether the paths visit them or not.
 #'
 #' `x[[i]]` is one path as a factor, and [lapply()] goes over those. A name in
 #' `[[` or `$` gives a field, and `names()` lists the fields; the names of the
@@ -48,18 +48,8 @@ lengths.ergodic_trajectories <- function(x, # nolint: object_name_linter.
   }
   x <- check_trajectories(x, "x")
   paths <- find_paths(x, i)
-  lengths <- x$lengths[paths]
-  check_memory(16 * sum(lengths), "Selecting these paths")
-  codes <- rep.int(cumsum(x$lengths)[paths] - lengths, lengths) +
-    sequence(lengths)
-  fields <- unclass(x)
-  fields[code_fields] <- lapply(fields[code_fields], `[`, codes)
-  fields[path_fields] <- lapply(fields[path_fields], `[`, paths)
-  fields$weights <- x$weights[paths]
-  if (!is.null(x$covariates)) {
-    fields$covariates <- take_rows(x$covariates, codes)
-  }
-  structure(fields, class = class(x))
+  check_memory(16 * sum(x$lengths[paths]), "Selecting these paths")
+  take_paths(x, paths)
 }
 
 # The positions of the paths of `x` (trajectories) that the user's `i` selects.
@@ -91,7 +81,7 @@ find_paths <- function(x, i) {
   if (is.character(i)) {
     return(NextMethod())
   }
-  all_states(x[check_whole(i, 1, max(length(x), 1)), ...])
+  recorded_states(x[check_whole(i, 1, max(length(x), 1)), ...])
 }
 
 #' @rdname trajectories-collection
@@ -112,20 +102,47 @@ c.ergodic_trajectories <- function(...) {
   parts <- on_one_clock(parts)
   states <- unique(unlist(field("states")))
   ids <- joined_ids(parts)
-  for (at in seq_along(parts)) {
-    parts[[at]]$codes <- match(parts[[at]]$states, states)[parts[[at]]$codes]
-  }
+  recording <- pool_recordings(field("recording"), states)
+  present <- unique(unlist(lapply(parts, given_names)))
+  parts <- lapply(parts, joinable, present, states, recording)
   joined <- parts[[1L]]
   for (name in setdiff(c(code_fields, path_fields), "ids")) {
-    joined[name] <- list(unlist(field(name), use.names = FALSE))
+    values <- unlist(field(name), use.names = FALSE)
+    if (!is.null(values)) joined[[name]] <- values
   }
+  joined$recording <- recording
   joined[c("states", "ids", "notes")] <- list(
     states, ids, unique(unlist(field("notes")))
   )
   joined$lost_times <- unlist(field("lost_times"))[1L]
   joined$covariates <- joined_covariates(parts)
-  joined$weights <- joined_weights(parts)
   structure(joined, class = "ergodic_trajectories")
+}
+
+# `part` (trajectories) on the joint `states` and `recording`, and with the
+# fields that are `present` (character) in any of the parts.
+joinable <- function(part, present, states, recording) {
+  lacks <- function(name) {
+    is.null(part[[name]]) && name %in% present
+  }
+  if (lacks("weights")) {
+    abort(c(
+      "Paths with weights cannot be joined to paths without.",
+      i = "Give them all a {.arg weight}, on one scale."
+    ), "weights")
+  }
+  if (lacks("until")) {
+    if (!isTRUE(part$recording$closed)) abort_mixed_recordings("until")
+    part$until <- c(0, row_times(part))[cumsum(part$lengths) + 1]
+  }
+  if (lacks("filled")) part$filled <- logical(length(part$codes))
+  part$sets <- if (lacks("sets")) {
+    rep(NA_integer_, length(part$codes))
+  } else if (!is.null(part$sets)) {
+    match(names(part$recording$censored), names(recording$censored))[part$sets]
+  }
+  part$codes <- match(part$states, states)[part$codes]
+  part
 }
 
 # Refuses `parts` (list of trajectories) whose times cannot be compared.
@@ -179,18 +196,6 @@ joined_covariates <- function(parts) {
     }, pieces, parts))[[1L]]
   })
   if (length(columns) > 0L) list2DF(columns)
-}
-
-# The weights of all `parts` (list of trajectories), or NULL.
-joined_weights <- function(parts) {
-  weights <- lapply(parts, `[[`, "weights")
-  if (length(unique(vapply(weights, is.null, NA))) > 1L) {
-    abort(c(
-      "Paths with weights cannot be joined to paths without.",
-      i = "Give them all a {.arg weight}, on one scale."
-    ), "weights")
-  }
-  unlist(weights)
 }
 
 # The ids of all the paths of `parts` (list of trajectories), or NULL if none

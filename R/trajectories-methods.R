@@ -6,9 +6,10 @@ as.list.ergodic_trajectories <- function(x, ...) {
   check_no_dots(...)
   check_trajectories(x, "x")
   before <- cumsum(x$lengths) - x$lengths
+  recorded <- recorded_states(x)
   paths <- lapply(seq_along(before), function(path) {
-    codes <- x$codes[before[path] + seq_len(x$lengths[path])]
-    attributes(codes) <- list(levels = x$states, class = "factor")
+    codes <- .subset(recorded, before[path] + seq_len(x$lengths[path]))
+    attributes(codes) <- attributes(recorded)
     codes
   })
   stats::setNames(paths, path_names(x))
@@ -23,9 +24,11 @@ as.data.frame.ergodic_trajectories <- function(x, ...) {
   columns <- c(
     list(
       id = if (named) ids[path] else path, time = user_times(row_times(x), x),
-      state = all_states(x)
+      state = recorded_states(x)
     ),
-    if (!is.null(x$weights)) list(weight = x$weights[path]), x$covariates
+    if (!is.null(x$weights)) list(weight = x$weights[path]),
+    if (!is.null(x$until)) list(until = user_times(x$until, x)[path]),
+    x$covariates
   )
   names(columns) <- make.unique(names(columns))
   frame <- finish_frame(..., frame = list2DF(columns))
@@ -33,9 +36,13 @@ as.data.frame.ergodic_trajectories <- function(x, ...) {
     step = written_step(x), weight = if (!is.null(x$weights)) "weight",
     covariates = stats::setNames(
       utils::tail(names(columns), length(x$covariates)), names(x$covariates)
-    )
+    ),
+    until = if (!is.null(x$until)) "until", recording = x$recording,
+    dated = if (is_visits(x) && isTRUE(x$recording$timed)) TRUE,
+    filled = if (!is.null(x$filled)) lapply(columns[1:2], `[`, x$filled)
   )
-  if (any(lengths(written) > 0L)) attr(frame, "trajectories") <- written
+  written <- written[lengths(written) > 0L]
+  if (length(written) > 0L) attr(frame, "trajectories") <- written
   frame
 }
 
@@ -44,9 +51,11 @@ as.data.frame.ergodic_trajectories <- function(x, ...) {
 written_step <- function(x) {
   clock <- x[["clock"]]
   if (is_visits(x)) {
-    if (is.null(clock$unit) && all_whole(x$times, -Inf, Inf)) "irregular"
-  } else {
-    clock$period %||% clock$step %||% if (!is.null(clock$unit)) 1
+    clock$period %||%
+      if (is.null(clock$unit) && all_whole(x$times, -Inf, Inf)) "irregular"
+  } else if (!isTRUE(x$recording$visit)) {
+    stated <- !is.null(c(clock$unit, x$filled[1L])) || isTRUE(x$recording$timed)
+    clock$period %||% clock$step %||% if (stated) 1
   }
 }
 
@@ -63,8 +72,9 @@ print.ergodic_trajectories <- function(x, ...) {
   before <- cumsum(c(0, x$lengths[shown]))
   names <- format(short_labels(as_label(x$ids[shown] %||% shown)))
   for (path in shown) {
-    codes <- x$codes[before[path] + seq_len(min(x$lengths[path], 100))]
-    words <- ifelse(is.na(codes), "<NA>", encodeString(x$states[codes]))
+    rows <- before[path] + seq_len(min(x$lengths[path], 100))
+    labels <- as.character(recorded_states(take_codes(x, rows, length(rows))))
+    words <- ifelse(is.na(labels), "<NA>", encodeString(labels))
     fits <- cumsum(nchar(words) + 1L) <= getOption("width") - 20L
     more <- if (sum(fits) < x$lengths[path]) "..."
     cat(paste0(names[path], ":"), words[fits], more, fill = getOption("width"))
@@ -79,6 +89,7 @@ print.ergodic_trajectories <- function(x, ...) {
     weights <- unique(vapply(range(x$weights), format_number, ""))
     say("Weights: ", paste(weights, collapse = " to "), ".")
   }
+  say_list("Recording", recording_text(x))
   say_list("Notes", x$notes)
   invisible(x)
 }
@@ -86,7 +97,13 @@ print.ergodic_trajectories <- function(x, ...) {
 #' @export
 summary.ergodic_trajectories <- function(object, ...) {
   check_no_dots(...)
-  summary(as_counts(object, "object"))
+  counts <- count_paths(check_trajectories(object, "object"), weighted = TRUE)
+  if (!is.null(object$weights)) {
+    counts$notes <- c(
+      counts$notes, "Each path counts once, whatever its weight."
+    )
+  }
+  summary(check_some_moves(counts, "object"))
 }
 
 #' @export

@@ -20,17 +20,32 @@
 #'   order of time. Each row is a path, and `id` may name it.
 #' @param step The time from one state to the next: a positive number, a
 #'   `difftime`, or for dates a calendar period as in `every`.
-#'   `"irregular"` says that each row is a visit at its own time.
+#'   `"irregular"` says that each row is a visit at its own time, and
+#'   `"visit"` that each row is one step whatever its time, as for clicks.
 #' @param every String: `"day"`, `"week"`, `"month"`, `"quarter"` or `"year"`.
 #'   It turns dated events into snapshots at the end of each such period.
 #' @param format String: the form of dates that are text, as in [strptime()].
 #' @param na Vector of further labels that mean a missing state.
 #' @param states Vector of labels: all the states, in order, seen or not.
-#' @param end One column name or position: the last period of each spell.
+#' @param end One column name or position: the last period of each spell, or
+#'   the time at which each start-stop row stops.
 #' @param sep String that joins the states of a whole path, such as `">"`.
 #' @param covariates Names or positions of columns of a data frame, to keep with
 #'   each row. As in `c(region = "state")`, they may be given new names.
 #' @param weight One column name or position: the survey weight of each unit.
+#' @param timed Vector of labels: the states whose entry is never missed, and is
+#'   dated exactly. `TRUE` is all, and `FALSE` none. See "Recording".
+#' @param until When observation ended: one time, or the name of a column with
+#'   one for each unit. `FALSE` says that it ended at each unit's last row. Data
+#'   without columns may have a vector, with a time for each path.
+#' @param censored List, named by labels in the data, of the states that each
+#'   may mean: `list("99" = c("well", "ill"))`.
+#' @param absorbing Vector of labels: the states at whose first entry a history
+#'   ends. `character()` says that there are none.
+#' @param from,to,status One column name or position each. See "Start-stop
+#'   rows".
+#' @param n One column name or position: how many times each path was seen. Data
+#'   without columns may have a vector of whole numbers.
 #' @param ... Not used, and refused.
 #'
 #' @return An `ergodic_trajectories`: a list with `states`, `codes` (positions
@@ -42,11 +57,14 @@
 #'   Where there are any, `covariates` is a data frame with a row for each code,
 #'   and `weights` has a number for each path. Unless the times are plain
 #'   periods of step 1, `clock` holds what turns a period back into your time.
+#'   `recording` lists how the data were recorded, and `until` has a time for
+#'   each path. For each code, `sets` has the position in `censored` of a
+#'   censored row, and `filled` marks a period that had no row.
 #'
 #'   `as.list()` gives one factor for each path, without its times.
 #'   `as.data.frame()` gives the long form: `id`, `time`, `state` and any
-#'   covariates and `weight`. Its attribute `"trajectories"` names those columns
-#'   and the `step`, so that it is read back whole. To count,
+#'   covariates, `weight` and `until`. Its attribute `"trajectories"` holds what
+#'   else is needed to read it back whole. To count,
 #'   select or join paths, see [trajectories-collection].
 #' @seealso [transition_counts()], which keeps only what the tests need.
 #' @examples
@@ -61,15 +79,21 @@
 #' spells <- data.frame(first = c(1, 4), last = c(3, 6), doing = c("a", "b"))
 #' trajectories(spells, time = "first", end = "last", state = "doing")
 #' trajectories(c("mail > web > mail", "web > shop"), sep = ">")
+#'
+#' log <- data.frame(
+#'   id = c(1, 1, 2), time = c(0, 2.5, 0), state = c("alive", "dead", "alive")
+#' )
+#' trajectories(log, timed = TRUE, until = 10, absorbing = "dead")
 #' @export
 trajectories <- function(x, id = NULL, time = NULL, state = NULL,
                          columns = NULL, step = NULL, every = NULL,
                          format = NULL, na = NULL, states = NULL,
                          end = NULL, sep = NULL, covariates = NULL,
-                         weight = NULL) {
+                         weight = NULL, timed = NULL, until = NULL,
+                         censored = NULL, absorbing = NULL, from = NULL,
+                         to = NULL, status = NULL, n = NULL) {
   check_given(x)
-  timing <- list(step = step, every = every, format = format)
-  roles <- list(id = id, time = time, state = state, end = end)
-  kept <- list(covariates = covariates, weight = weight)
-  collect_paths(x, roles, columns, timing, sep, na, states, kept)
+  paths <- collect_paths(x, mget(path_arguments, environment()))
+  check_some_rows(paths, "x", x)
+  paths
 }

@@ -88,20 +88,22 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
                                             end = NULL, from = NULL, to = NULL,
                                             n = NULL, design = NULL,
                                             by = NULL) {
-  refused <- c("every", "sep", "columns", "covariates", "weight")
-  for (name in intersect(refused, ...names())) {
+  others <- list(...)
+  check_countable(
+    c(others, list(state = state, end = end, from = from, to = to, n = n)),
+    "a database", "Fetch the table, and use `trajectories()`."
+  )
+  for (name in intersect(c("every", "sep", "columns"), given_names(others))) {
     abort(c(
       "{.arg {name}} cannot be used in a database.",
       i = if (name == "every") {
         "Export the log, sorted by unit and time, and use {.fn count_file}."
-      } else if (name == "covariates") {
-        "To split the counts by columns, name them in {.arg by}."
       } else {
         "Fetch the table, and use {.fn trajectories}."
       }
     ))
   }
-  check_no_dots(...)
+  check_passed_on(given_names(others), "timed")
   check_given(table)
   lag <- check_lag(lag)
   by <- check_strata_by(by, lag)
@@ -131,6 +133,8 @@ transition_counts.DBIConnection <- function(x, # nolint: object_name_linter.
   } else {
     database_paths(database, timing, lag, states, na, by)
   }
+  recording <- stated_recording(c(others, timing))
+  counts <- lapply(counts, with_recording, recording, "table")
   if (is.null(group)) counts[[1L]] else counts
 }
 
@@ -231,9 +235,10 @@ found_spacing <- function(found, clock) {
   }
   gaps <- sum(found$n[found$link == links$gap])
   visits <- is.null(clock$step)
+  timed <- visits && is.null(clock$visit)
   list(
     gaps = gaps, pairs = gaps + sum(found$n[found$link == links$move]),
-    intervals = if (visits) extremes(links$move) / (clock$per_day %||% 1),
+    intervals = if (timed) extremes(links$move) / (clock$per_day %||% 1),
     origins = if (!visits) extremes(links$first)
   )
 }

@@ -43,6 +43,7 @@ print.ergodic_counts <- function(x, ...) {
     totals[strata_keys(x)] <- lapply(totals[strata_keys(x)], as_label)
     say_table("Moves in each stratum", totals, 6L)
   }
+  say_list("Recording", recording_text(x))
   say_list("Notes", x$notes)
   invisible(x)
 }

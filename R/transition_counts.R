@@ -24,7 +24,8 @@
 #'   steps; its intervals, which take the pairs as independent, can be too
 #'   narrow.
 #' @param from,to,n Names or positions of the columns of a data frame that has
-#'   one move to a row, or `n` of them. See "One move to a row".
+#'   one move to a row, or `n` of them. See "One move to a row". With `time` and
+#'   `end`, or with paths, they are as in [trajectories()].
 #' @param by Character: the keys by which to split the counts. They are
 #'   `"time"`, `"step"`, or the names of covariates or columns. See "Strata".
 #' @inheritParams markov_chain
@@ -37,8 +38,10 @@
 #'   positions `from` and `to`, and `n`), `design`, `notes` and the version of
 #'   its `format`. Counts that are split, as by group or period, also have
 #'   `strata`: those keys, then `from`, `to` and `n`. `cells` is their total.
-#'   Counts at a `lag` above 1 have that field too, and any `clock` is as in
-#'   [trajectories()].
+#'   Counts at a `lag` above 1 have that field too, and any `clock` and
+#'   `recording` are as in [trajectories()]. `incomplete` is `TRUE` if the paths
+#'   said more than these moves do, through `censored` or `timed`. No fit or
+#'   test takes such counts.
 #'
 #'   `design$kind` is `"paths"`, or the `design` that was stated. Unless it is
 #'   unknown, `design$paths` says how many paths, `n`, have each `start`, `end`,
@@ -73,34 +76,20 @@ transition_counts.default <- function(x, ..., design = NULL, states = NULL,
                                       totals = NULL, by = NULL) {
   lag <- check_lag(lag)
   by <- check_strata_by(by, lag)
-  paths_only <- list(lag = if (lag > 1) lag)
-  moves <- list(from = from, to = to, n = n)
-  given <- rlang::names2(list(...))
-  if (any(lengths(moves) > 0L, is_move_frame(x) & all(given == "na"))) {
-    check_passed_on(given, "na")
-    check_unused(paths_only, "paths")
-    return(frame_moves(x, "x", moves, ...,
-      design = design, states = states, totals = totals, by = by
-    ))
-  }
-  if (...length() == 0L && is_count_table(x)) {
-    check_unused(paths_only, "paths")
-    check_unused(list(by = by), "paths, or has one move to a row")
-    return(table_counts(x, "x", design, states, totals))
+  unknown <- setdiff(...names(), c("", NA, path_arguments))
+  if (length(unknown) > 0L) abort("There is no argument {.arg {unknown}}.")
+  asked <- path_request(..., states = states, from = from, to = to, n = n)
+  given <- given_names(asked)
+  if (!holds_paths(x, given) && (is_count_table(x) || is.data.frame(x))) {
+    check_unused(list(lag = if (lag > 1) lag), "paths")
+    return(stated_counts(x, "x", asked, design, totals, by))
   }
   check_unused(list(design = design, totals = totals), "a table of counts")
-  plain <- all(...length() == 0L, is.null(states), is.null(by), lag == 1)
-  if (plain && !is.data.frame(x)) {
-    return(as_counts(x, "x"))
+  if (is.null(by) && lag == 1) {
+    return(check_some_moves(count_data(x, "x", asked), "x", x))
   }
-  unknown <- setdiff(...names(), c("", NA, names(formals(trajectories))))
-  if (length(unknown) > 0L) abort("There is no argument {.arg {unknown}}.")
-  if (is.null(by)) {
-    paths <- trajectories(x, ..., states = states)
-    return(check_some_moves(count_paths(paths, lag), "x"))
-  }
-  keyed_paths <- function(..., covariates = NULL) {
-    trajectories(x, ..., covariates = key_columns(x, by, covariates))
-  }
-  check_some_moves(count_by(keyed_paths(..., states = states), by), "x")
+  paths <- rlang::exec(as_paths, x, "x", !!!asked[given], keys = by)
+  check_some_moves(arg = "x",
+    if (is.null(by)) count_paths(paths, lag) else count_by(paths, by)
+  )
 }

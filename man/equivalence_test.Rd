@@ -11,7 +11,8 @@ equivalence_test(
   alpha = 0.05,
   states = NULL,
   scale = c("tv", "ratio"),
-  to = NULL
+  to = NULL,
+  ...
 )
 }
 \arguments{
@@ -32,6 +33,8 @@ data. By default all of them.}
 
 \item{to}{Vector of labels, for ratios: the destinations of the moves to
 judge, chosen before seeing the data. By default all of them.}
+
+\item{...}{Named arguments of \code{\link[=trajectories]{trajectories()}}, with which to read \code{x}.}
 }
 \value{
 An \code{ergodic_equivalence_test}: a list with

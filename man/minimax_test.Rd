@@ -9,7 +9,8 @@ minimax_test(
   reference,
   eps,
   delta = 0.05,
-  row_test = c("auto", "l1", "collision", "instance")
+  row_test = c("auto", "l1", "collision", "instance"),
+  ...
 )
 }
 \arguments{
@@ -24,6 +25,8 @@ takes.}
 \item{delta}{Number between 0 and 1: the bound on each error.}
 
 \item{row_test}{String: \code{"auto"}, \code{"l1"}, \code{"collision"} or \code{"instance"}.}
+
+\item{...}{Named arguments of \code{\link[=trajectories]{trajectories()}}, with which to read \code{x}.}
 }
 \value{
 An \code{ergodic_minimax_test}, with fields:

@@ -60,7 +60,8 @@ last line that adds up the others, and a named total that does not.}
 into and out of them.}
 
 \item{absorbing}{Vector of labels of states that are never left, and so need
-no row in a table. Any other missing row is reported.}
+no row in a table. Any other missing row is reported. For histories, it is
+as in \code{\link[=trajectories]{trajectories()}}, and so are \code{from}, \code{to} and \code{n}.}
 
 \item{from, to, n}{Names or positions of the columns of a table that has one
 move to a row, or \code{n} of them. Positions need \code{header}.}

@@ -22,8 +22,9 @@ read_trajectories(
 
 \item{...}{Further named arguments to \code{\link[=trajectories]{trajectories()}}: \code{id}, \code{time} and
 \code{state} for a long table, with any \code{end}, \code{step}, \code{every} and \code{format};
-\code{columns} for a wide one; \code{covariates} and \code{weight} for both; \code{id = 1} for
-named lines; \code{na} and \code{states} for all.}
+\code{from}, \code{to} and \code{status} for start-stop rows; \code{columns} for a wide table;
+\code{covariates}, \code{weight} and \code{n} for any table; \code{id = 1} for named lines;
+\code{na}, \code{states}, \code{timed}, \code{until}, \code{censored} and \code{absorbing} for all.}
 
 \item{header}{Logical: does a line name the columns?}
 

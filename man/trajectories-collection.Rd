@@ -29,8 +29,8 @@ Trajectories from \code{[} and \code{c()}, and numbers from the other two.
 \description{
 \code{length()} counts the paths, and \code{lengths()} the states in each. \code{[} selects
 paths, and so do \code{\link[=head]{head()}}, \code{\link[=tail]{tail()}}, \code{\link[=rev]{rev()}}, \code{\link[=sample]{sample()}} and \code{\link[=split]{split()}}. \code{c()}
-joins collections. The paths keep their names, times, covariates and weights,
-and all the states stay, whether the selected paths visit them or not.
+joins collections. The paths keep their names, times, covariates, weights and
+recording, and all the states stay, whether the paths visit them or not.
 }
 \details{
 \code{x[[i]]} is one path as a factor, and \code{\link[=lapply]{lapply()}} goes over those. A name in

@@ -59,7 +59,8 @@ test takes them. \code{\link[=fit_chain]{fit_chain()}} does, and estimates the c
 steps; its intervals, which take the pairs as independent, can be too
 narrow.}
 
-\item{end}{One column name or position: the last period of each spell.}
+\item{end}{One column name or position: the last period of each spell, or
+the time at which each start-stop row stops.}
 
 \item{from, to, n}{Names or positions of the columns of a table that has one
 move to a row, or \code{n} of them. Only \code{n} holds counts.

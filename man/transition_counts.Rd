@@ -56,7 +56,8 @@ steps; its intervals, which take the pairs as independent, can be too
 narrow.}
 
 \item{from, to, n}{Names or positions of the columns of a data frame that has
-one move to a row, or \code{n} of them. See "One move to a row".}
+one move to a row, or \code{n} of them. See "One move to a row". With \code{time} and
+\code{end}, or with paths, they are as in \code{\link[=trajectories]{trajectories()}}.}
 
 \item{totals}{Logical, for a table with margins, as from \code{\link[=addmargins]{addmargins()}}. By
 default a row or column is removed if it is named "Sum" or "Total" and adds
@@ -71,8 +72,10 @@ An \code{ergodic_counts}: a list with \code{states}, \code{cells} (a data frame 
 positions \code{from} and \code{to}, and \code{n}), \code{design}, \code{notes} and the version of
 its \code{format}. Counts that are split, as by group or period, also have
 \code{strata}: those keys, then \code{from}, \code{to} and \code{n}. \code{cells} is their total.
-Counts at a \code{lag} above 1 have that field too, and any \code{clock} is as in
-\code{\link[=trajectories]{trajectories()}}.
+Counts at a \code{lag} above 1 have that field too, and any \code{clock} and
+\code{recording} are as in \code{\link[=trajectories]{trajectories()}}. \code{incomplete} is \code{TRUE} if the paths
+said more than these moves do, through \code{censored} or \code{timed}. No fit or
+test takes such counts.
 
 \code{design$kind} is \code{"paths"}, or the \code{design} that was stated. Unless it is
 unknown, \code{design$paths} says how many paths, \code{n}, have each \code{start}, \code{end},

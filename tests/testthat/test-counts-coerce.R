@@ -1,7 +1,7 @@
 test_that("a matrix of text has a path in each row", {
   rows <- rbind(c("a", "b", "b"), c("b", "a", NA))
   paths <- trajectories(list(c("a", "b", "b"), c("b", "a")))
-  expect_identical(fit_chain(rows), fit_chain(paths))
+  expect_identical(as.list(as_paths(rows, "x")), as.list(paths))
   chain <- markov_chain(matrix(0.5, 2L, 2L), c("a", "b"))
   p_value <- function(x) {
     withr::with_seed(1L, identity_test(x, chain, replicates = 19)$p.value)

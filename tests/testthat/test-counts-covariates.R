@@ -22,7 +22,7 @@ test_that("events, spells and whole paths carry their covariates", {
   rows <- data.frame(time = c(1, 3), last = c(2, 5), state = 1:2, z = 8:9)
   kept <- function(...) quietly(trajectories(..., covariates = "z"))$covariates
   expect_identical(kept(rows, end = "last")$z, rep(8:9, 2:3))
-  rows$time <- as.Date(c("2020-05-01", "2022-05-01"))
+  rows$time <- as.Date(c("2020-05-01", "2022-12-31"))
   expect_identical(kept(rows, every = "year")$z, rep(8:9, 2:1))
   expect_identical(kept(rows, columns = 2:3)$z, rep(8:9, each = 2L))
   rows$state <- c("a>b>a", "b>a")
@@ -58,24 +58,16 @@ test_that("bad covariates and weights are refused by name", {
   }
 })
 
-test_that("what cannot use weights warns once", {
+test_that("what cannot use weights refuses them", {
   withr::local_seed(1L)
   chain <- two_states(0.3, 0.4)
   paths <- simulate(chain, 40, length = 30)
   paths$weights <- rep(1:2, 20L)
-  n_warnings <- function(call) {
-    sum(grepl("weights are ignored", capture_warnings(call)))
-  }
-  expect_identical(n_warnings(transition_counts(paths)), 1L)
-  expect_identical(n_warnings(order_test(paths, replicates = 19)), 1L)
-  expect_identical(n_warnings(equivalence_test(paths, chain, 0.2)), 1L)
-  expect_identical(n_warnings(update(chain_monitor(chain), paths)), 1L)
-  expect_identical(n_warnings(
-    homogeneity_test(paths, group = rep(1:2, 20L), replicates = 19)
-  ), 1L)
-  for (data in list(paths, as.data.frame(paths))) {
-    expect_equal(n_warnings(identity_test(data, chain, replicates = 19)), 0)
-  }
+  refused <- function(call) expect_refusal(call, "weights", "weight = FALSE")
+  refused(transition_counts(paths))
+  refused(order_test(paths, replicates = 19))
+  refused(equivalence_test(paths, chain, 0.2))
+  refused(update(chain_monitor(chain), paths))
 })
 
 test_that("a long data frame gives a model the columns that it varies by", {

@@ -91,7 +91,7 @@ test_that("columns may be given by position, and only those that fit", {
   expect_refusal(read_counts(file, from = "x", to = "y"), "column", "no column")
   expect_refusal(read_counts(file, from = 3, to = 4, id = 1), "input", "`id`")
   expect_refusal(transition_counts(moves, from = 1, to = 1), "column")
-  expect_refusal(transition_counts(1:3, n = 1), "input", "data frame")
+  expect_refusal(transition_counts(1:3, from = 1), "input", "data frame")
 })
 
 test_that("ids are not counts under other headers either", {

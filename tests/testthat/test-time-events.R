@@ -16,7 +16,8 @@ test_that("snapshots agree with looking up each period's end", {
       state[rows[findInterval(ends, time[rows])]]
     })
     expect_identical(
-      path_labels(snapshots(id, time, state, every = every)), expected
+      path_labels(snapshots(id, time, state, every = every, until = max(ends))),
+      expected
     )
   }
 })
@@ -37,7 +38,9 @@ test_that("a time of day belongs to its date in its own zone", {
   time <- as.POSIXct(
     c("2024-01-31 23:30", "2024-02-01 00:30"), "America/New_York"
   )
-  paths <- snapshots(1, time, c("a", "b"), every = "month")
+  paths <- snapshots(
+    1, time, c("a", "b"), every = "month", until = "2024-02-29"
+  )
   expect_identical(path_labels(paths)[[1L]], c("a", "b"))
 })
 

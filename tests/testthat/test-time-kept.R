@@ -26,7 +26,8 @@ test_that("the key is the user's time, and the lag is the time between rows", {
     expect_identical(row_times(back), row_times(paths))
     expect_identical(back$clock, paths$clock)
   }
-  expect_identical(time_keys(timed(days[-2L], every = "month")), days - 14)
+  monthly <- timed(days[-2L], every = "month", until = "2021-01-31")
+  expect_identical(time_keys(monthly), days - 14)
   expect_identical(time_keys(timed(days)), days)
   expect_null(timed(2001:2003)$clock)
 })

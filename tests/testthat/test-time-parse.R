@@ -25,14 +25,14 @@ test_that("months and quarters imply their step", {
 test_that("dates that read both ways need a format", {
   log <- data.frame(time = c("01/02/2024", "03/01/2024"), state = c("a", "b"))
   expect_refusal(trajectories(log), "ambiguous", "day-first.*`format`")
-  monthly <- function(format) {
+  monthly <- function(format, until = NULL) {
     paths <- suppressMessages(
-      trajectories(log, every = "month", format = format)
+      trajectories(log, every = "month", format = format, until = until)
     )
     path_labels(paths)[[1L]]
   }
-  expect_identical(monthly("%d/%m/%Y"), c("b", "a"))
-  expect_identical(monthly("%m/%d/%Y"), c("a", "a", "b"))
+  expect_identical(monthly("%d/%m/%Y", "2024-02-29"), c("b", "a"))
+  expect_identical(monthly("%m/%d/%Y", "2024-03-31"), c("a", "a", "b"))
   expect_refusal(monthly("%d/%m/%y"), "time", "does not fit")
   expect_no_warning(expect_refusal(monthly(""), "time"))
 })

@@ -1,0 +1,105 @@
+# Rows that date every move exactly: a row for each move, or for each interval.
+
+#' @section Start-stop rows:
+#' With `from`, `to`, `time` and `end`, each row is an interval that a unit
+#' spends in the state `from`. It ends in a move to `to`, unless that is missing
+#' or `status` is 0. Rows that repeat an interval for each competing move are
+#' one interval. A unit is unobserved between its intervals, and after the last.
+#' The moves are exactly timed, as with `timed = TRUE`. If there is no `state`,
+#' columns named `from`, `to` and `status` are used by default; `status = FALSE`
+#' says that there is none.
+#' @name trajectories
+NULL
+
+# lay_rows() for dated moves. Of tied rows the last stands. If the clock
+# `keeps_exits`, so does a move just before a missing state at the same time.
+lay_moves <- function(units, clock, codes) {
+  history <- history_rows(units, clock, codes)
+  rows <- history$rows
+  times <- as.double(clock$time[rows])
+  moment <- data.table::rleidv(list(units$of_row[rows], times))
+  stands <- ends_run(moment)
+  if (!is.null(clock$keeps_exits)) {
+    stands <- stands | c(clock$keeps_exits[rows[-1L]], FALSE)
+  }
+  list(
+    codes = codes[rows[stands]], first = 1, times = times[stands],
+    lengths = tabulate(units$of_row[rows[stands]], units$n),
+    replaced = sum(!stands), left = history$left
+  )
+}
+
+# Start-stop rows as dated rows. `unit` (integer) has the unit of each, `from`
+# and `to` (integer) its codes, and `clock` all the starts and then all the
+# stops. `facts` (function) describes a row for an error. Gives for each dated
+# row its `code`, the `row` that it comes from, and the position of its `time`
+# in the clock.
+interval_rows <- function(unit, from, to, clock, facts) {
+  n <- length(unit)
+  start <- clock$time[seq_len(n)]
+  stop <- clock$time[-seq_len(n)]
+  refuse <- function(rows, rule) {
+    if (length(rows) > 0L) abort_bad_interval(facts(rows[1L]), rule)
+  }
+  refuse(which(stop < start), "An interval may not end before it begins.")
+  sorted <- order(unit, start, stop, method = "radix")
+  interval <- data.table::rleidv(lapply(list(unit, start, stop, from), `[`,
+    sorted
+  ))
+  moving <- which(!is.na(to[sorted]))
+  target <- to[sorted][moving][match(seq_len(max(interval)), interval[moving])]
+  refuse(
+    sorted[moving][to[sorted][moving] != target[interval[moving]]],
+    "An interval ends in at most one move. Mark the others by `status` 0."
+  )
+
+  rows <- sorted[!duplicated(interval)]
+  last <- ends_run(unit[rows])
+  following <- replace(c(rows[-1L], NA), last, NA)
+  refuse(following[which(start[following] < stop[rows])],
+    "The intervals of a unit may not overlap."
+  )
+  adjoins <- !last & start[following] == stop[rows]
+  reached <- ifelse(is.na(target), from[rows], target)
+  refuse(following[which(adjoins & from[following] != reached)],
+    "An interval must begin in the state in which the one before it ended."
+  )
+  # The start of the next interval, or a missing state, closes an interval too.
+  stops <- last | !is.na(target) & (!adjoins | is.na(from[following]))
+  kept <- rbind(TRUE, stops, !last & !adjoins)
+  list(
+    code = rbind(from[rows], reached, NA)[kept],
+    row = rbind(rows, rows, rows)[kept],
+    time = rbind(rows, rows + n, rows + n)[kept]
+  )
+}
+
+# `row` (list, as from row_facts()) breaks the `rule` (string).
+abort_bad_interval <- function(row, rule) {
+  abort(c(
+    "{rule}",
+    x = "{unit_text(row$id)} breaks that at time {format(row$shown)}.",
+    i = if (is.null(row$id)) "Name any column of units in {.arg id}."
+  ), "time")
+}
+
+# Does each row end in its move, by its `status` (vector)? It may be missing
+# where the row has no state `to` (integer) go to.
+ends_in_move <- function(status, to) {
+  values <- if (is.numeric(status) || is.logical(status)) {
+    as.double(status)
+  } else {
+    suppressWarnings(as.double(typed_labels(as_label(status))))
+  }
+  bad <- which(is.na(values) & !is.na(to))[1L]
+  # The survival package also codes a censored row as 1, and an event as 2.
+  if (is.na(bad) && !0 %in% values) bad <- which(values != 1)[1L]
+  if (!is.na(bad)) {
+    abort(c(
+      "{.arg status} must be 0 or FALSE where an interval ends without its move,
+       and 1 or TRUE where it ends in it.",
+      x = "Row {format_count(bad)} has {describe(status[bad])}."
+    ), "column")
+  }
+  !values %in% c(0, NA)
+}
