@@ -175,7 +175,7 @@ check_no_lost_exits <- function(rows) {
   if (length(lost) > 0L) {
     abort(c(
       "Observation ends just as units enter
-       {list_labels(rows$states[unique(code[lost])])}, so no snapshot shows it.",
+       {list_labels(rows$states[unique(code[lost])])}. No snapshot shows it.",
       i = "If histories end there, say so in {.arg absorbing}. If not, give
            {.code absorbing = character()}."
     ), "recording")

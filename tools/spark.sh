@@ -5,11 +5,19 @@
 #   tools/spark.sh FOLDER
 #
 # The first run fills FOLDER with the Spark runtime, from conda-forge's pyspark
-# (about 350 MB), and with sparklyr, from CRAN. It needs micromamba and Java 17.
+# (about 350 MB), and with sparklyr, from CRAN. It needs micromamba, Java 17,
+# and the R packages httr and xml2, which build on system libraries.
 set -euo pipefail
 
 if [ $# != 1 ]; then
   echo "Usage: tools/spark.sh FOLDER" >&2
+  exit 1
+fi
+if ! command -v micromamba >/dev/null || ! command -v java >/dev/null ||
+  ! Rscript -e 'library(httr); library(xml2)' 2>/dev/null; then
+  echo "This needs micromamba, Java 17, and the R packages httr and xml2." >&2
+  echo "On Debian 12, all but micromamba come with:" >&2
+  echo "  apt-get install default-jre-headless r-cran-httr r-cran-xml2" >&2
   exit 1
 fi
 mkdir -p "$1/rlib"

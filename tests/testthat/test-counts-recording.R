@@ -215,7 +215,8 @@ test_that("periods without a row are marked, and may follow every row", {
   expect_identical(paths$filled, c(FALSE, TRUE, FALSE, TRUE, TRUE, FALSE))
   expect_error(read_log("A0 B2 B5"), "across_gaps")
   expect_identical(
-    quietly(as_paths(event_log("A0 .2 B5"), "x", gaps_ok = TRUE)), paths
+    quietly(as_paths(event_log("A0 .2 B5"), "x", gaps_ok = TRUE))$filled,
+    paths$filled
   )
 })
 

@@ -45,9 +45,14 @@ put_table <- function(connection, name, frame) {
   if (empty) frame[1L, ] <- NA
   values <- lapply(frame, function(column) {
     type <- c(
-      character = "STRING", integer = "INT", numeric = "DOUBLE", Date = "DATE"
-    )[[class(column)]]
-    text <- if (type == "DOUBLE") sprintf("%.17g", column) else paste(column)
+      character = "STRING", integer = "INT", numeric = "DOUBLE", Date = "DATE",
+      POSIXct = "TIMESTAMP"
+    )[[class(column)[1L]]]
+    text <- switch(type,
+      DOUBLE = sprintf("%.17g", column),
+      TIMESTAMP = format(column, "%Y-%m-%d %H:%M:%OS6Z", tz = "UTC"),
+      paste(column)
+    )
     text <- ifelse(is.na(column), "NULL", quote_text(database, text))
     paste("CAST(", text, "AS", type, ")")
   })
