@@ -27,12 +27,20 @@ abort_no_data <- function(arg, x = NULL) {
 # says how to get those.
 check_countable <- function(arguments, place, remedy) {
   refused <- intersect(given_names(arguments), c(
-    "covariates", "weight", "censored", "status", "absorbing",
+    "covariates", "weight", "censored", "status",
     if (!isFALSE(arguments[["timed"]])) "timed",
     if (is.null(arguments[["every"]]) || isFALSE(arguments[["until"]])) "until",
     if (!is.null(arguments[["end"]])) c("from", "to"),
-    if (!is.null(arguments[["state"]])) "n"
+    if (!is.null(arguments[["state"]]) && is_given(arguments[["n"]])) "n"
   ))
+  if (identical(
+    arguments[["step"]], "visit"
+  ) && "time" %in% arguments[["by"]]) {
+    abort(c(
+      "With {.code step = \"visit\"} the times are dropped.",
+      i = "Give {.code by = \"step\"}."
+    ))
+  }
   if (length(refused) > 0L) {
     abort(c(
       "{.arg {refused}} cannot be used in {place}, which keeps no paths.",
@@ -40,6 +48,17 @@ check_countable <- function(arguments, place, remedy) {
         "To split the counts by columns, name them in {.arg by}."
       },
       i = "{remedy}"
+    ))
+  }
+}
+
+# Refuses `absorbing` among the user's `arguments` (list), where the data are
+# counted in pieces that are not rows.
+check_no_exits <- function(arguments) {
+  if (length(arguments[["absorbing"]]) > 0L) {
+    abort(c(
+      "{.arg absorbing} can only be counted from a row for each unit and time.",
+      i = "Read the paths, with {.fn read_trajectories} or {.fn trajectories}."
     ))
   }
 }

@@ -135,3 +135,16 @@ state_order <- function(labels, n, states, arg) {
   }
   match(states, as_label(labels))
 }
+
+# Could `x` (any value) be the states of one path? A table of frequencies, or a
+# result that is a number, could not.
+is_path <- function(x) {
+  typeof(x) %in% c("character", "integer", "double", "logical") &&
+    length(dim(x)) <= 1L &&
+    !(is.object(x) && inherits(x, c("table", "dist", "ergodic_estimate")))
+}
+
+# Does each code of `x` (factor) have a level? One edited by hand may lack it.
+is_sound_factor <- function(x) {
+  sum(tabulate(x, nlevels(x))) + sum(is.na(x)) == length(x)
+}

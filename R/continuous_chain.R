@@ -6,7 +6,9 @@
 #' Rates are per unit of the data's time: per day for dates, and per period for
 #' dates with a calendar `step`. Each row must sum to zero. One that misses by
 #' under 0.2% of its total, as rounding does, has its diagonal adjusted, with a
-#' message.
+#' message. A diagonal that is all zero, or that an edge list leaves out, is
+#' filled in. Such a table is always read as rates, since no generator gives a
+#' chain that never stays.
 #'
 #' From a chain, the result is the generator whose \eqn{\exp(Q)} is nearest in
 #' the sum of squares. That is the matrix logarithm, if it has no negative rate.
@@ -19,8 +21,9 @@
 #' diagonalisable. The matrices are dense.
 #'
 #' @param x For `continuous_chain()`, a numeric matrix of rates with "from" in
-#'   its rows, a `ctmc` of markovchain, a fit of msm without covariates, or a
-#'   chain. For the methods, a continuous chain.
+#'   its rows, a data frame with the columns `from`, `to` and `rate`, an igraph
+#'   graph with rates as weights, a `ctmc` of markovchain, a fit of msm without
+#'   covariates, or a chain. For the methods, a continuous chain.
 #' @param states Vector of labels. It names the states of an unnamed matrix, and
 #'   orders those of a named one. msm's default names become `"1"`, `"2"` and so
 #'   on, as in its data.
@@ -36,7 +39,8 @@
 #' @references
 #' Kreinin, A. and Sidelnikova, M. (2001). Regularization algorithms for
 #' transition matrices. *Algo Research Quarterly* 4, 23-40.
-#' @seealso [fit_chain()] with `continuous = TRUE`, and [identity_test()].
+#' @seealso [read_chain()] and [write_chain()] for files, and [fit_chain()] with
+#'   `continuous = TRUE`.
 #' @examples
 #' rates <- rbind(c(-0.3, 0.2, 0.1), c(0.1, -0.5, 0.4), c(0, 0, 0))
 #' illness <- continuous_chain(rates, c("well", "ill", "dead"))

@@ -5,6 +5,13 @@
 # The tally of `source`. `arguments` and `options` (lists) are count_file()'s.
 tally_long <- function(source, arguments, options) {
   plan <- plan_long(source, arguments, options)
+  if (!is.null(c(plan$joiner, plan$at$end))) check_no_exits(arguments)
+  if (!is.null(plan$at$to)) {
+    abort(c(
+      "Start-stop rows, with {.arg end}, cannot be counted in chunks.",
+      i = "Use {.fn read_trajectories}."
+    ))
+  }
   if (!is.null(plan$joiner)) {
     return(tally_joined(source, plan, arguments, options))
   }
@@ -28,11 +35,14 @@ tally_long <- function(source, arguments, options) {
   check_together(source, tally)
   show_notes(source, tally$held_notes)
   if (plan$headed) {
-    check_header_states(source, plan$names[plan$at$state], tally$labels)
+    check_header_states(
+      source, plan$names[plan$at$state], tally$labels, options
+    )
   }
   tally$ids <- tally$ids[[1L]]
   every <- timing$every
-  tally$notes <- c(report_times(tally$clock, tally), if (!is.null(every)) {
+  notes <- c(report_times(tally$clock, tally), report_dropped(tally$dropped))
+  tally$notes <- c(notes, if (!is.null(every)) {
     announce(paste(
       "Took the state at the end of each {every} that is whole by",
       "{format(timing$until %||% times$latest)}, and carried it forward over",
@@ -81,18 +91,28 @@ tally_joined <- function(source, plan, arguments, options) {
 # which have `clock`. Their last row waits, unless it is the `last` (logical) of
 # the file.
 add_rows <- function(source, tally, rows, clock, last) {
-  n <- length(rows$state)
   continues <- !is.null(tally$waiting)
-  units <- chunk_units(rows$id, n)
+  units <- chunk_units(rows$id, length(rows$state))
   remember_units(source, tally, if (continues) units$ids[-1L] else units$ids)
   check_time_order(source, units, clock)
+  if (length(tally$absorbing) > 0L) {
+    clock$final <- rows$state %in% which(tally$labels %in% tally$absorbing)
+    kept <- !after_exits(clock$final, units$of_row, rows$state)$after
+    tally$dropped <- sum(tally$dropped, !kept)
+    rows <- lapply(rows, `[`, kept)
+    units$of_row <- units$of_row[kept]
+    by_row <- intersect(c("time", "shown", "dates", "final"), names(clock))
+    clock[by_row] <- lapply(clock[by_row], `[`, kept)
+  }
+  n <- length(rows$state)
   laid <- lay_rows(units, clock, rows$state)
   if (!is.null(tally$by)) laid <- with_keys(laid, rows, units, clock, tally$by)
   if (!last) {
     held <- if (is.null(clock$every)) {
       laid$periods[n] %||% 1
     } else {
-      max(clock$last - period_numbers(clock$dates[n], clock$every) + 1, 0)
+      left <- clock$last - period_numbers(clock$dates[n], clock$every) + 1
+      min(max(left, 0), if (isTRUE(clock$final[n])) 1)
     }
     laid$lengths[units$n] <- laid$lengths[units$n] - held
   }

@@ -3,8 +3,10 @@
 # The counts of `source`. `asked` (list) has the user's `from`, `to` and `n`,
 # and `arguments` and `options` (lists) are the rest of count_file()'s.
 count_move_rows <- function(source, asked, design, arguments, options) {
+  asked$steps <- identical(arguments[["step"]], "visit")
+  if (asked$steps) arguments$step <- NULL
   check_unused(
-    c(arguments[setdiff(names(arguments), c("na", "states"))],
+    c(arguments[setdiff(names(arguments), c("na", "states", "absorbing"))],
       lag = if (options$lag > 1) options$lag
     ),
     "histories, without `from` and `to`"
@@ -29,7 +31,8 @@ count_move_rows <- function(source, asked, design, arguments, options) {
     arguments[["states"]], arguments[["na"]],
     totals = if (is.null(plan$at$n)) FALSE, sorted = is.null(plan$at$n),
     keys = stats::setNames(
-      lapply(moves[plan$keys], typed_labels, decimal_mark(source)), options$by
+      lapply(moves[plan$keys], typed_labels, decimal_mark(source), options$na),
+      options$by
     )
   )
   report_labels(source, counts$states, NULL, arguments)

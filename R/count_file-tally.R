@@ -1,12 +1,13 @@
 # Counts gathered chunk by chunk. A "tally" is an environment with the core's
 # `counter`, the `labels` that its codes stand for, in the order in which the
-# chunks showed them, and the user's `states` and `na`.
+# chunks showed them, and the user's `states`, `na` and `absorbing`.
 
 # `arguments` (list) are the dots of count_file(), and `options` (list) has its
 # `lag` and `by`.
 new_tally <- function(arguments, options) {
   tally <- rlang::env(rlang::empty_env(),
     states = arguments[["states"]], na = arguments[["na"]],
+    absorbing = stated_recording(arguments)$absorbing,
     labels = character(), lag = options$lag, by = options[["by"]],
     counter = cpp_new_counter(options$lag)
   )
@@ -47,12 +48,15 @@ tally_counts <- function(source, tally) {
   if (!is.null(tally$strata)) {
     counted$paths <- untag_shapes(counted$paths, tally$tags, tag_span)
     counted$strata <- tally$strata
-    counted <- type_strata(counted, clock, decimal_mark(source))
+    counted <- type_strata(counted, clock, decimal_mark(source), tally$na)
   }
   counts <- path_counts(
     tally$labels, counted, tally$lag, irregular, clock = clock
   )
-  if (is.null(tally$states)) check_not_joined(tally$labels, "file")
+  if (is.null(tally$states)) {
+    once <- sum(counts$cells$n) < length(tally$labels)
+    check_not_joined(tally$labels, "file", once)
+  }
   check_some_moves(counts, "file")
   coding <- state_coding(
     tally$labels, sort_labels(tally$labels), "file", tally$states, tally$na

@@ -30,8 +30,10 @@
 #' @inheritParams transition_counts
 #' @param file String: the path of a text file.
 #' @param ... Further named arguments, as in [read_trajectories()]: `id`, `time`
-#'   and `state` for a long table, with any `end`, `step`, `every` and `format`;
-#'   `id = 1` for named lines; `na` and `states` for all.
+#'   and `state` for a long table, with any `end`, `step`, `every`, `format` and
+#'   `absorbing`, and with `every` one time as `until`; `id = 1` for named
+#'   lines; `na` and `states` for all. What needs the paths themselves, such as
+#'   `timed`, `censored` or `weight`, is refused.
 #' @param from,to,n Names or positions of the columns of a table that has one
 #'   move to a row, or `n` of them, in any order. Only `n` holds counts, which
 #'   must be plain whole numbers.
@@ -67,14 +69,16 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
   options$lag <- check_lag(lag)
   options$by <- check_strata_by(by, options$lag)
   moves <- list(from = from, to = to, n = n)
-  check_countable(c(arguments, moves), "counting a file",
+  check_countable(c(arguments, moves, list(by = by)), "counting a file",
     "Use `read_trajectories()`."
   )
   check_memory(14 * chunk_size, "A chunk of this size", "Lower `chunk_size`.")
   source <- open_stream(file, encoding)
-  if (length(given_names(moves)) > 0L) {
+  if (isFALSE(n)) arguments$n <- FALSE
+  if (any(vapply(moves, is_given, NA))) {
     check_choice(layout %||% "edges", "edges", "layout")
-    return(count_move_rows(source, moves, design, arguments, options))
+    counts <- count_move_rows(source, moves, design, arguments, options)
+    return(with_recording(counts, stated_recording(arguments), "file"))
   }
   check_unused(list(design = design), "rows of moves, with `from` and `to`")
   layout <- history_layout(source, layout, arguments)
@@ -88,6 +92,7 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
   tally <- if (layout == "long") {
     tally_long(source, arguments, options)
   } else {
+    check_no_exits(arguments)
     tally_sequences(source, layout, arguments, options)
   }
   report_renamed(source, rename)

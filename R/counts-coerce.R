@@ -12,7 +12,7 @@ as_paths <- function(x, arg, ..., keys = NULL, continuous = FALSE,
   check_given(x, arg)
   asked <- path_request(...)
   plain <- length(given_names(asked)) == 0L
-  if (plain && !is_paths(x) && (!is.data.frame(x) || is_count_table(x))) {
+  if (is_lazy(x) || plain && !is_paths(x) && !is_row_frame(x)) {
     abort_not_paths(x, arg)
   }
   if (plain && is.null(recording) && inherits(x, "ergodic_trajectories")) {
@@ -47,6 +47,9 @@ as_trajectories <- function(x, arg = deparse(substitute(x))) {
 count_data <- function(x, arg, asked = path_request()) {
   check_given(x, arg)
   given <- given_names(asked)
+  if (is_lazy(x)) {
+    return(count_lazy(x, asked))
+  }
   if (!holds_paths(x, given) && (is_count_table(x) || is.data.frame(x))) {
     return(stated_counts(x, arg, asked))
   }

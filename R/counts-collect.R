@@ -15,7 +15,10 @@ collect_paths <- function(x, asked, arg = "x") {
   }
   shaped <- shape_paths(x, c(asked, list(recording = recording)), arg)
   paths <- shaped$paths
-  if (is.null(asked$states) && !ready) check_not_joined(paths$states, arg)
+  if (is.null(asked$states) && !ready) {
+    once <- length(paths$codes) == length(paths$states)
+    check_not_joined(paths$states, arg, once)
+  }
   recording[names(shaped$recording)] <- shaped$recording
   if (!is.null(shaped[["n"]])) {
     paths <- repeat_paths(paths, shaped[["n"]])
@@ -52,17 +55,27 @@ shape_paths <- function(x, asked, arg) {
   } else if (!is.null(asked$columns)) {
     check_unused(c(long, asked["sep"]), "a long data frame, without `columns`")
     paths <- wide_paths(x, asked$id, asked$columns, asked$states, asked$na)
-    shaped <- keep_columns(paths, x, asked)
+    used <- find_columns(x, asked$columns, "columns")
+    shaped <- keep_row_columns(paths, x, asked, used)
     c(shaped, list(recording = list(waves = length(asked$columns))))
   } else if (!is.null(asked$sep)) {
     check_unused(long[names(long) != "state"], "a long table, without `sep`")
     at <- long_positions(x, asked)
-    keep_columns(frame = x, asked = asked, joined_paths(
+    paths <- joined_paths(
       x[[at$state]], asked$sep, row_ids(x, at$id), asked$states, asked$na
-    ))
+    )
+    keep_row_columns(paths, x, asked, unlist(at))
   } else {
     long_paths(x, asked)
   }
+}
+
+# keep_columns() for a `frame` with a path in each row. The columns that are
+# `used` (positions) hold the paths.
+keep_row_columns <- function(paths, frame, asked, used) {
+  spare <- as.list(frame)[-c(used, unlist(find_kept(frame, asked)))]
+  check_no_frequency(plain_columns(spare), asked)
+  keep_columns(paths, frame, asked)
 }
 
 # shape_paths() for an `x` that has no columns to name: a vector, a list, a
@@ -93,7 +106,7 @@ loose_paths <- function(x, asked, long, arg) {
         x = "It is {describe(values)}, for {count_of(length(each), 'path')}."
       ), "recording")
     }
-    rep(values, length.out = length(each))
+    rep(plain_column(values, name), length.out = length(each))
   }
   if (!is.null(asked$until)) {
     paths$until <- if (!isFALSE(asked$until)) {
@@ -123,6 +136,8 @@ listed_paths <- function(x, arg, states = NULL, na = NULL) {
   paths <- new_trajectories(
     coded$states, coded$codes, lengths(paths, use.names = FALSE), names(paths)
   )
-  if (is.null(states)) check_not_named(paths, arg, "take them off the paths")
+  if (is.null(states)) check_not_named(
+    paths, arg, "take them off the paths", 6L
+  )
   paths
 }

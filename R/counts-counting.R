@@ -75,10 +75,10 @@ add_paths <- function(counter, paths, n_states, continues = FALSE) {
 }
 
 # The counts of one `path` (vector or factor), without coding its steps. NULL if
-# it has a missing state, value labels or very many states: count_paths() is
-# needed then.
+# it has a missing state, a class of its own or very many states: count_paths()
+# is needed then.
 count_vector <- function(path, arg) {
-  counted <- if (length(path) > 1L && !is_labelled(path)) {
+  counted <- if (length(path) > 1L && (is.factor(path) || !is.object(path))) {
     core(cpp_count_values(path))
   }
   labels <- if (!is.null(counted)) as_label(path[counted$position])
@@ -86,7 +86,7 @@ count_vector <- function(path, arg) {
     return(NULL)
   }
   coding <- state_coding(labels, levels(path), arg)
-  check_not_joined(coding$states, arg)
+  check_not_joined(coding$states, arg, length(labels) == length(path))
   cells <- matrix_cells(counted$counts)
   moves <- list(
     from = coding$map[cells$from], to = coding$map[cells$to], n = cells$value

@@ -55,19 +55,7 @@ find_kept <- function(frame, asked) {
 # plain vectors.
 covariate_columns <- function(frame, at) {
   list2DF(Map(function(name, column) {
-    values <- frame[[column]]
-    if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
-    if (is_labelled(values)) values <- labelled_states(values, NULL, NULL)
-    if (inherits(values, "integer64")) values <- as.character(values)
-    if (!is_path(values) || is.factor(values) && !is_sound_factor(values)) {
-      abort(c(
-        "The covariate {quoted(name)} must be a plain vector.",
-        x = "It is {describe(values)}."
-      ), "covariate")
-    }
-    if (is.character(values)) values <- as_label(values)
-    if ("" %in% levels(values)) values <- factor(values, exclude = c(NA, ""))
-    unname(values)
+    key_column(frame[[column]], paste("The covariate", quoted(name)))
   }, names(at), at))
 }
 
@@ -92,7 +80,8 @@ keep_columns <- function(paths, frame, asked, rows = path_numbers(paths),
       if (is.null(at$until)) {
         check_one_until(asked$until)
       } else {
-        unit_values(frame[[at$until]], of_row, size, "until", paths$ids)
+        until <- plain_column(frame[[at$until]], "The `until` column")
+        unit_values(until, of_row, size, "until", paths$ids)
       }
     ))
   }
@@ -103,9 +92,9 @@ keep_columns <- function(paths, frame, asked, rows = path_numbers(paths),
 # (string), from the `values` (any column) of rows that belong to the paths
 # `of_row` (integer).
 path_amounts <- function(values, of_row, paths, role) {
-  if (is_labelled(values)) values <- bare_values(values)
+  values <- number_column(values, paste0("The `", role, "` column"))
   class <- if (role == "n") "counts" else "weights"
-  if (!is.numeric(values) || !is_path(values)) {
+  if (!is.numeric(values)) {
     abort(c(
       "The {.arg {role}} column must hold numbers.",
       x = "It is {describe(values)}."

@@ -50,6 +50,9 @@ abort_not_paths <- function(x, arg) {
          ', made of the fields of one of our objects' else ''}.",
     i = if (is_column_list(x)) {
       "If it holds the columns of a table, use {.fn as.data.frame} first."
+    } else if (is_lazy(x)) {
+      "This needs the rows themselves: fetch them with {.code dplyr::collect()}.
+       {.fn transition_counts} counts them inside the database."
     } else if (is_count_table(x) || is.data.frame(x)) {
       "Counts have lost the order of the moves. For a table of paths, call
        {.fn trajectories} with its columns."
@@ -90,4 +93,14 @@ is_column_list <- function(x) {
   (all(c("from", "to") %in% names) ||
     "state" %in% names && any(c("id", "time") %in% names)) &&
     length(unique(lengths(x))) == 1L
+}
+
+# Is `x` (any value) a data frame that does not hold counts?
+is_row_frame <- function(x) {
+  is.data.frame(x) && !is_count_table(x)
+}
+
+# Is `x` (any value) a table of dbplyr, whose rows are in a database?
+is_lazy <- function(x) {
+  !isS4(x) && inherits(x, "tbl_sql")
 }

@@ -6,7 +6,7 @@
 #' splits at any run of spaces, and `sep = ""` into letters. In a data frame
 #' each row of `state` is a path of its own, which `id` may name.
 #'
-#' Without `sep`, labels that look like joined paths are refused or reported. If
+#' Without `sep`, labels that look like joined paths are refused. If
 #' they really are states, list them in `states`.
 #' @name trajectories
 NULL
@@ -50,14 +50,15 @@ split_joined <- function(text, sep) {
 spaces <- "(?:[ \t\r\n]|\\xc2\\xa0)+"
 arrow <- "[-=]*>+|\\xe2\\x86\\x92|\\xe2\\x87\\x92|\\xc2\\xbb"
 
-# Refuses or reports `labels` (character) of the argument `arg` that look like
-# whole paths, or like the arrows between states.
-check_not_joined <- function(labels, arg) {
+# Refuses `labels` (character) of the argument `arg` that look like whole paths,
+# or like the arrows between states. `once` (logical) says that the data show
+# each only once, which states seldom do.
+check_not_joined <- function(labels, arg, once = FALSE) {
   labels <- utils::head(labels, 1000L)
   has <- function(pattern) grepl(pattern, labels, perl = TRUE, useBytes = TRUE)
   bare <- has(sprintf("^\\s*(%s)\\s*$", arrow))
   if (any(bare) && !any(has("<|\\xe2\\x86\\x90"))) {
-    warn(c(
+    abort(c(
       "{.arg {arg}} has the state {quoted(labels[bare][1L])}, which looks like a
        separator.",
       i = "To split whole paths at it, give it as {.arg sep}. If it is a state,
@@ -65,40 +66,50 @@ check_not_joined <- function(labels, arg) {
     ), "separator")
   }
   # Three pieces make a path. Two may be a range, or a pair of states.
-  if (!any(has(sprintf("(%1$s|[-,;|/ ]).+(%1$s|[-,;|/ ])", arrow)))) {
+  if (!once && !any(has(sprintf("(%1$s|[-,;|/ ]).+(%1$s|[-,;|/ ])", arrow)))) {
     return(invisible())
   }
   joiners <- c(arrow, "[|]", ";", ",", "-", "/", " ")
-  joiner <- Find(function(joiner) mean(has(joiner)) >= 0.5, joiners)
-  if (!is.null(joiner)) check_joiner(labels[has(joiner)], joiner, arg)
+  joins <- function(joiner) has(sprintf("[^-= ] *(%s) *[^> ]", joiner))
+  joiner <- Find(function(joiner) isTRUE(mean(joins(joiner)) >= 0.5), joiners)
+  if (!is.null(joiner) && are_joined(labels[joins(joiner)], joiner, once)) {
+    example <- labels[joins(joiner)][which.max(nchar(labels[joins(joiner)]))]
+    abort_joined(example, joiner, arg)
+  }
 }
 
-# The same for `labels` that all hold `joiner` (a pattern).
-check_joiner <- function(labels, joiner, arg) {
+# Are `labels` (character) paths, joined by the pattern `joiner` that they all
+# hold? `once` is as in check_not_joined().
+are_joined <- function(labels, joiner, once) {
   pieces <- strsplit(labels, joiner, perl = TRUE, useBytes = TRUE)
   pieces <- lapply(pieces, trimws)
   sizes <- lengths(pieces)
-  # In a hierarchy, such as "Home > Shoes", no root ever comes later. Other
-  # marks are common in names, which seldom repeat a word as a path repeats a
-  # state.
-  is_sequence <- if (joiner == arrow) {
-    any(vapply(pieces, `[`, "", 1L) %in% unlist(lapply(pieces, `[`, -1L)))
-  } else {
-    mean(vapply(pieces, anyDuplicated, 0L) > 0L) > 1 / 4
+  joined <- function(part) vapply(pieces, \(path) toString(part(path)), "")
+  heads <- joined(\(path) utils::head(path, -1L))
+  # The states of a chain of pairs or triples are of one size, and overlap.
+  tuples <- all(sizes == sizes[1L]) &&
+    (!once || all(joined(\(path) path[-1L]) %in% heads))
+  # In a hierarchy, such as "Home > Shoes", no root ever comes later.
+  later <- unlist(lapply(pieces, `[`, -1L))
+  returns <- any(joined(\(path) path[1L]) %in% later)
+  if (tuples && sizes[1L] <= 3L) {
+    return(FALSE)
   }
-  # The states of a chain of triples have three pieces each.
-  if (!is_sequence || max(sizes) < 3L || all(sizes == 3L)) {
-    return(invisible())
+  if (joiner %in% c(arrow, "[|]", ";")) {
+    return(returns || all(once, !heads %in% joined(identity)))
   }
-  report <- if (joiner == arrow && min(sizes) < max(sizes)) abort else warn
-  example <- labels[which.max(sizes)]
-  sep <- gsub_bytes(sprintf("(?s)^.*?(%s).*", joiner), "\\1", example)
-  report_joined(report, arg, example, sep)
+  # Other marks are common in names, which seldom repeat a word as a path
+  # repeats a state.
+  repeats <- mean(vapply(pieces, anyDuplicated, 0L) > 0L) > 1 / 4
+  dated <- all(grepl("^[0-9]{4}[-/]|[-/][0-9]{4}$", labels))
+  all(repeats || all(once, returns, joiner != " "), !dated, max(sizes) >= 3L)
 }
 
-# Says by `report` (abort or warn) that `label` seems to be joined by `sep`.
-report_joined <- function(report, arg, label, sep) {
-  report(c(
+# `label` (string) of the argument `arg` seems to be joined by `joiner`.
+abort_joined <- function(label, joiner, arg) {
+  first <- sprintf("(?s)^.*?(%s).*", joiner)
+  sep <- gsub_bytes(first, "\\1", label) # nolint: object_usage_linter.
+  abort(c(
     "The states of {.arg {arg}} look like whole paths, such as
      {row_excerpt(label)}.",
     i = "To split them, give {.code sep = {quoted(sep)}} to {.fn trajectories}
@@ -106,11 +117,12 @@ report_joined <- function(report, arg, label, sep) {
   ), "separator")
 }
 
-# Warns of `paths` (trajectories, the argument `arg`) that each seem to begin
-# with their name. `remedy` (string) says how to use it as one.
-check_not_named <- function(paths, arg, remedy) {
+# Refuses `paths` (trajectories, the argument `arg`) that each seem to begin
+# with their name. `remedy` (string) says how to use it as one. Fewer than
+# `least` (number) paths may well begin so by chance.
+check_not_named <- function(paths, arg, remedy, least) {
   lengths <- paths$lengths[paths$lengths > 0]
-  if (length(lengths) < 3L || length(paths$states) <= length(lengths)) {
+  if (length(lengths) < least || length(paths$states) <= length(lengths)) {
     return(invisible())
   }
   first <- paths$codes[cumsum(lengths) - lengths + 1]
@@ -118,7 +130,7 @@ check_not_named <- function(paths, arg, remedy) {
   # Where most states are seen only once, that says nothing of the first ones.
   if (isTRUE(all(visits[first] == 1L)) &&
     mean(visits[-first][visits[-first] > 0L] > 1L) >= 0.5) {
-    warn(c(
+    abort(c(
       "Each path of {.arg {arg}} begins with a state of its own, such as
        {quoted(paths$states[first[1L]])}.",
       i = "If those are names, {remedy}. If not, list the {.arg states}."

@@ -8,16 +8,15 @@ long_paths <- function(frame, asked) {
     asked[name] <- list(asked[[name]] %||% written[[name]])
   }
   kept_at <- find_kept(frame, asked)
-  columns <- long_columns(frame, at)
+  columns <- long_columns(frame, c(at, until = kept_at$until))
   if (nrow(frame) == 0L) abort_no_data("x")
   check_memory(16 * nrow(frame), "Sorting these rows into paths")
   units <- number_units(columns$id, nrow(frame))
-  check_roles(frame, at, asked$id, unlist(kept_at))
+  check_roles(frame, at, asked, unlist(kept_at))
   rows <- if (is.null(at$from)) {
     as_written <- identical(names(frame)[at$time], "time") &&
       is.null(asked$step) && is.null(asked$every)
-    until <- if (!is.null(kept_at$until)) frame[[kept_at$until]]
-    state_rows(columns, units, asked, until, if (as_written) written)
+    state_rows(columns, units, asked, if (as_written) written)
   } else {
     start_stop_rows(columns, units, asked)
   }
@@ -33,9 +32,8 @@ long_paths <- function(frame, asked) {
 
 # The rows of a table with a state in each, ready to be laid out: their `units`,
 # their `clock`, and their `codes` into `states`. `columns` (list) are by role,
-# `until` (vector or NULL) is the column of that role, and `written` (list or
-# NULL) is from written_arguments().
-state_rows <- function(columns, units, asked, until, written) {
+# and `written` (list or NULL) is from written_arguments().
+state_rows <- function(columns, units, asked, written) {
   timing <- asked[c("step", "every", "format")]
   timing$step <- timing$step %||% written$step %||%
     if (isTRUE(asked$recording$visit)) "visit"
@@ -47,7 +45,7 @@ state_rows <- function(columns, units, asked, until, written) {
   coded <- (if (plain) factor_coding(columns$state)) %||%
     encode_states(list(columns$state), "x", asked$states, asked$na)
   if (!is.null(columns$time)) {
-    timing$until <- unit_until(until, columns$time, units, asked)
+    timing$until <- unit_until(columns$until, columns$time, units, asked)
   }
   clock <- read_clock(spell_times(columns$time, columns$end), timing)
   if (!is.null(columns$end)) {
@@ -194,18 +192,11 @@ continuous_clock <- function(clock, units) {
 # The columns of `frame` that are `at` (list of positions, by role).
 long_columns <- function(frame, at) {
   columns <- lapply(at, function(column) frame[[column]])
-  for (role in intersect(names(at), c("id", "time", "end"))) {
-    values <- columns[[role]]
-    if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
-    if (is_labelled(values)) values <- bare_values(values)
-    if (inherits(values, "integer64")) values <- as.character(values)
-    if (!is_path(values) || is.factor(values) && !is_sound_factor(values)) {
-      abort(c(
-        "The {.arg {role}} column must be a plain vector.",
-        x = "It is {describe(values)}."
-      ), "column")
+  for (role in setdiff(names(at), c("state", "from", "to"))) {
+    values <- plain_column(columns[[role]], paste0("The `", role, "` column"))
+    if (role %in% c("id", "time", "end") && anyNA(values)) {
+      abort_missing_key(role, which(is.na(values))[1L])
     }
-    if (anyNA(values)) abort_missing_key(role, which(is.na(values))[1L])
     columns[[role]] <- values
   }
   columns

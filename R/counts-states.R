@@ -5,9 +5,7 @@
 # and the labels in `na` (vector or NULL) are missing.
 encode_states <- function(paths, arg, states = NULL, na = NULL) {
   check_path_types(paths, arg)
-  objects <- which(vapply(paths, is.object, NA))
-  labelled <- objects[vapply(paths[objects], is_labelled, NA)]
-  paths[labelled] <- lapply(paths[labelled], labelled_states, na, states)
+  paths <- state_columns(paths, na, states)
   known <- levels(paths[[1L]])
   if (length(paths) > 1L) {
     known <- unique(unlist(unique(lapply(paths, levels)), use.names = FALSE))
@@ -22,8 +20,6 @@ encode_states <- function(paths, arg, states = NULL, na = NULL) {
     path <- paths[[numbered$path[new[1L]]]]
     labels[new] <- as_label(path[numbered$position[new]])
   }
-  # Value labels often list answers, such as a refusal, that nobody gave.
-  if (length(labelled) > 0L) known <- intersect(known, labels)
   coding <- state_coding(labels, known, arg, states, na)
   core(cpp_recode_in_place(numbered$codes, coding$map))
   list(states = coding$states, codes = numbered$codes)
@@ -67,14 +63,6 @@ abort_bad_label <- function(labels, arg) {
   ), "encoding")
 }
 
-# Could `x` (any value) be the states of one path? A table of frequencies, or a
-# result that is a number, could not.
-is_path <- function(x) {
-  typeof(x) %in% c("character", "integer", "double", "logical") &&
-    length(dim(x)) <= 1L &&
-    !(is.object(x) && inherits(x, c("table", "dist", "ergodic_estimate")))
-}
-
 check_path_types <- function(paths, arg) {
   if (length(paths) == 0L) abort_no_data(arg)
   bad <- which(!vapply(paths, is_path, NA))
@@ -88,9 +76,4 @@ check_path_types <- function(paths, arg) {
       i = "See {.fn trajectories} for the forms that data can take."
     ))
   }
-}
-
-# Does each code of `x` (factor) have a level? One edited by hand may lack it.
-is_sound_factor <- function(x) {
-  sum(tabulate(x, nlevels(x))) + sum(is.na(x)) == length(x)
 }

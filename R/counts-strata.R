@@ -102,11 +102,14 @@ untag_shapes <- function(shapes, tags, span) {
 # `counted` (list with `strata` and shapes of `paths`) from a file or database,
 # with its keys as memory has them. Its times are numbers on `clock`, and its
 # covariates are text, whose numbers have the decimal mark `dec` (string).
-type_strata <- function(counted, clock, dec = ".") {
+# `na` is the user's.
+type_strata <- function(counted, clock, dec = ".", na = NULL) {
   strata <- as.list(counted$strata)
   rows <- seq_along(strata$n)
   for (key in setdiff(names(strata), c(clock_keys, cell_columns))) {
-    values <- typed_labels(c(strata[[key]], counted$paths[[key]]), dec)
+    values <- typed_labels(c(strata[[key]], counted$paths[[key]]), dec, na,
+      paste("The column", quoted(key))
+    )
     strata[[key]] <- values[rows]
     counted$paths[[key]] <- values[length(rows) + seq_along(counted$paths$n)]
   }

@@ -27,9 +27,10 @@ stated_counts <- function(x, arg, asked, design = NULL, totals = NULL,
   by_rows <- length(given_names(moves)) > 0L || is_move_frame(x)
   taken <- c(names(moves), "states", "absorbing", if (by_rows) "na")
   if (isFALSE(asked$timed)) taken <- c(taken, "timed")
+  if (identical(asked$step, "visit")) taken <- c(taken, "step")
   check_unused(asked[setdiff(names(asked), taken)], "paths")
   counts <- if (by_rows) {
-    frame_moves(x, arg, moves,
+    frame_moves(x, arg, c(moves, steps = if ("step" %in% taken) TRUE),
       design = design, states = asked$states, na = asked$na, totals = totals,
       by = by
     )
@@ -121,7 +122,7 @@ frame_moves <- function(frame, arg, asked = list(), ..., by = NULL) {
   source <- memory_source(arg)
   keys <- key_positions(frame, by)
   at <- find_move_columns(source, hide_keys(frame, keys), asked)
-  n <- if (!is.null(at[["n"]])) frame[[at$n]]
+  n <- if (!is.null(at[["n"]])) number_column(frame[[at$n]], "The `n` column")
   counts <- count_moves(frame[[at$from]], frame[[at$to]], n, arg, ...,
     keys = if (!is.null(by)) covariate_columns(frame, stats::setNames(keys, by))
   )
@@ -140,9 +141,11 @@ count_moves <- function(from, to, n = NULL, arg = "x", design = NULL,
                         sorted = is.null(n), keys = NULL) {
   source <- memory_source(arg)
   if (length(from) == 0L) abort_no_data(arg)
-  coded <- encode_states(list(from, to), arg, na = na)
+  check_path_types(list(from, to), arg)
+  ends <- state_columns(list(from, to), na, states)
+  coded <- encode_states(ends, arg, na = na)
   labels <- coded$states[coded$codes]
-  order <- if (sorted || is.object(from)) coded$states else unique(labels)
+  order <- if (sorted || is.object(ends[[1L]])) coded$states else unique(labels)
   labels <- factor(labels, order)
   rows <- seq_along(from)
   moves <- complete_moves(source, labels[rows], labels[-rows], n)

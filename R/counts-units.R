@@ -5,8 +5,13 @@
 #' Without `id`, all the rows are one path. That is refused if another column
 #' seems to tell units apart: the data are grouped by it, it has a name such as
 #' `ID` or `patient`, a time repeats in each of its values, or the rows leave a
-#' state only where it changes. Weaker signs give a warning. If the rows are one
-#' path, give `id = FALSE`.
+#' state only where it changes, or each of its values has one block of rows. If
+#' the rows are one path, give `id = FALSE`.
+#'
+#' Without `time`, the rows are steps in the order given. That is refused if
+#' another column seems to hold times that say otherwise: `step = "visit"`
+#' settles it. A column such as `n` or `freq` that has one value for each path
+#' may hold frequencies: name it in `n`, or give `n = FALSE`.
 #' @name trajectories
 NULL
 
@@ -28,17 +33,16 @@ plain_names <- function(names) {
 }
 
 # Refuses or reports what the columns of `frame` (data frame) that have no role
-# say against the roles `at` (list of positions). `id` is the user's. The
-# columns that are `kept` (positions) as covariates or weights have a role.
-check_roles <- function(frame, at, id, kept = NULL) {
+# say against the roles `at` (list of positions). `asked` (list) has the user's
+# arguments. The columns that are `kept` (positions) have a role too.
+check_roles <- function(frame, at, asked, kept = NULL) {
+  id <- asked[["id"]]
   spare <- as.list(frame)[-c(unlist(at), kept)]
-  spare <- lapply(Filter(is_path, spare), function(column) {
-    if (is_labelled(column)) bare_values(column) else column
-  })
+  spare <- plain_columns(spare)
   if (length(spare) == 0L) {
     return(invisible())
   }
-  columns <- lapply(at, function(column) frame[[column]])
+  columns <- plain_columns(lapply(at, function(column) frame[[column]]))
   columns$state <- columns$state %||% columns$from
   is_time <- grepl(time_name, plain_names(names(spare))) |
     vapply(spare, inherits, NA, c("Date", "POSIXct"))
@@ -49,7 +53,40 @@ check_roles <- function(frame, at, id, kept = NULL) {
   if (is.null(id) && is.null(at$id)) {
     check_one_unit(spare[!is_time], spare[is_time], columns)
   }
-  if (is.null(at$time)) check_row_order(spare, is_time, columns$id)
+  if (is.null(at$time) && !identical(asked[["step"]], "visit")) {
+    check_row_order(spare, is_time, columns$id)
+  }
+  if (!is.null(columns$id)) check_no_frequency(spare, asked, columns$id)
+}
+
+# Refuses any of the `spare` (named list) columns that could say how often each
+# path was seen, unless `n` in `asked` (list) settles that. `unit` (vector or
+# NULL) tells paths apart that have several rows.
+check_no_frequency <- function(spare, asked, unit = NULL) {
+  named <- grepl("^(n|counts?|cnt|freq(uency)?)$", fold_labels(names(spare)))
+  for (name in names(spare)[named & is.null(asked[["n"]])]) {
+    values <- suppressWarnings(as.double(as_label(spare[[name]])))
+    # dplyr's add_count() gives each unit the number of its rows.
+    per_path <- is.null(unit) || n_distinct(unit, values) == n_distinct(unit) &&
+      mean(
+        values == tabulate(match(unit, unit))[match(unit, unit)], na.rm = TRUE
+      ) < 0.5
+    if (any(values != 1, na.rm = TRUE) && per_path) {
+      abort(c(
+        "The column {quoted(name)} may say how often each path was seen.",
+        i = "If it does, give {.code n = {quoted(name)}}. If each path counts
+             once, give {.code n = FALSE}."
+      ), "ambiguous")
+    }
+  }
+}
+
+# Those of `columns` (named list) that can be made plain.
+plain_columns <- function(columns) {
+  usable <- function(column) is_path(column) && !isS4(column)
+  lapply(Filter(usable, columns), function(column) {
+    if (is.factor(column)) column else plain_column(column, "Each column")
+  })
 }
 
 n_distinct <- function(...) {
@@ -121,10 +158,10 @@ is_panel <- function(unit, time) {
     n_distinct(unit, time) == n
 }
 
-# The same for the column `unit` called `name`, if each of its values has one
-# block of rows. A regime does too, above all if the rows are `in_order`
-# (logical) of time. But it seldom changes just when a `state` that is otherwise
-# never left is left.
+# Refuses the column `unit` (vector) called `name` (string) as one of units, if
+# each of its values has one block of rows. A regime does too, above all if the
+# rows are `in_order` (logical) of time. But it seldom changes just when a
+# `state` that is otherwise never left is left.
 check_blocks <- function(unit, name, state, in_order) {
   block <- data.table::rleidv(list(unit))
   n <- length(block)
@@ -139,7 +176,7 @@ check_blocks <- function(unit, name, state, in_order) {
       "A state is left only where that column changes."
     )
   } else if (!in_order) {
-    report_units(warn, name, "Each of its values has one block of rows.")
+    report_units(abort, name, "Each of its values has one block of rows.")
   }
 }
 
@@ -157,25 +194,23 @@ report_units <- function(report, name, reason) {
   ), "units")
 }
 
-# Reports rows without a time that the `spare` (list) columns show to be spells,
+# Refuses rows without a time that the `spare` (list) columns show to be spells,
 # or out of order within their unit `id` (vector or NULL). `is_time` (logical)
 # marks the columns that look like times.
 check_row_order <- function(spare, is_time, id) {
-  words <- sub("_.*", "", plain_names(names(spare)))
-  ends <- match(c("begin", "end"), sub("^start$", "begin", words))
-  if (!anyNA(ends)) {
-    warn(c(
-      "Each row is taken as one step, whatever its
-       {list_labels(names(spare)[ends])}.",
+  span <- span_names(names(spare))
+  if (!is.null(span)) {
+    abort(c(
+      "The rows have the times {list_labels(span)}, so they may not be steps.",
       i = "For spells, give those columns as {.arg time} and {.arg end}. For a
-           step to each row, leave them out of the data."
+           step to each row, give {.code step = \"visit\"}."
     ), "time")
   } else if (sum(is_time) == 1L && is_misordered(spare[is_time][[1L]], id)) {
-    warn(c(
-      "The rows are taken in the order given, which is not that of
-       {quoted(names(spare)[is_time])}.",
+    abort(c(
+      "The rows are not in the order of {quoted(names(spare)[is_time])}.",
       i = "To sort them by it, give
-           {.code time = {quoted(names(spare)[is_time])}}."
+           {.code time = {quoted(names(spare)[is_time])}}. To take them in the
+           order given, give {.code step = \"visit\"}."
     ), "time")
   }
 }

@@ -24,8 +24,7 @@ row_ids <- function(frame, column) {
   if (is.null(column)) {
     return(if (.row_names_info(frame) > 0L) rownames(frame))
   }
-  ids <- frame[[column]]
-  if (is_labelled(ids)) bare_values(ids) else ids
+  plain_column(frame[[column]], "The `id` column")
 }
 
 # `x` (matrix) has a path in each row, and `id` may name a column.
@@ -42,7 +41,7 @@ matrix_paths <- function(x, id, states, na) {
   }
   paths <- wide_paths(as.data.frame(x), id, NULL, states, na)
   if (is.null(id) && is.null(states)) {
-    check_not_named(paths, "x", "give `id = 1` to `trajectories()`")
+    check_not_named(paths, "x", "give `id = 1` to `trajectories()`", 3L)
   }
   paths
 }

@@ -2,7 +2,9 @@
 
 # The user's `cost` as a finite matrix on `x_states` by `y_states` (character).
 cost_matrix <- function(cost, x_states, y_states) {
-  if (is.data.frame(cost) || isS4(cost) && methods::is(cost, "Matrix") ||
+  if (is.data.frame(cost) && !is_move_frame(cost)) {
+    cost <- frame_table(as.data.frame(cost), "cost")
+  } else if (isS4(cost) && methods::is(cost, "Matrix") ||
     inherits(cost, "dist")) {
     cost <- as.matrix(cost)
   }
@@ -11,10 +13,7 @@ cost_matrix <- function(cost, x_states, y_states) {
   } else if (is.function(cost)) {
     function_cost(cost, x_states, y_states)
   } else if (is.matrix(cost) && is_numbers(cost)) {
-    cost[
-      cost_positions(rownames(cost), nrow(cost), x_states, "row"),
-      cost_positions(colnames(cost), ncol(cost), y_states, "column")
-    ]
+    table_cost(cost, x_states, y_states)
   } else {
     value_cost(cost, x_states, y_states)
   }
@@ -25,6 +24,20 @@ cost_matrix <- function(cost, x_states, y_states) {
 
 is_numbers <- function(x) {
   is.numeric(x) || is.logical(x)
+}
+
+# The entries of `cost` (matrix). If it is square and has the states of both
+# sides as the labels of one, the other side is in the same order.
+table_cost <- function(cost, x_states, y_states) {
+  side <- function(own, other, states) {
+    own %||% if (nrow(cost) == ncol(cost) && all(states %in% other)) other
+  }
+  rows <- side(rownames(cost), colnames(cost), x_states)
+  columns <- side(colnames(cost), rownames(cost), y_states)
+  cost[
+    cost_positions(rows, nrow(cost), x_states, "row"),
+    cost_positions(columns, ncol(cost), y_states, "column")
+  ]
 }
 
 label_cost <- function(x_states, y_states) {
@@ -63,8 +76,9 @@ function_cost <- function(cost, x_states, y_states) {
 }
 
 value_cost <- function(cost, x_states, y_states) {
-  if (!is.list(cost) || length(cost) != 2L ||
-    !all(vapply(cost, is_numbers, NA))) {
+  pair <- is.list(cost) && !is.data.frame(cost) && length(cost) == 2L
+  if (pair) cost <- lapply(cost, state_values, "cost")
+  if (!pair || !all(vapply(cost, is_numbers, NA))) {
     abort(c(
       "{.arg cost} must be a numeric matrix, a function of two label vectors, or
        a list of two numeric vectors of state values.",

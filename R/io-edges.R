@@ -49,6 +49,7 @@ grid_edges <- function(source, grid, header, style) {
     at <- find_move_columns(source, frame, respell_moves(style$moves, frame),
       ends = top$ends %||% end_columns(names(frame)), counts = style$counts
     )
+    source$heading <- value_meaning(names(frame)[at$n])
     at <- match(unlist(at), colnames(body))
   }
   ends <- body[, at[1:2], drop = FALSE]
@@ -59,7 +60,13 @@ grid_edges <- function(source, grid, header, style) {
   note_skipped_rows(source, body, which(foot), "below the table")
   if (all(foot)) abort_no_numbers(source)
   if (length(at) == 2L && top$headed) {
-    check_header_states(source, top$names[at], ends)
+    check_header_states(source, top$names[at], ends, list(header = header))
+  }
+  if (style$counts && is.null(top$names) && !top$headed) {
+    rows <- body[!foot, , drop = FALSE]
+    check_bare_counts(
+      source, rows[, 1:2, drop = FALSE], read_decimals(rows[, 3L], ".")
+    )
   }
   bare <- length(at) == 2L && sum(top$names != "") == 2L
   if (bare) note_repair(source, "Counted each line as one move.")
@@ -118,7 +125,7 @@ edge_frame <- function(body, names) {
 
 # `asked` (list), with the names of columns spelled as in `frame` (data frame).
 respell_moves <- function(asked, frame) {
-  lapply(asked[c("from", "to", "n")], function(name) {
+  lapply(asked, function(name) {
     if (!rlang::is_string(name) || name %in% names(frame)) {
       return(name)
     }
@@ -145,6 +152,9 @@ edge_cells_table <- function(source, cells, style, bare) {
   values <- apply_percent(source, values, text, style)
   if (!style$counts) {
     table <- edge_table(ends[[1L]], ends[[2L]], values, "file")
+    if (style$rates %||% says_rates(source, table)) {
+      return(table)
+    }
     table <- check_entries(table, "file")
     return(without_margins(source, table, style$totals, FALSE))
   }

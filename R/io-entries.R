@@ -3,6 +3,11 @@
 # `x` (the argument named `arg`) as a double matrix or a dgCMatrix of finite
 # entries, none negative. It may still be unlabelled, or not square.
 entry_table <- function(x, arg) {
+  check_entries(unchecked_table(x, arg), arg)
+}
+
+# entry_table(), with whatever entries `x` has.
+unchecked_table <- function(x, arg) {
   table <- if (inherits(x, "ergodic_chain")) {
     x$matrix
   } else if (inherits(x, "ergodic_counts")) {
@@ -12,7 +17,17 @@ entry_table <- function(x, arg) {
   } else {
     foreign_table(x, arg) %||% x
   }
-  check_entries(plain_table(table, arg), arg)
+  plain_table(table, arg)
+}
+
+# The entries of `table` (matrix or dgCMatrix) from a state to itself. Its sides
+# may be in different orders.
+own_entries <- function(table) {
+  rows <- seq_len(nrow(table))
+  labelled <- !is.null(rownames(table)) && !is.null(colnames(table))
+  columns <- if (labelled) match(rownames(table), colnames(table)) else rows
+  own <- which(columns <= ncol(table))
+  table[cbind(own, columns[own])]
 }
 
 plain_table <- function(x, arg) {
@@ -38,6 +53,7 @@ plain_table <- function(x, arg) {
       }
     ))
   }
+  if (inherits(x, "integer64")) check_installed("bit64", "read 64-bit integers")
   if (is.double(x) && all(names(attributes(x)) %in% c("dim", "dimnames"))) {
     return(x)
   }
@@ -85,8 +101,8 @@ rounding_error <- 1e-12
 # missing entry is a likelier cause than rounding.
 widest_rounding <- 0.02
 
-rates_advice <- "These are the rates of a chain in continuous time. Its matrix
-  over a time t is the matrix exponential of t times its generator."
+rates_advice <- "These are the rates of a chain in continuous time. Give them to
+  {.fn continuous_chain}, or use {.code rates = TRUE} in {.fn read_chain}."
 
 # The label, else the number, of line `at` along `side` (1 or 2) of `table`.
 line_name <- function(table, side, at) {
@@ -98,13 +114,17 @@ line_name <- function(table, side, at) {
 frame_table <- function(frame, arg) {
   if (is_move_frame(frame)) {
     at <- find_move_columns(memory_source(arg), frame, counts = FALSE)
-    return(edge_table(frame[[at$from]], frame[[at$to]], frame[[at$n]], arg))
+    ends <- state_columns(list(frame[[at$from]], frame[[at$to]]))
+    values <- number_column(frame[[at$n]], "The column of values")
+    return(edge_table(ends[[1L]], ends[[2L]], values, arg))
   }
   labels <- if (.row_names_info(frame) > 0L) rownames(frame)
   if (ncol(frame) > 1L && leads_with_labels(frame)) {
-    labels <- as_label(frame[[1L]])
+    labels <- as_label(key_column(frame[[1L]], "The first column"))
     frame <- frame[-1L]
   }
+  typed <- vapply(frame, function(x) is.object(x) && is_path(x), NA)
+  frame[typed] <- lapply(frame[typed], number_column, "Each column")
   text <- names(frame)[!vapply(frame, is.numeric, NA)]
   if (length(text) > 0L) {
     abort(c(
@@ -116,12 +136,23 @@ frame_table <- function(frame, arg) {
   }
   table <- data.matrix(frame)
   rownames(table) <- labels
-  # read.csv() rewrites a header such as "CCC/C" or "1".
-  restored <- labels[match(colnames(table), make.names(labels))]
-  colnames(table) <- ifelse(
-    is.na(restored) | colnames(table) %in% labels, colnames(table), restored
-  )
+  colnames(table) <- header_labels(colnames(table), labels)
   table
+}
+
+# The labels that `header` (character) stands for, in a data frame whose rows
+# have `labels` (character or NULL). read.csv() rewrites "CCC/C" and "1", and
+# R heads the columns of an unnamed matrix "V1" or "X1", "V2" or "X2", ...
+header_labels <- function(header, labels) {
+  if (is.null(labels)) {
+    if (!all(grepl("^[VX][0-9]+$", header))) {
+      return(header)
+    }
+    numbers <- substring(header, 2L)
+    return(if (any(numbers != seq_along(numbers))) numbers)
+  }
+  restored <- labels[match(header, make.names(labels))]
+  ifelse(is.na(restored) | header %in% labels, header, restored)
 }
 
 # Does `x` (any value) have a row for each move? A matrix may have states that
@@ -136,6 +167,7 @@ is_move_frame <- function(x) {
 # Does the first column of `frame` (data frame) hold the labels of its rows?
 leads_with_labels <- function(frame) {
   first <- frame[[1L]]
+  if (is_labelled(first)) first <- key_column(first, "The first column")
   !is.numeric(first) || (ncol(frame) == nrow(frame) + 1L &&
     setequal(make.names(as_label(first)), make.names(names(frame)[-1L])))
 }
@@ -163,4 +195,12 @@ edge_table <- function(from, to, value, arg, add = FALSE) {
     ), "entries")
   }
   summed_matrix(rows, columns, value, states)
+}
+
+# Does `source` say that its `table` holds rates: by its heading, by the name of
+# its values, or by a diagonal that makes the rows sum to zero?
+says_rates <- function(source, table) {
+  own <- own_entries(table)
+  identical(source$heading, "CTMC") || !any(own > 0) &&
+    (identical(source$heading, "rates") || any(own < -rounding_error))
 }

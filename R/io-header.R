@@ -82,6 +82,11 @@ rows_below <- function(grid, top) {
   grid[seq_len(nrow(grid)) >= top$row + top$headed, , drop = FALSE]
 }
 
+# The first columns of `grid` as a list, with the `names` (character).
+grid_columns <- function(grid, names) {
+  stats::setNames(lapply(seq_along(names), \(at) unname(grid[, at])), names)
+}
+
 # A data frame with the columns `names` (character) and no rows.
 header_frame <- function(names) {
   list2DF(stats::setNames(rep(list(logical()), length(names)), names))
@@ -100,12 +105,13 @@ is_blank_field <- function(column) {
   if (is.character(column)) is.na(column) | column == "" else is.na(column)
 }
 
-# Reports a header that shows among the `states` (character) under it. `names`
-# (character) head the columns of states.
-check_header_states <- function(source, names, states) {
-  if (all(names %in% states)) {
+# Refuses a header that shows among the `states` (character) under it. `names`
+# (character) head the columns of states. `options` (list) has the user's
+# `header`, and is `quiet` if they listed the states.
+check_header_states <- function(source, names, states, options) {
+  if (all(names %in% states) && !isTRUE(options$quiet)) {
     note_doubt(source, "The header {list_labels(names)} also occurs as a state.
-      If the file has no header, use `header = FALSE`; if it repeats one, remove
-      the copy.", "header")
+      Say with `header` whether the file has one. If it repeats one, remove the
+      copy.", "header", answered = !is.null(options$header))
   }
 }

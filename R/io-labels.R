@@ -184,13 +184,18 @@ report_twin_units <- function(source, ids) {
 
 # Reports the `states` (character) that often stand for a missing value.
 report_missing_marks <- function(source, states) {
-  marks <- c("NA", "N/A", "#N/A", "NAN", "NULL", ".", "-", "?", "\\N")
-  if (all(c("A", "C", "G") %in% states) && length(states) <= 16L) {
-    marks <- c(marks, "N")
-  }
-  found <- states[toupper(states) %in% marks | grepl("^#[A-Z/0]+[!?]$", states)]
+  bases <- all(c("A", "C", "G") %in% states) && length(states) <= 16L
+  found <- states[is_missing_mark(states) | bases & toupper(states) == "N"]
   if (length(found) > 0L) {
     note_repair(source, "Kept {list_labels(found)} among the states. List any
       label that means a missing value in `na`.")
   }
+}
+
+# The usual marks for a missing value, in capitals.
+missing_marks <- c("NA", "N/A", "#N/A", "NAN", "NULL", ".", "-", "?", "\\N")
+
+# Is each of `labels` (character) such a mark, or a spreadsheet's error?
+is_missing_mark <- function(labels) {
+  toupper(labels) %in% missing_marks | grepl("^#[A-Z/0]+[!?]$", labels)
 }

@@ -10,10 +10,22 @@ count_name <- paste0(
   "(n|num|number)[._]?(of[._]?)?(obs|moves|transitions))$"
 )
 value_name <- "^(p|prob|probability|weight|value)$"
+rate_name <- "^((transition)?[._]?(rates?|intensity|intensities)|q|hazard)$"
 key_name <- paste0(
   "^(.*[._])?(id|unit|subject|person|patient|time|date|year|quarter|month|",
   "week|day|period|wave|step|t)$"
 )
+
+# What the `names` (character) of an edge list's columns say that its values
+# are: "rates", "probabilities" or "counts". NULL if they do not say.
+value_meaning <- function(names) {
+  patterns <- c(
+    rates = rate_name, probabilities = "^(p|prob|probability)$",
+    counts = count_name
+  )
+  said <- vapply(patterns, \(name) any(grepl(name, fold_labels(names))), NA)
+  if (sum(said) == 1L) names(which(said))
+}
 
 # Is one of the columns `names` (character) plainly the id of a unit?
 has_unit_column <- function(names) {
@@ -27,14 +39,15 @@ end_columns <- function(names, ends = move_ends) {
 
 # The positions `from`, `to` and any `n` (list) of the columns of `frame` (data
 # frame, which may have no rows). `asked` (list) has the user's arguments of
-# those names, and `ends` (named integer) the default `from` and `to`. A user
-# who names the two ends must name any counts too. Unless the moves have
-# `counts` (logical), they are the edges of a chain and `n` their probabilities.
+# those names, and says whether the rows are surely `steps`. `ends` (named
+# integer) has the default `from` and `to`. A user who names the two ends must
+# name any counts too. Unless the moves have `counts` (logical), they are the
+# edges of a chain and `n` their probabilities.
 find_move_columns <- function(source, frame, asked = list(),
                               ends = end_columns(names(frame)), counts = TRUE) {
   at <- as.list(ends)
   for (role in c("from", "to", "n")) {
-    if (!is.null(asked[[role]])) {
+    if (is_given(asked[[role]])) {
       at[[role]] <- find_column(frame, asked[[role]], role)
     }
   }
@@ -45,6 +58,16 @@ find_move_columns <- function(source, frame, asked = list(),
     ), "column")
   }
   others <- setdiff(which(names(frame) != ""), unlist(at))
+  span <- span_names(names(frame)[others])
+  if (counts && !is.null(span) && !isTRUE(asked[["steps"]])) {
+    abort_file(source, c(
+      x = "Its rows have the times {list_labels(span)}, so they may not be
+           single steps.",
+      i = "For start-stop rows, give those as {.arg time} and {.arg end}, with
+           {.arg id} and any {.arg status}. If each row is one step, give
+           {.code step = \"visit\"}."
+    ), "ambiguous")
+  }
   if (length(c(asked[["from"]], asked[["to"]], asked[["n"]])) == 0L) {
     at$n <- if (counts) {
       count_column(source, frame, at, others)
@@ -84,11 +107,11 @@ count_column <- function(source, frame, at, others) {
     # order as units and times are.
     found <- others
     sure <- !repeats && found > max(unlist(at)) &&
-      is.unsorted(frame[[found]], na.rm = TRUE)
+      is.unsorted(frame[[found]], na.rm = TRUE) && !are_times(frame[[found]])
     if (sure) {
       note_doubt(source, "Took the column {quoted(names(frame)[found])} for
         counts. Confirm that with `n`, or give only `from` and `to` if each row
-        is one move.", "counts")
+        is one move.", "counts", answered = TRUE)
     }
   } else {
     return(NULL)
@@ -105,6 +128,37 @@ count_column <- function(source, frame, at, others) {
     ), "ambiguous")
   }
   found
+}
+
+# Could all of `numbers` be years, or months or days written in digits?
+are_times <- function(numbers) {
+  all_whole(numbers) && any(vapply(c(1, 100, 1e4), function(scale) {
+    all(numbers %/% scale >= 1900 & numbers %/% scale <= 2100)
+  }, NA))
+}
+
+# Refuses `counts` (numeric) in the last column of a file without a header, if
+# they could be times or units. `ends` (grid) has the states of each row.
+check_bare_counts <- function(source, ends, counts) {
+  numbered <- length(counts) > 3L && is_numbering(counts)
+  if (are_times(counts) || numbered || anyDuplicated(ends) > 0L) {
+    abort_file(source, c(
+      x = "It has no header, and its third column could hold counts, or the
+           time or unit of single moves.",
+      i = "Give {.code from = 1, to = 2, header = FALSE}, and for counts also
+           {.code n = 3}."
+    ), "ambiguous")
+  }
+}
+
+# The two of `names` (character) that head the start and the stop of something,
+# or NULL.
+span_names <- function(names) {
+  found <- vapply(c(
+    "^(t_?)?(start|begin|entry)|(start|begin|entry)$",
+    "^(t_?)?(stop|end|exit)($|[._]|time|date)|[._](stop|end|exit)$"
+  ), function(name) grep(name, fold_labels(names))[1L], 0L)
+  if (!anyNA(found)) names[found]
 }
 
 # "From" and "to" also head the two dates of a spell in one state.
@@ -130,7 +184,8 @@ check_not_spells <- function(source, frame, at) {
 value_column <- function(source, frame, at, others) {
   names <- fold_labels(names(frame))
   others <- others[names[others] != ""]
-  value <- others[grepl(paste0(value_name, "|", count_name), names[others])]
+  named <- paste(value_name, count_name, rate_name, sep = "|")
+  value <- others[grepl(named, names[others])]
   if (length(value) == 0L && length(others) == 1L) {
     # Whole numbers before the two ends are more likely to name units.
     keys <- grepl(key_name, names[others]) ||
@@ -140,7 +195,7 @@ value_column <- function(source, frame, at, others) {
   if (length(value) != 1L) {
     abort_file(source, c(
       x = "No single column holds the values of the edges.",
-      i = "Name just one of them {.val probability} or {.val weight}. The
+      i = "Name just one of them {.val probability} or {.val rate}. The
            columns are {list_labels(names(frame), 12L)}.",
       i = "To estimate a chain from rows of moves, use {.fn fit_chain}, on a
            data frame or on {.fn read_counts}."

@@ -20,7 +20,13 @@ note_repair <- function(source, wording, kind = wording, count = NULL,
   }
 }
 
-note_doubt <- function(source, wording, class, env = parent.frame()) {
+# Refuses `source` for a doubt, in `wording` that names what settles it. If it
+# is `answered` (logical) in part, it is only a warning of that `class`.
+note_doubt <- function(source, wording, class, answered = FALSE,
+                       env = parent.frame()) {
+  if (!answered) {
+    abort_file(source, c(x = wording), c("ambiguous", class), env = env)
+  }
   note_repair(source, wording, warning = class, env = env)
 }
 

@@ -8,7 +8,7 @@ looks_numeric <- function(cells) {
   distinct <- unique(as.vector(cells))
   text <- gsub(number_spaces, "", distinct, perl = TRUE)
   fits <- grepl(zero_dash, text, perl = TRUE) | grepl(
-    "^[-+]?[.,]?[0-9][0-9.,']*([eE][-+]?[0-9]+|/[0-9]+)?%?$", text,
+    "^[-+\u2212]?[.,]?[0-9][0-9.,']*([eE][-+]?[0-9]+|/[0-9]+)?%?$", text,
     perl = TRUE
   )
   structure(fits[match(cells, distinct)], dim = dim(cells))
@@ -41,6 +41,7 @@ parse_cells <- function(source, cells, style) {
   percent <- endsWith(text, "%")
   text[percent] <- trimws(sub("%$", "", text[percent]), "right", number_spaces)
   text[dash | blank] <- "0"
+  text <- sub("\u2212", "-", text, fixed = TRUE)
   values <- read_marks(source, text, style, refuse)
   if (any(dash)) note_repair(source, "Read a dash as zero.")
   if (any(blank)) {

@@ -5,7 +5,9 @@ extension_layouts <- list(tra = "tra", mtx = "mtx", mm = "mtx")
 
 # The table in `source`, with the user's `header`, `layout`, `sheet`, `rename`
 # and `sep`. `style` (list) has their `dec`, `blank_zero` and `totals`, and says
-# whether the entries are `counts`, or `shares` that sum to 1 or 100.
+# whether the entries are `counts`, or `shares` that sum to 1 or 100. Its
+# `rates` is TRUE, FALSE, or NULL to let the file say; `source$rates` is then
+# the answer.
 source_table <- function(source, header, layout, sheet, rename, sep, style) {
   if (!is.null(header)) check_flag(header)
   if (!is.null(layout)) layout <- check_choice(layout, table_layouts)
@@ -32,12 +34,14 @@ source_table <- function(source, header, layout, sheet, rename, sep, style) {
     ))
   }
   dimnames(table) <- unify_numbers(source, dimnames(table))
-  table <- rename_table(source, check_entries(table, "file"), rename)
+  source$rates <- style$rates %||% says_rates(source, table)
+  if (!source$rates) table <- check_entries(table, "file")
+  table <- rename_table(source, table, rename)
   check_sides(source, rownames(table), colnames(table))
   table
 }
 
-# The same for the `grid` of a matrix or of an edge list.
+# source_table() for the `grid` of a matrix or of an edge list.
 grid_table <- function(source, grid, header, layout, style) {
   grid <- drop_empty_lines(source, grid)
   edges <- if (is.null(layout)) is_edge_grid(grid) else layout == "edges"

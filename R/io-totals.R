@@ -113,8 +113,11 @@ computed_totals <- function(source, table, lines, style) {
     abort_unsure_totals(source)
   }
   for (side in names(Filter(\(line) both || line$sure, left))) {
-    note_doubt(source, "Kept a {side} that may hold totals{left[[side]]$label}.
-      Use `totals = TRUE` to remove it, or `FALSE` if it is a state.", "totals")
+    # Small counts of numbered states add up in this way by chance.
+    note_doubt(source, "A {side} may hold totals{left[[side]]$label}. Use
+      `totals = TRUE` to remove it, or `FALSE` if it is a state.", "totals",
+      answered = !left[[side]]$sure
+    )
   }
   lines[removed]
 }

@@ -6,15 +6,18 @@ most_declared_states <- 1e7
 # The table of a PRISM `source`, whose states count from 0. `style` is as in
 # source_table().
 prism_table <- function(source, style) {
-  check_discrete_time(source)
+  source$heading <- model_heading(source)
+  if (style$counts && !is.null(source$heading)) {
+    abort_file(source, c(x = "It is a CTMC.", i = rates_advice), "rates")
+  }
   lines <- content_lines(source, "#")
   # Storm names the kind of model in place of its size.
-  named <- grepl("^\\s*dtmc\\s*$", lines[1L], ignore.case = TRUE)
+  named <- grepl("^\\s*[dc]tmc\\s*$", lines[1L], ignore.case = TRUE)
   if (named) lines <- lines[-1L]
   size <- declared_size(lines)
   if (length(size) == 2L) {
     check_declared(source, size[1L], size[2L])
-    lines <- lines[-1L]
+    lines <- spread_rows(lines[-1L])
   } else if (named && length(lines) > 0L) {
     size <- c(NA, length(lines))
   } else {
@@ -31,28 +34,49 @@ prism_table <- function(source, style) {
     size[1L] <- floor(max(entries[, 1:2], 0)) + 1
     check_declared(source, size[1L], size[2L])
   }
+  rates <- style$rates %||% !is.null(source$heading)
+  loops <- entries[, 1L] == entries[, 2L] & entries[, 3L] > 0
+  if (rates && any(loops)) {
+    note_repair(source, "Left out {count_of(sum(loops), 'rate')} from a state to
+      itself, which changes nothing.")
+    entries[loops, 3L] <- 0
+  }
   table <- numbered_table(source, entries, size[1L], 0L)
-  if (style$shares) check_not_rates(source, table)
+  if (!rates && style$shares) check_not_rates(source, table)
   table
 }
 
-# Refuses a `source` whose heading names another kind of model than a DTMC.
-check_discrete_time <- function(source) {
+# `lines` (from content_lines()) with one move on each. In PRISM's row form, a
+# line has a state and then all its moves, each as "value:to" or with an action.
+spread_rows <- function(lines) {
+  if (!any(grepl("^\\s*[0-9]+\\s+[^ \t:]+:[0-9]", lines, perl = TRUE))) {
+    return(lines)
+  }
+  fields <- strsplit(trimws(lines), "[ \t]+", perl = TRUE)
+  n <- lengths(fields)
+  first <- cumsum(n) - n + 1
+  fields <- unlist(fields, use.names = FALSE)
+  moves <- sub(
+    "^([^:]+):([^:]+)(:.*)?$", "\\2 \\1", fields[-first], perl = TRUE
+  )
+  stats::setNames(
+    paste(rep.int(fields[first], n - 1L), moves), rep.int(names(lines), n - 1L)
+  )
+}
+
+# "CTMC" if the heading of `source` says so, and else NULL. A decision process
+# is refused.
+model_heading <- function(source) {
   lines <- toupper(split_lines(source_text(source, 2^16)))
   heading <- lines[cumsum(grepl("^\\s*[0-9]", lines)) == 0L]
   names_kind <- function(kinds) {
     pattern <- sprintf("^[#[:space:]]*(%1$s)\\s*$|\\((%1$s)\\)", kinds)
     any(grepl(pattern, heading))
   }
-  if (names_kind("CTMC")) {
-    abort_file(source, c(
-      x = "It is a CTMC, so it holds rates and not probabilities.",
-      i = rates_advice
-    ), "rates")
-  }
   if (names_kind("MDP|POMDP|MA|SMG|PTA")) {
     abort_file(source, c(x = "It is a decision process, which is not a chain."))
   }
+  if (names_kind("CTMC")) "CTMC"
 }
 
 # A file without a heading shows that it holds rates only by its row sums.
@@ -64,8 +88,8 @@ check_not_rates <- function(source, table) {
     abort_file(source, c(
       x = "Row {quoted(names(sums)[off])} sums to {signif(sums[off], 7)}, so it
            may hold the rates of a chain in continuous time.",
-      i = "For rates, {.code normalize = TRUE} gives only the chain of jumps,
-           without the time spent in each state."
+      i = "If so, give {.code rates = TRUE}. {.code normalize = TRUE} gives only
+           the chain of jumps, without the time spent in each state."
     ), "row_sum")
   }
 }
@@ -181,11 +205,11 @@ numbered_table <- function(source, entries, n, base) {
       i = "Its states are numbered from {base} to {format_count(base + n - 1)}."
     ), "states")
   }
-  if (any(entries[, 3L] < -rounding_error)) {
-    abort_file(source, c(
-      x = "It has the negative entry {min(entries[, 3L])}.",
-      i = if (abs(sum(entries[, 3L])) < 0.01 * max(entries[, 3L])) rates_advice
-    ), "entries")
+  negative <- entries[, 3L] < -rounding_error & ends[, 1L] != ends[, 2L]
+  if (any(negative)) {
+    abort_file(source, class = "entries",
+      c(x = "It has the negative entry {min(entries[negative, 3L])}.")
+    )
   }
   states <- as.character(seq_len(n) + base - 1L)
   at <- ends - base + 1

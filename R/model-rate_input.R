@@ -7,8 +7,8 @@ build_continuous_chain <- function(x, arg, states = NULL, start = NULL) {
     model <- check_continuous_chain(x, arg)
     rates <- square_table(model$rates, arg, states)
     model <- new_continuous_chain(rates, model$start, model$notes)
-  } else if (is_foreign_rates(x) || !holds_probabilities(x)) {
-    model <- rates_chain(square_table(rate_table(x, arg), arg, states), arg)
+  } else if (!is.null(rates <- rate_table(x, arg))) {
+    model <- rates_chain(square_table(rates, arg, states), arg)
   } else {
     model <- embed_chain(build_chain(x, arg, states))
   }
@@ -23,17 +23,8 @@ is_foreign_rates <- function(x) {
   any(class(x) %in% c("ctmc", "msm"))
 }
 
-# Is `x` (any value) meant as a chain, and not as rates? A numeric matrix is if
-# no entry is negative and its rows sum to about 1.
-holds_probabilities <- function(x) {
-  if (is.data.frame(x) && all(vapply(x, is.numeric, NA))) x <- as.matrix(x)
-  if (!(is.matrix(x) && is.numeric(x)) && !inherits(x, "Matrix")) {
-    return(TRUE)
-  }
-  isTRUE(all(x >= 0) && all(abs(row_sums(x) - 1) < 0.02))
-}
-
-# The matrix of rates in `x` (the argument `arg`), with "from" in its rows.
+# The table of rates in `x` (the argument `arg`), with "from" in its rows. NULL
+# if `x` is meant as a chain in discrete time.
 rate_table <- function(x, arg) {
   if (isS4(x) && is_foreign_rates(x)) {
     rates <- if (x@byrow) x@generator else t(x@generator)
@@ -42,12 +33,28 @@ rate_table <- function(x, arg) {
   if (is_foreign_rates(x)) {
     return(msm_rates(x, arg))
   }
-  check_dense_size(max(dim(x)), "A matrix of rates", 3)
-  rates <- as.matrix(x) + 0
-  if (length(rates) == 0L || !all(is.finite(rates))) {
-    abort("Every rate of {.arg {arg}} must be a finite number.", "entries")
+  tabular <- is.data.frame(x) || is.matrix(x) ||
+    if (isS4(x)) methods::is(x, "Matrix") else inherits(x, "igraph")
+  table <- if (tabular) unchecked_table(x, arg)
+  said <- if (is_move_frame(x)) value_meaning(names(x))
+  if (tabular && holds_rates(table, said, arg)) table
+}
+
+# Is `table` (matrix or dgCMatrix, the argument `arg`) meant as rates? `said`
+# (string or NULL) is from value_meaning().
+holds_rates <- function(table, said, arg) {
+  if (identical(said, "counts")) {
+    abort(c(
+      "{.arg {arg}} holds counts of moves, and not rates.",
+      i = "Divide each by the time spent in its {.field from} state, in a column
+           named {.field rate}. For paths, use {.fn fit_chain}."
+    ), "entries")
   }
-  rates
+  # A chain that has a generator may stay in every state.
+  stays <- isTRUE(all(entry_values(table) >= 0) && any(own_entries(table) > 0))
+  sums <- row_sums(table)
+  whole <- all(pmin(abs(sums - 1), abs(sums / 100 - 1)) <= widest_rounding)
+  !identical(said, "probabilities") && !(stays && whole)
 }
 
 # The rates of `x` (a fit of the package msm, the argument `arg`).
@@ -71,8 +78,14 @@ msm_rates <- function(x, arg) {
 # The share of a row's total rate by which rounding may make its sum miss zero.
 rate_rounding <- 0.002
 
-# `rates` (square labelled matrix, the argument `arg`), checked, as a model.
+# `rates` (square labelled matrix or dgCMatrix, the argument `arg`), checked, as
+# a model. A diagonal of zeros is filled in.
 rates_chain <- function(rates, arg) {
+  check_dense_size(nrow(rates), "A matrix of rates", 3)
+  rates <- as.matrix(rates)
+  if (length(rates) == 0L || !all(is.finite(rates))) {
+    abort("Every rate of {.arg {arg}} must be a finite number.", "entries")
+  }
   states <- rownames(rates) # nolint: object_usage_linter.
   stays <- cbind(seq_len(nrow(rates)), seq_len(nrow(rates)))
   stated <- rates[stays]
@@ -86,6 +99,7 @@ rates_chain <- function(rates, arg) {
            is {rates[at[1L], at[2L]]}."
     ), "entries")
   }
+  if (all(stated == 0)) stated <- -totals
   miss <- abs(totals + stated)
   wrong <- which(miss > rate_rounding * totals)[1L]
   if (!is.na(wrong)) {
@@ -93,7 +107,8 @@ rates_chain <- function(rates, arg) {
       "Each row of rates in {.arg {arg}} must sum to zero.",
       x = "Row {quoted(states[wrong])} sums to
            {signif(totals[wrong] + stated[wrong], 4L)}.",
-      i = "The diagonal is minus the sum of the other rates in its row."
+      i = "The diagonal is minus the sum of the other rates in its row. Or
+           make all of it zero."
     ), "row_sums")
   }
   rates[stays] <- -totals
@@ -103,4 +118,27 @@ rates_chain <- function(rates, arg) {
       "{list_labels(states[miss > 1e-9 * totals])}."
     ))
   })
+}
+
+# The continuous chain of the `table` of rates in a file. The other arguments
+# are those of markov_chain() that apply to rates.
+file_rates <- function(table, states = NULL, start = NULL, by = "row",
+                       absorbing = NULL, ...) {
+  check_unused(list(...), "a table of probabilities, and not of rates")
+  if (check_choice(
+    by, c("row", "column")
+  ) == "column") table <- transpose(table)
+  if (!is.null(absorbing)) absorbing <- check_labels(absorbing, "absorbing")
+  table <- square_table(table, "file", states, absorbing)
+  if (!is.null(absorbing)) {
+    table[match_states(absorbing, rownames(table), "absorbing"), ] <- 0
+  }
+  model <- rates_chain(table, "file")
+  if (!is.null(absorbing)) {
+    model$notes <- c(
+      model$notes, announce("Made {list_labels(absorbing)} absorbing.")
+    )
+  }
+  if (!is.null(start)) model$start <- check_start(start, model$states)
+  model
 }

@@ -3,6 +3,7 @@
 # `start` (one label, or a numeric distribution) checked against `states`
 # (character). Gives a label, or a distribution named by all the states.
 check_start <- function(start, states) {
+  start <- state_values(start, "start")
   if (is_distribution(start, states)) {
     chances <- stats::setNames(numeric(length(states)), states)
     chances[match_states(names(start) %||% states, states, "start")] <-

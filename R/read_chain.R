@@ -20,7 +20,14 @@
 #'
 #' In a `.tra` or `.mtx` file, entries for the same move add up, as those of
 #' several actions do. A `.tra` file may begin with `dtmc` in place of its size.
-#' One that is headed as a CTMC holds rates, and is refused.
+#' PRISM's row form, with all the moves of a state on one line, is read too.
+#'
+#' @section Rates:
+#' A file holds the rates of a chain in continuous time if it says so: it is
+#' headed as a CTMC, its edges have a column such as `rate`, or its diagonal is
+#' negative. Otherwise give `rates = TRUE`. The diagonal may be zero or left
+#' out. Of the arguments of [markov_chain()], rates take `states`, `start`, `by`
+#' and `absorbing`.
 #'
 #' @section Repairs to tables:
 #' * Titles, captions, footnotes, and empty rows and columns are skipped.
@@ -68,8 +75,10 @@
 #'   an error.
 #' @param totals Logical: `FALSE` keeps every line as a state. `TRUE` removes a
 #'   last line that adds up the others, and a named total that does not.
+#' @param rates Logical: are the entries rates? By default the file decides.
 #'
-#' @return An `ergodic_chain`, as from [markov_chain()].
+#' @return An `ergodic_chain`, as from [markov_chain()]. For rates, the result
+#'   of [continuous_chain()].
 #' @seealso [write_chain()], [read_counts()], [read_trajectories()] and
 #'   `vignette("getting-data-in")`.
 #' @examples
@@ -79,16 +88,22 @@
 #' @export
 read_chain <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
                        rename = NULL, encoding = "UTF-8", sep = NULL,
-                       dec = NULL, blank_zero = TRUE, totals = NULL) {
+                       dec = NULL, blank_zero = TRUE, totals = NULL,
+                       rates = NULL) {
   check_passed_on(rlang::names2(list(...)), names(formals(markov_chain))[-1L])
+  if (!is.null(rates)) check_flag(rates)
   source <- open_source(file, encoding)
   table <- source_table(source, header, layout, sheet, rename, sep, list(
     dec = dec, blank_zero = blank_zero, totals = totals, counts = FALSE,
-    shares = !isTRUE(list(...)[["normalize"]]),
+    rates = rates, shares = !any(rates, isTRUE(list(...)[["normalize"]])),
     keep = unlist(lapply(list(...)[c("drop", "absorbing")], given_labels))
   ))
   report_twins(source, union(rownames(table), colnames(table)), loud = FALSE)
-  chain <- build_chain(table, "file", ..., totals = FALSE)
+  chain <- if (source$rates) {
+    file_rates(table, ...)
+  } else {
+    build_chain(table, "file", ..., totals = FALSE)
+  }
   chain$notes <- c(source$notes, chain$notes)
   chain
 }

@@ -63,12 +63,14 @@ read_counts <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
   given <- rlang::names2(dots)
   if (all(given != "")) check_given_once(dots)
   moves <- list(from = from, to = to, n = n)
-  by_moves <- !is.null(c(from, to, n)) &&
+  by_moves <- any(vapply(moves, is_given, NA)) &&
     !any(given %in% c("end", "state", "columns")) &&
     !any(layout %in% history_layouts)
   if (by_moves) {
     layout <- check_choice(layout %||% "edges", "edges", "layout")
     check_unused(list(lag = if (lag > 1) lag), "histories")
+    moves$steps <- identical(dots[["step"]], "visit")
+    given <- setdiff(given, if (moves$steps) "step")
     check_passed_on(given, c("design", "states", "na"))
   }
   histories <- any(
@@ -91,7 +93,7 @@ read_counts <- function(file, ..., header = NULL, layout = NULL, sheet = NULL,
   source <- open_source(file, encoding)
   table <- source_table(source, header, layout, sheet, rename, sep, list(
     dec = dec, blank_zero = blank_zero, totals = totals, counts = TRUE,
-    shares = FALSE, moves = c(moves, list(na = dots$na)),
+    shares = FALSE, rates = FALSE, moves = c(moves, list(na = dots$na)),
     keep = c(given_labels(drop), given_labels(absorbing))
   ))
   table <- settle_count_sides(source, table, dots$states, drop, absorbing)

@@ -82,22 +82,22 @@ watch_lines <- function(progress, states, widths, first) {
   watch("later", n)
 }
 
-# Reports a first line that shares no state with the many after it, as a title
+# Refuses a first line that shares no state with the many after it, as a title
 # would, and first fields that are found nowhere else, as names would be.
 report_lines <- function(source, options, progress) {
   first <- progress$opening
   if (is.null(options$header) && length(first) > 0L && progress$n_lines > 2 &&
     !anyDuplicated(c(first, progress$later))) {
     note_doubt(source, "The first line, {row_excerpt(first)}, shares no state
-      with the others, and is kept as a path. If it is a title, use
-      `header = TRUE` or `skip`.", "header")
+      with the others. If it is a title, use `header = TRUE` or `skip`. If it is
+      a path, use `header = FALSE`.", "header")
   }
   own <- sort_labels(setdiff(as.character(progress$leading), progress$inside))
-  if (!options$quiet &&
+  if (!options$quiet && !options$unnamed &&
     look_like_names(length(own), length(progress$inside), progress$n_lines)) {
     note_doubt(source, "The labels {list_labels(own, 3L)} only ever begin a
-      line, and are kept as states. If the first field names each path, use
-      `id = 1`.", "names")
+      line. If the first field names each path, use `id = 1`. If it is a state,
+      use `id = FALSE`.", "names")
   }
 }
 

@@ -6,22 +6,21 @@
 read_long <- function(source, arguments, options) {
   if (is_workbook(source)) {
     grid <- workbook_grid(source, options$sheet)
-    plan <- plan_long(source, arguments, options, grid)
+    plan <- c(plan_long(source, arguments, options, grid), typed = TRUE)
     body <- unname(rows_below(grid, plan))
     fields <- lapply(seq_len(ncol(body)), function(column) body[, column])
     rows <- long_rows(source, plan, fields)
   } else {
-    plan <- c(plan_long(source, arguments, options), whole = TRUE)
+    plan <- c(plan_long(source, arguments, options), whole = TRUE, typed = TRUE)
     check_memory(3 * file.size(source$path), "Reading this file",
       instead = "To count a file in pieces, use `count_file()`."
     )
     rows <- read_long_rows(source, plan)
   }
   if (plan$headed) {
-    check_header_states(source, plan$names[plan$at$state], levels(rows$state))
-  }
-  for (role in setdiff(plan$kept, "to")) {
-    rows[[role]] <- typed_labels(rows[[role]], decimal_mark(source))
+    check_header_states(
+      source, plan$names[plan$at$state], levels(rows$state), options
+    )
   }
   roles <- c("end", "to", "status", "weight", "n", "until")
   read <- c(
@@ -76,10 +75,11 @@ plan_long <- function(source, arguments, options, grid = NULL) {
     if (is.null(asked[["state"]]) && !options$quiet) {
       check_header_not_path(source, plan, arrow)
     }
-    plan$suspects <- check_top_roles(plan, below, asked[["id"]])
+    plan$suspects <- check_top_roles(plan, below, asked)
   } else {
     check_joined_table(source, plan, arguments, joiner)
     plan$at$time <- NULL
+    check_no_frequency(grid_columns(below, plan$names)[-unlist(plan$at)], asked)
   }
   # Plain whole numbers lose nothing as integers, and are read much faster so.
   # All other units and times are read as text, and never left to fread().
@@ -91,7 +91,8 @@ plan_long <- function(source, arguments, options, grid = NULL) {
   c(plan, list(
     line = as.double(rownames(grid)[plan$row]) + plan$headed,
     text = unique(unlist(plan$at[text], use.names = FALSE)),
-    rename = options$rename, threads = options$threads, joiner = joiner
+    rename = options$rename, threads = options$threads, joiner = joiner,
+    na = options$na
   ))
 }
 
@@ -122,19 +123,18 @@ top_grid <- function(source, sep,
 
 # check_roles() for the first rows, the grid `below` the header of `plan`. Gives
 # the columns to watch further down, where a second unit may only begin.
-check_top_roles <- function(plan, below, id) {
+check_top_roles <- function(plan, below, asked) {
   if (all(seq_along(plan$names) %in% unlist(plan$at))) {
     return(NULL)
   }
   below <- below[below[, plan$at$state] != "", , drop = FALSE]
-  fields <- lapply(seq_along(plan$names), function(at) unname(below[, at]))
+  fields <- grid_columns(below, plan$names)
   rows <- seq_len(max(nrow(below) - is_total_row(fields, nrow(below)), 0L))
   frame <- list2DF(lapply(fields, function(column) {
     utils::type.convert(column[rows], as.is = TRUE, na.strings = character())
   }))
-  names(frame) <- plan$names
-  if (length(rows) > 0L) check_roles(frame, plan$at, id)
-  if (is.null(id) && is.null(plan$at$id)) {
+  if (length(rows) > 0L) check_roles(frame, plan$at, asked)
+  if (is.null(asked[["id"]]) && is.null(plan$at$id)) {
     setdiff(which(plan$names %in% grep_unit_names(plan$names)), plan$at)
   }
 }
@@ -221,7 +221,15 @@ long_rows <- function(source, plan, fields, undouble = FALSE) {
       report_units(abort, plan$names[column], "Its name says so.")
     }
   }
+  lines <- if (length(plan$kept) > 0L) plan$line + seq_along(rows$state) - 1
   if (length(idle) > 0L) rows <- lapply(rows, `[`, -idle)
+  for (role in setdiff(plan$kept, c("to", "until"))) {
+    typed <- typed_fields(source, rows[[role]], plan$na,
+      plan$names[plan$at[[role]]], lines[!seq_along(lines) %in% idle]
+    )
+    # A chunk cannot settle the type of a column: a later one may have text.
+    if (isTRUE(plan$typed)) rows[[role]] <- typed
+  }
   # structure() would spell out the row names.
   rows <- list2DF(rows)
   attr(rows, "closed") <- closed

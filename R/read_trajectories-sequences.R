@@ -29,20 +29,21 @@ read_sequences <- function(source, layout, arguments, options) {
   )
 }
 
-# `options`, with whether the lines are `named`. Refuses any of the user's
-# `arguments` that `layout` has no use for.
+# `options`, with whether the user says that the lines are `named` or `unnamed`.
+# Refuses any of the user's `arguments` that `layout` has no use for.
 sequence_options <- function(layout, arguments, options) {
   taken <- c(loose_arguments, if (layout == "paths") "id")
+  if (identical(arguments[["step"]], "visit")) taken <- c(taken, "step")
   check_unused(arguments[setdiff(names(arguments), taken)], "a long table")
   if (layout == "fasta") check_unused(options["sep"], "not in FASTA")
   id <- arguments[["id"]]
-  if (!is.null(id) && !(is_number(id) && id == 1)) {
+  if (is_given(id) && !(is_number(id) && id == 1)) {
     abort(c(
       "For lines of paths, {.arg id} can only be 1: the first field.",
       x = "It is {describe(id)}."
     ), "column")
   }
-  c(options, named = !is.null(id))
+  c(options, named = is_given(id), unnamed = isFALSE(id))
 }
 
 # The `fields` of the rows of a workbook's sheet, and the `widths` of the rows.

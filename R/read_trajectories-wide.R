@@ -19,9 +19,14 @@ read_wide <- function(source, arguments, options) {
   kept <- find_kept(header, arguments)
   others <- setdiff(which(names != ""), c(id, unlist(kept)))
   columns <- find_columns(header, asked[["columns"]] %||% others, "columns")
+  spare <- setdiff(others, if (!is.null(asked[["columns"]])) columns)
+  check_no_frequency(grid_columns(body, names)[spare], arguments)
   rows <- unit_rows(source, body, fields, columns)
   states <- field_states(source, c(body[rows, columns]), options$rename)
-  if (top$headed) check_header_states(source, names[columns], levels(states))
+  # Waves are often numbered, as states are.
+  if (top$headed && !is_numbering(names[columns])) {
+    check_header_states(source, names[columns], levels(states), options)
+  }
   frame <- split(states, rep(seq_along(columns), each = length(rows)))
   if (is.null(asked[["columns"]])) {
     check_all_states(source, frame, names[columns])
@@ -34,7 +39,9 @@ read_wide <- function(source, arguments, options) {
   keys <- key_roles(kept$covariates)
   single <- unlist(kept[names(kept) != "covariates"])
   frame <- c(frame, lapply(c(keys, single), function(column) {
-    typed_labels(as_label(fields[[column]][rows]), decimal_mark(source))
+    typed_fields(source, as_label(fields[[column]][rows]), options$na,
+      names[column], as.double(rownames(body))[rows]
+    )
   }))
   c(as.list(stats::setNames(nm = names(single))), list(
     x = list2DF(frame), columns = seq_along(columns),

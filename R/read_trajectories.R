@@ -33,8 +33,9 @@
 #' listed in `na`; the usual marks are reported if they are not.
 #'
 #' A column of `covariates` or `weight` is named exactly. It holds numbers if
-#' every field is a plain number, empty or `NA`; the decimal mark may be a comma
-#' where semicolons separate the fields. Codes such as `007` stay text.
+#' every field is a plain number, empty or `NA`; the decimal mark may be a
+#' comma. Codes such as `007` stay text. A stray word among numbers, such as
+#' `n/a`, is an error unless it is listed in `na`.
 #'
 #' @inheritSection read_chain Labels
 #' @inheritSection read_chain Limits
@@ -87,6 +88,9 @@ read_trajectories <- function(file, ..., header = NULL, layout = NULL,
   if (layout == "long" && is.character(paths$ids) && !is_workbook(source)) {
     if (!all(validUTF8(paths$ids))) abort_encoding(source)
     paths$ids <- undouble_quotes(paths$ids)
+  }
+  if (!is.data.frame(read$x) && is.null(arguments[["states"]])) {
+    check_not_joined(paths$states, "file")
   }
   report_labels(source, paths$states, paths$ids, arguments)
   paths$notes <- c(source$notes, paths$notes)

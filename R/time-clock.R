@@ -95,11 +95,15 @@ check_timing <- function(timing, time) {
 # `step` (NULL, number or difftime) on the scale of the times `values`.
 step_size <- function(step, values) {
   if (inherits(step, "difftime")) {
-    step <- as.double(step, units = switch(class(values)[1L],
-      POSIXct = "secs",
-      difftime = units(values),
-      if (inherits(values, "Date")) "days" else units(step)
-    ))
+    if (!is_dated(values) && !inherits(values, "difftime")) {
+      abort(c(
+        "{.arg step} has a unit, and the times are numbers without one.",
+        i = "Give {.arg step} as a number, on the scale of the times."
+      ), "time")
+    }
+    units <- attr(values, "units") %||%
+      if (inherits(values, "Date")) "days" else "secs"
+    step <- as.double(plain_column(step, "`step`"), units = units)
   }
   if (!is.null(step)) check_number(step, 0, open = TRUE, arg = "step")
 }

@@ -109,6 +109,16 @@ report_exits <- function(left) {
   }
 }
 
+# Announces and gives the note on `dropped` (number or NULL) rows, where
+# counting did not see which states they have.
+report_dropped <- function(dropped) {
+  if (isTRUE(dropped > 0)) {
+    announce(
+      "Left out {count_of(dropped, 'row')} after an {.arg absorbing} state."
+    )
+  }
+}
+
 # Is each of `x` (vector) the last of a run of equal values?
 ends_run <- function(x) {
   c(x[-1L] != x[-length(x)], TRUE)[seq_along(x)]

@@ -84,13 +84,10 @@ abort_bad_interval <- function(row, rule) {
 }
 
 # Does each row end in its move, by its `status` (vector)? It may be missing
-# where the row has no state `to` (integer) go to.
+# where the row has no state to go `to` (integer).
 ends_in_move <- function(status, to) {
-  values <- if (is.numeric(status) || is.logical(status)) {
-    as.double(status)
-  } else {
-    suppressWarnings(as.double(typed_labels(as_label(status))))
-  }
+  values <- number_column(status, "The `status` column")
+  values <- suppressWarnings(as.double(values))
   bad <- which(is.na(values) & !is.na(to))[1L]
   # The survival package also codes a censored row as 1, and an event as 2.
   if (is.na(bad) && !0 %in% values) bad <- which(values != 1)[1L]

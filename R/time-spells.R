@@ -14,6 +14,9 @@ spell_times <- function(time, end) {
   if (is.null(end)) {
     return(time)
   }
+  if (inherits(time, "difftime") && inherits(end, "difftime")) {
+    units(end) <- units(time)
+  }
   alike <- is.numeric(time) && is.numeric(end) ||
     identical(class(time), class(end)) && identical(levels(time), levels(end))
   if (alike) c(time, end) else c(as_label(time), as_label(end))

@@ -91,5 +91,5 @@ check_one_until <- function(until) {
       x = "It is {describe(until)}."
     ), "time")
   }
-  until
+  plain_column(until, "`until`")
 }

@@ -45,7 +45,8 @@
 #' @param from,to,status One column name or position each. See "Start-stop
 #'   rows".
 #' @param n One column name or position: how many times each path was seen. Data
-#'   without columns may have a vector of whole numbers.
+#'   without columns may have a vector of whole numbers. `FALSE` says that each
+#'   counts once.
 #' @param ... Not used, and refused.
 #'
 #' @return An `ergodic_trajectories`: a list with `states`, `codes` (positions

@@ -3,7 +3,7 @@
 #' Writes a chain as UTF-8 text that [read_chain()] reads back to the same
 #' doubles and the same labels, in the same order.
 #'
-#' Each probability has the fewest digits, from 15 to 17, that restore it. Every
+#' Each entry has the fewest digits, from 15 to 17, that restore it. Every
 #' label is quoted. One that a spreadsheet would run as a formula, such as
 #' `=1+1`, also gets a leading apostrophe, which [read_chain()] removes. If any
 #' label is not ASCII the file begins with a byte-order mark, which tells a
@@ -15,12 +15,13 @@
 #' The file holds the matrix and its labels. To keep a chain's start and notes,
 #' or a fit's counts, use [saveRDS()].
 #'
-#' @param chain A chain, or anything that [markov_chain()] takes.
+#' @param chain A chain, anything that [markov_chain()] takes, or a
+#'   [continuous_chain()], whose rates are written with their diagonal.
 #' @param file String: the path to write. Fields are separated by tabs if it
 #'   ends in `.tsv`, and else by commas. A further `.gz`, `.bz2` or `.xz`
 #'   compresses it.
-#' @param layout String: `"matrix"`, or `"edges"` for one line to each positive
-#'   entry. By default, a sparse chain is written as edges.
+#' @param layout String: `"matrix"`, or `"edges"` for one line to each entry
+#'   that is not zero. By default, a sparse chain is written as edges.
 #' @return `chain`, invisibly.
 #' @examples
 #' chain <- markov_chain(rbind(c(1, 2) / 3, c(0.1, 0.9)), c("NA", "=1+1"))
@@ -30,11 +31,15 @@
 #' identical(as.matrix(read_chain(file)), as.matrix(chain))
 #' @export
 write_chain <- function(chain, file, layout = NULL) {
-  checked <- as_chain(chain)
+  check_given(chain)
+  checked <- written_table(chain)
   check_path(file)
+  # A matrix of zeros would not show that they are rates.
+  listed <- is_sparse(checked$matrix) || max(checked$matrix) == 0
   layout <- check_choice(
-    layout %||% if (is_sparse(checked$matrix)) "edges" else "matrix",
-    c("matrix", "edges"), "layout"
+    layout %||% if (listed) "edges" else "matrix", c(
+      "matrix", "edges"
+    ), "layout"
   )
   extension <- file_extension(file)
   if (extension %in% c(workbook_extensions, names(extension_layouts))) {
@@ -56,16 +61,25 @@ write_chain <- function(chain, file, layout = NULL) {
   invisible(chain)
 }
 
+# The `states` and `matrix` of the user's `chain`, and what each `value` is.
+written_table <- function(chain) {
+  if (!is.list(chain) || !"rates" %in% names(chain)) {
+    return(c(as_chain(chain)[c("states", "matrix")], value = "probability"))
+  }
+  model <- build_continuous_chain(chain, "chain")
+  list(states = model$states, matrix = model$rates, value = "rate")
+}
+
 # About this many entries are turned into text at a time.
 written_block <- 2^15
 
-# Writes `chain` to `file` as `edges` (logical) or as a matrix, with fields
-# separated by `sep` (strings).
+# Writes `chain` (from written_table()) to `file` as `edges` (logical) or as a
+# matrix, with fields separated by `sep` (strings).
 write_rows <- function(chain, file, edges, sep) {
   states <- as_utf8(chain$states)
   n <- length(states)
   labels <- paste0("\"", gsub("\"", "\"\"", shield_labels(states)), "\"")
-  header <- if (edges) c("from", "to", "probability") else c("\"\"", labels)
+  header <- if (edges) c("from", "to", chain$value) else c("\"\"", labels)
   mark <- if (anyNA(iconv(states, "UTF-8", "ASCII"))) "\ufeff"
   # A sparse matrix is stored by columns, so its rows come from a transpose.
   flipped <- if (is_sparse(chain$matrix)) transpose(chain$matrix)
@@ -79,6 +93,12 @@ write_rows <- function(chain, file, edges, sep) {
     } else {
       transpose(flipped[, rows, drop = FALSE])
     })
+    # A state without rates needs a line too, to keep its place in the order.
+    idle <- setdiff(seq_along(rows), cells$from)
+    if (length(idle) > 0L) {
+      cells <- rbind(cells, data.frame(from = idle, to = rows[idle], value = 0))
+      cells <- take_rows(cells, order(cells$from))
+    }
     text <- exact_decimals(cells$value)
     lines <- if (edges) {
       paste(labels[rows[cells$from]], labels[cells$to], text, sep = sep)

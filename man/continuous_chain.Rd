@@ -14,8 +14,9 @@ continuous_chain(x, states = NULL, start = NULL)
 }
 \arguments{
 \item{x}{For \code{continuous_chain()}, a numeric matrix of rates with "from" in
-its rows, a \code{ctmc} of markovchain, a fit of msm without covariates, or a
-chain. For the methods, a continuous chain.}
+its rows, a data frame with the columns \code{from}, \code{to} and \code{rate}, an igraph
+graph with rates as weights, a \code{ctmc} of markovchain, a fit of msm without
+covariates, or a chain. For the methods, a continuous chain.}
 
 \item{states}{Vector of labels. It names the states of an unnamed matrix, and
 orders those of a named one. msm's default names become \code{"1"}, \code{"2"} and so
@@ -43,7 +44,9 @@ the transition matrix \eqn{\exp(Q t)}, which is \code{chain^t}.
 Rates are per unit of the data's time: per day for dates, and per period for
 dates with a calendar \code{step}. Each row must sum to zero. One that misses by
 under 0.2\% of its total, as rounding does, has its diagonal adjusted, with a
-message.
+message. A diagonal that is all zero, or that an edge list leaves out, is
+filled in. Such a table is always read as rates, since no generator gives a
+chain that never stays.
 
 From a chain, the result is the generator whose \eqn{\exp(Q)} is nearest in
 the sum of squares. That is the matrix logarithm, if it has no negative rate.
@@ -67,5 +70,6 @@ Kreinin, A. and Sidelnikova, M. (2001). Regularization algorithms for
 transition matrices. \emph{Algo Research Quarterly} 4, 23-40.
 }
 \seealso{
-\code{\link[=fit_chain]{fit_chain()}} with \code{continuous = TRUE}, and \code{\link[=identity_test]{identity_test()}}.
+\code{\link[=read_chain]{read_chain()}} and \code{\link[=write_chain]{write_chain()}} for files, and \code{\link[=fit_chain]{fit_chain()}} with
+\code{continuous = TRUE}.
 }

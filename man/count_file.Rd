@@ -27,8 +27,10 @@ count_file(
 \item{file}{String: the path of a text file.}
 
 \item{...}{Further named arguments, as in \code{\link[=read_trajectories]{read_trajectories()}}: \code{id}, \code{time}
-and \code{state} for a long table, with any \code{end}, \code{step}, \code{every} and \code{format};
-\code{id = 1} for named lines; \code{na} and \code{states} for all.}
+and \code{state} for a long table, with any \code{end}, \code{step}, \code{every}, \code{format} and
+\code{absorbing}, and with \code{every} one time as \code{until}; \code{id = 1} for named
+lines; \code{na} and \code{states} for all. What needs the paths themselves, such as
+\code{timed}, \code{censored} or \code{weight}, is refused.}
 
 \item{header}{Logical: does a line name the columns?}
 

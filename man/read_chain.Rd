@@ -15,7 +15,8 @@ read_chain(
   sep = NULL,
   dec = NULL,
   blank_zero = TRUE,
-  totals = NULL
+  totals = NULL,
+  rates = NULL
 )
 }
 \arguments{
@@ -49,9 +50,12 @@ an error.}
 
 \item{totals}{Logical: \code{FALSE} keeps every line as a state. \code{TRUE} removes a
 last line that adds up the others, and a named total that does not.}
+
+\item{rates}{Logical: are the entries rates? By default the file decides.}
 }
 \value{
-An \code{ergodic_chain}, as from \code{\link[=markov_chain]{markov_chain()}}.
+An \code{ergodic_chain}, as from \code{\link[=markov_chain]{markov_chain()}}. For rates, the result
+of \code{\link[=continuous_chain]{continuous_chain()}}.
 }
 \description{
 Reads a transition matrix as it was published or saved. Every repair is
@@ -76,7 +80,16 @@ short. A quote inside a quoted field must be doubled.
 
 In a \code{.tra} or \code{.mtx} file, entries for the same move add up, as those of
 several actions do. A \code{.tra} file may begin with \code{dtmc} in place of its size.
-One that is headed as a CTMC holds rates, and is refused.
+PRISM's row form, with all the moves of a state on one line, is read too.
+}
+
+\section{Rates}{
+
+A file holds the rates of a chain in continuous time if it says so: it is
+headed as a CTMC, its edges have a column such as \code{rate}, or its diagonal is
+negative. Otherwise give \code{rates = TRUE}. The diagonal may be zero or left
+out. Of the arguments of \code{\link[=markov_chain]{markov_chain()}}, rates take \code{states}, \code{start}, \code{by}
+and \code{absorbing}.
 }
 
 \section{Repairs to tables}{

@@ -120,7 +120,7 @@ short. A quote inside a quoted field must be doubled.
 
 In a \code{.tra} or \code{.mtx} file, entries for the same move add up, as those of
 several actions do. A \code{.tra} file may begin with \code{dtmc} in place of its size.
-One that is headed as a CTMC holds rates, and is refused.
+PRISM's row form, with all the moves of a state on one line, is read too.
 }
 
 \section{Repairs to tables}{

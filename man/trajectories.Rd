@@ -90,7 +90,8 @@ ends. \code{character()} says that there are none.}
 rows".}
 
 \item{n}{One column name or position: how many times each path was seen. Data
-without columns may have a vector of whole numbers.}
+without columns may have a vector of whole numbers. \code{FALSE} says that each
+counts once.}
 }
 \value{
 An \code{ergodic_trajectories}: a list with \code{states}, \code{codes} (positions
@@ -146,7 +147,7 @@ Spaces around a state are dropped, and an empty one is missing. \code{sep = " "}
 splits at any run of spaces, and \code{sep = ""} into letters. In a data frame
 each row of \code{state} is a path of its own, which \code{id} may name.
 
-Without \code{sep}, labels that look like joined paths are refused or reported. If
+Without \code{sep}, labels that look like joined paths are refused. If
 they really are states, list them in \code{states}.
 }
 
@@ -179,8 +180,13 @@ Given with trajectories, they replace what is stored.
 Without \code{id}, all the rows are one path. That is refused if another column
 seems to tell units apart: the data are grouped by it, it has a name such as
 \code{ID} or \code{patient}, a time repeats in each of its values, or the rows leave a
-state only where it changes. Weaker signs give a warning. If the rows are one
-path, give \code{id = FALSE}.
+state only where it changes, or each of its values has one block of rows. If
+the rows are one path, give \code{id = FALSE}.
+
+Without \code{time}, the rows are steps in the order given. That is refused if
+another column seems to hold times that say otherwise: \code{step = "visit"}
+settles it. A column such as \code{n} or \code{freq} that has one value for each path
+may hold frequencies: name it in \code{n}, or give \code{n = FALSE}.
 }
 
 \section{Dated events}{

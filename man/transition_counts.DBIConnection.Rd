@@ -2,6 +2,7 @@
 % Please edit documentation in R/transition_counts-database.R
 \name{transition_counts.DBIConnection}
 \alias{transition_counts.DBIConnection}
+\alias{transition_counts.tbl_sql}
 \title{Count transitions inside a database or Spark}
 \usage{
 \method{transition_counts}{DBIConnection}(
@@ -24,10 +25,13 @@
   design = NULL,
   by = NULL
 )
+
+\method{transition_counts}{tbl_sql}(x, ..., group = NULL, lag = 1, design = NULL, by = NULL)
 }
 \arguments{
 \item{x}{A \code{DBIConnection}, from \code{\link[DBI:dbConnect]{DBI::dbConnect()}} or
-\code{sparklyr::spark_connect()}.}
+\code{sparklyr::spark_connect()}. Or a lazy table of dbplyr, from
+\code{dplyr::tbl()} and any further verbs, which needs no \code{table}.}
 
 \item{table}{String: the name of a table or view. For one in another schema,
 use \code{\link[DBI:Id]{DBI::Id()}}. A \code{\link[DBI:SQL]{DBI::SQL()}} is used as it is, and so may be a query of
@@ -37,14 +41,15 @@ your own in brackets.}
 the state. Columns that bear these very names are used by default. Without
 \code{id} there is one path. \code{time} is needed, as a table has no order.}
 
-\item{...}{Not used. \code{every}, \code{sep}, \code{columns}, \code{covariates} and \code{weight} are
+\item{...}{For a lazy table, the arguments above. For both, \code{absorbing}, as
+in \code{\link[=trajectories]{trajectories()}}. Its other arguments need the rows in memory, and are
 refused.}
 
 \item{group}{One column name or position: the segment of each row.}
 
 \item{step}{Positive number, or for dates \code{"day"}, \code{"week"}, \code{"month"},
 \code{"quarter"} or \code{"year"}: the time from one state to the next. Or
-\code{"irregular"}, as in \code{\link[=trajectories]{trajectories()}}.}
+\code{"irregular"} or \code{"visit"}, as in \code{\link[=trajectories]{trajectories()}}.}
 
 \item{format}{String: the form of dates that are text, as in \code{\link[=strptime]{strptime()}}.}
 

@@ -7,14 +7,15 @@
 write_chain(chain, file, layout = NULL)
 }
 \arguments{
-\item{chain}{A chain, or anything that \code{\link[=markov_chain]{markov_chain()}} takes.}
+\item{chain}{A chain, anything that \code{\link[=markov_chain]{markov_chain()}} takes, or a
+\code{\link[=continuous_chain]{continuous_chain()}}, whose rates are written with their diagonal.}
 
 \item{file}{String: the path to write. Fields are separated by tabs if it
 ends in \code{.tsv}, and else by commas. A further \code{.gz}, \code{.bz2} or \code{.xz}
 compresses it.}
 
-\item{layout}{String: \code{"matrix"}, or \code{"edges"} for one line to each positive
-entry. By default, a sparse chain is written as edges.}
+\item{layout}{String: \code{"matrix"}, or \code{"edges"} for one line to each entry
+that is not zero. By default, a sparse chain is written as edges.}
 }
 \value{
 \code{chain}, invisibly.
@@ -24,7 +25,7 @@ Writes a chain as UTF-8 text that \code{\link[=read_chain]{read_chain()}} reads 
 doubles and the same labels, in the same order.
 }
 \details{
-Each probability has the fewest digits, from 15 to 17, that restore it. Every
+Each entry has the fewest digits, from 15 to 17, that restore it. Every
 label is quoted. One that a spreadsheet would run as a formula, such as
 \verb{=1+1}, also gets a leading apostrophe, which \code{\link[=read_chain]{read_chain()}} removes. If any
 label is not ASCII the file begins with a byte-order mark, which tells a

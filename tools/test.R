@@ -2,7 +2,8 @@
 # project's root. An argument picks the test files whose names match it.
 #
 # The comparisons with markovchain, msm, igraph and Rglpk need system libraries
-# or a recent R, so they run only where those packages are installed. With CI
+# or a recent R, and dbplyr is slow to build, so their tests run only where
+# those packages are installed. With CI
 # set, a skipped test is a failure.
 
 source("tools/setup.R")

@@ -7,7 +7,8 @@ source("tools/setup.R")
 tarball <- commandArgs(trailingOnly = TRUE)
 
 # No test is timed, and the libraries compile far sooner unoptimised. Rglpk
-# needs a system library, and the other two only build the vignettes.
+# needs a system library, and knitr and markdown only build the vignettes.
+# tools/spark.sh tests CRAN's dplyr and dbplyr, which are slow to compile.
 unoptimised <- tempfile()
 writeLines(
   paste0(c("C", "CXX", "CXX11", "CXX14", "CXX17", "F"), "FLAGS += -O0"),
@@ -15,9 +16,8 @@ writeLines(
 )
 libraries <- declared(c("Imports", "LinkingTo", "Suggests"))
 Sys.setenv(R_MAKEVARS_USER = unoptimised)
-install_lacking(
-  libraries[!names(libraries) %in% c("Rglpk", "knitr", "markdown")]
-)
+left_out <- c("Rglpk", "knitr", "markdown", "dplyr", "dbplyr")
+install_lacking(libraries[!names(libraries) %in% left_out])
 Sys.unsetenv("R_MAKEVARS_USER")
 install_package(tarball)
 

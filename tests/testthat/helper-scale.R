@@ -228,6 +228,36 @@ test_database <- function(connect, put, dates = TRUE, zone = "UTC") {
     )
   })
 
+  test_that("histories end at an absorbing state, as in memory", {
+    connection <- connect()
+    panel <- absorbed_panel()
+    put(connection, "rows", shuffled(panel))
+    expected <- quietly(transition_counts(panel, absorbing = "b"))
+    expect_lt(
+      sum(expected$cells$n), sum(quietly(transition_counts(panel))$cells$n)
+    )
+    fields <- c("cells", "design", "recording")
+    for (counts in quietly(list(
+      transition_counts(connection, "rows", absorbing = "b"),
+      count_file(csv_file(panel), absorbing = "b", chunk_size = 99)
+    ))) {
+      expect_identical(counts[fields], expected[fields])
+    }
+  })
+
+  test_that("a lazy table is counted where it is, after its own verbs", {
+    skip_if_not_installed("dbplyr")
+    connection <- connect()
+    panel <- absorbed_panel()
+    panel$g <- panel$id %% 2
+    put(connection, "rows", shuffled(panel))
+    lazy <- dplyr::filter(dplyr::tbl(connection, "rows"), !!quote(id > 5L))
+    expected <- quietly(transition_counts(panel[panel$id > 5L, ], by = "g"))
+    expect_identical(quietly(transition_counts(lazy, by = "g")), expected)
+    expect_identical(quietly(as_counts(lazy))$cells, expected$cells)
+    expect_error(order_test(lazy), "collect", class = "ergodic_error")
+  })
+
   test_that("units under another name are not joined", {
     connection <- connect()
     frame <- data.frame(user = c(1, 1, 2, 2), time = 1:4, state = c("a", "z"))

@@ -13,7 +13,9 @@ test_that("a chain gives its generator back, or says how far the nearest is", {
     near$distance,
     max(rowSums(abs(by_eigenvalues(near$rates, 1) - line))) / 2
   )
-  expect_warning(continuous_chain(1 - diag(2)), class = "ergodic_warning")
+  expect_warning(
+    continuous_chain(markov_chain(1 - diag(2))), class = "ergodic_warning"
+  )
 })
 
 test_that("powers multiply, and fractions go through the generator", {

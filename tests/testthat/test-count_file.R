@@ -98,9 +98,9 @@ test_that("lines of paths and FASTA continue across chunks", {
   lines <- c("# by day", "a,b c,,a,", "", "b c", "# more", ",a,a", "a,NA,a")
   expect_as_whole(lines_file(lines, ".seq"), na = "NA")
   expect_as_whole(lines_file(lines, ".seq"), header = TRUE, skip = 1)
-  expect_warning(
+  expect_error(
     count_file(lines_file(c("My title", "a b", "b a"), ".seq"), chunk_size = 1),
-    class = "ergodic_warning_header"
+    class = "ergodic_error_header"
   )
   records <- c(
     "; remark", ">one", "CGN", "nTC", ">empty", ">two", "", "GG", "C"

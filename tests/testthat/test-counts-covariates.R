@@ -47,7 +47,7 @@ test_that("subsets, joins and data frames keep covariates and weights", {
 test_that("bad covariates and weights are refused by name", {
   weigh <- function(w) read_survey(replace(survey, "w", list(w)))
   expect_refusal(weigh(c(3, 1, 2, 3, 1)), "weights", "ann")
-  for (w in list(-1, NA_real_, Inf, "1")) expect_refusal(weigh(w), "weights")
+  for (w in list(-1, NA_real_, Inf, "a")) expect_refusal(weigh(w), "weights")
   expect_refusal(trajectories(survey, covariates = "time"), "covariate")
   expect_refusal(trajectories(survey, covariates = "ages"), "column", "ages")
   expect_refusal(trajectories(1:3, weight = 1), "input", "weight")

@@ -43,7 +43,7 @@ test_that("a separator does not become a state", {
   )
   expect_identical(unname(path_labels(paths)), visits)
   for (x in list(strsplit(journeys, " "), c("a-b-b", "b-a", "a-a-b-a"))) {
-    expect_warning(trajectories(x), class = "ergodic_warning_separator")
+    expect_error(trajectories(x), class = "ergodic_error_separator")
   }
 })
 
@@ -67,15 +67,17 @@ test_that("a name does not become a state", {
   expect_identical(sum(counts$cells$n), 5)
   expect_identical(read_trajectories(file, id = 1)$ids, c("u1", "u2", "u3"))
   expect_as_whole(file, id = 1)
-  expect_warning(read_counts(file), "id = 1", class = "ergodic_warning_names")
-  expect_warning(
-    count_file(file, chunk_size = 1), class = "ergodic_warning_names"
+  expect_error(read_counts(file), "id = 1", class = "ergodic_error_names")
+  expect_error(
+    count_file(file, chunk_size = 1), class = "ergodic_error_names"
   )
-  expect_warning(
-    trajectories(strsplit(lines, ",")), class = "ergodic_warning_names"
+  expect_error(
+    trajectories(strsplit(c(lines, sub("u", "v", lines)), ",")),
+    class = "ergodic_error_names"
   )
+  expect_length(read_counts(file, id = FALSE)$states, 7L)
   rows <- cbind(c("u1", "u2", "u3"), c("a", "b", "a"), "b")
-  expect_warning(fit_chain(rows), "id = 1", class = "ergodic_warning_names")
+  expect_error(fit_chain(rows), "id = 1", class = "ergodic_error_names")
   expect_identical(trajectories(rows, id = 1)$states, c("a", "b"))
 
   long <- paste(c("u1", rep(c("a", "b"), 5e4)), collapse = ",")

@@ -51,15 +51,15 @@ test_that("one path with further columns is one path", {
   expect_silent(counts <- transition_counts(frame))
   expect_identical(counts, transition_counts(state))
   expect_silent(read_trajectories(csv_file(frame[names(frame) != "ID"])))
-  expect_warning(
+  expect_error(
     trajectories(frame[c("observer", "state")]),
-    class = "ergodic_warning_units"
+    class = "ergodic_error_units"
   )
 })
 
-test_that("rows that are out of the order of an unnamed time are reported", {
-  expect_warning(trajectories(firms[6:1, ], id = "firm"), "time = \"year\"",
-    class = "ergodic_warning_time"
+test_that("rows that are out of the order of an unnamed time are refused", {
+  expect_error(trajectories(firms[6:1, ], id = "firm"), "time = \"year\"",
+    class = "ergodic_error_time"
   )
   expect_silent(trajectories(firms, id = "firm"))
 })

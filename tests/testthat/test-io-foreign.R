@@ -55,8 +55,8 @@ test_that("TraMineR's codes for missing and void are not states", {
     labelled_rows(c("b", "a"), 0, 0, 1, 1)
   )
   expect_identical(trajectories(define(weights = 1:2))$weights, c(1, 2))
-  expect_warning(transition_counts(define(weights = 1:2)),
-    class = "ergodic_warning_weights"
+  expect_error(transition_counts(define(weights = 1:2)),
+    class = "ergodic_error_weights"
   )
 })
 

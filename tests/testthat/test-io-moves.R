@@ -103,7 +103,7 @@ test_that("ids are not counts under other headers either", {
   expect_equal(as.matrix(quiet_counts(last)), once)
 })
 
-test_that("a header that is repeated among the moves is reported", {
+test_that("a header that is repeated among the moves is refused", {
   joined <- text_file("from,to", "a,b", "from,to", "b,a")
-  expect_warning(quiet_counts(joined), class = "ergodic_warning_header")
+  expect_error(quiet_counts(joined), class = "ergodic_error_header")
 })

@@ -31,13 +31,13 @@ test_that("margins under another name are asked about", {
   fit <- suppressMessages(fit_chain(table, totals = TRUE))
   expect_equal(as.matrix(fit), shares)
   expect_length(transition_counts(table, totals = FALSE)$states, 3L)
-  expect_warning(transition_counts(cbind(tally, n = 10)), "may hold totals")
+  expect_error(transition_counts(cbind(tally, n = 10)), "may hold totals")
 })
 
 test_that("a state may be called Total", {
   chain <- labelled_rows(c("Partial", "Total"), 0.5, 0.5, 0.5, 0.5)
   expect_equal(as.matrix(expect_silent(markov_chain(chain))), chain)
   counts <- labelled_rows(c("None", "Total"), 5, 1, 2, 7)
-  expect_equal(as.matrix(suppressWarnings(transition_counts(counts))), counts)
-  expect_silent(transition_counts(counts, totals = FALSE))
+  expect_refusal(transition_counts(counts), "totals", "`totals")
+  expect_equal(as.matrix(transition_counts(counts, totals = FALSE)), counts)
 })

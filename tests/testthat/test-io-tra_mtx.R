@@ -64,8 +64,8 @@ test_that("entries for one move add up, and dtmc may stand for the size", {
 test_that("rates are not taken for probabilities", {
   for (top in list(c("# Transitions (CTMC)", "2 2"), "ctmc")) {
     file <- text_file(top, "0 1 1", "1 0 1", ext = "tra")
-    expect_refusal(read_chain(file), "rates", "continuous time")
-    expect_refusal(read_chain(file, normalize = TRUE), "rates")
+    expect_s3_class(read_chain(file), "ergodic_continuous_chain")
+    expect_refusal(read_counts(file), "rates", "continuous time")
   }
   expect_refusal(tra("2 2", "0 1 3", "1 0 0.5"), "row_sum", "chain of jumps")
   expect_refusal(tra("mdp", "0 0 1 1"), "file", "decision process")

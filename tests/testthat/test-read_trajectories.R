@@ -73,8 +73,8 @@ test_that("a faulty row is named, and never dropped in silence", {
   )
   expect_refusal(read_trajectories(text_file(head)), "empty")
   expect_refusal(read_trajectories(text_file("u,v", "a,b")), "column", "paths")
-  expect_warning(quiet_paths(text_file("a", "b", "a", "b")),
-    class = "ergodic_warning_header"
+  expect_error(quiet_paths(text_file("a", "b", "a", "b")),
+    class = "ergodic_error_header"
   )
 })
 
@@ -102,9 +102,9 @@ test_that("lines of paths may be ragged", {
     paths <- quiet_paths(text_file(lines, ext = "seq"))
     expect_identical(path_labels(paths), unname(loans))
   }
-  expect_warning(
+  expect_error(
     read_trajectories(text_file("My users", "a b", "b a", ext = "seq")),
-    class = "ergodic_warning_header"
+    class = "ergodic_error_header"
   )
   expect_refusal(
     read_trajectories(text_file("ACGT", "GGA", ext = "seq")), "empty", "FASTA"

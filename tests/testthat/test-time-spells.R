@@ -10,7 +10,7 @@ test_that("a spell holds its state from its first period to its last", {
   spells$begin[2L] <- 6
   paths <- quietly(trajectories(spells, time = "begin", end = "end"))
   expect_identical(path_labels(paths)[[1L]], rep(c("school", NA, "job"), 3:1))
-  expect_warning(trajectories(spells), "`end`", class = "ergodic_warning_time")
+  expect_error(trajectories(spells), "`end`", class = "ergodic_error_time")
 })
 
 test_that("spells that overlap or run backwards are refused by every route", {

@@ -65,7 +65,7 @@ put_table <- function(connection, name, frame) {
   ))
 }
 
-test_database(function() spark, put_table)
+test_database(function() spark, put_table, zone = "")
 
 test_that("a table from copy_to() is counted", {
   frame <- awkward_panel()

@@ -27,10 +27,11 @@ fetch_strata <- function(database, steps, clock, by) {
 }
 
 # `counted` (list of `cells` and `paths`) of the `groups` (their keys), with
-# their part of `split` (from fetch_strata()). `code` (function) gives the codes
-# of the keys of states, and `clock` is the one to keep.
+# their part of `split` (from fetch_strata(), with the user's `na`). `code`
+# (function) gives the codes of the keys of states, and `clock` is the one to
+# keep.
 found_strata <- function(counted, split, groups, code, clock) {
-  rows <- lapply(split, function(rows) {
+  rows <- lapply(split[c("strata", "shapes")], function(rows) {
     rows$from <- code(rows$from_key)
     rows$to <- code(rows$to_key)
     take_rows(rows, rows$group_key %in% groups & !is.na(rows$from + rows$to))
@@ -41,7 +42,7 @@ found_strata <- function(counted, split, groups, code, clock) {
   }
   counted$strata <- c(rows$strata$keys, rows$strata[cell_columns])
   counted$paths <- c(found_shapes(rows$shapes), rows$shapes$keys)
-  type_strata(counted, clock)
+  type_strata(counted, clock, na = split$na)
 }
 
 # `rows` (data frame) that describe paths, as the columns of a design.

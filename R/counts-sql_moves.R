@@ -19,7 +19,7 @@ database_moves <- function(database, design, states, na, by = NULL) {
   states <- state_coding(c(from, to), NULL, "table", states, na)$states
   rows <- split(seq_along(from), factor(groups, sort_labels(unique(groups))))
   keys <- lapply(stats::setNames(sql_key_roles(database), by), function(role) {
-    typed_labels(value_labels(found, role))
+    typed_labels(value_labels(found, role), na = na)
   })
   lapply(rows, function(rows) {
     count_moves(from[rows], to[rows], found$n[rows], "table", design, states,

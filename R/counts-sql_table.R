@@ -21,7 +21,8 @@ open_table <- function(connection, table, asked = list()) {
   sql <- sprintf("SELECT * FROM %s AS source WHERE 0 = 1", database$table)
   header <- suppressWarnings(fetch_rows(database, sql, unreadable))
   moves <- asked[intersect(c("from", "to", "n"), names(asked))]
-  at <- if (!all(vapply(moves, is.null, NA))) {
+  at <- if (any(vapply(moves, is_given, NA))) {
+    moves$steps <- asked[["steps"]]
     keys <- key_positions(header, asked[["by"]])
     source <- memory_source("table")
     c(find_move_columns(source, hide_keys(header, keys), moves), keys)

@@ -22,8 +22,9 @@ state_sql <- function(database, keys, codes) {
 # states before and after it, its `link` to the row before, the time `elapsed`
 # since then, and whether it `opens` or `closes` a run of known states. For
 # periods, `elapsed` holds their origin instead (see time-kept.R). `clock` is
-# from table_clock(), and `state` (string) from state_sql().
-steps_sql <- function(database, clock, state) {
+# from table_clock(), and `state` (string) from state_sql(). A unit's rows end
+# at its first state among the keys `exits` (character or NULL).
+steps_sql <- function(database, clock, state, exits = NULL) {
   # Some databases refuse to partition by a constant.
   partition <- c(group = "group_key", id = "id")
   partition <- partition[names(partition) %in% names(database$columns)]
@@ -36,7 +37,7 @@ steps_sql <- function(database, clock, state) {
      ), ergodic_periods AS (
        SELECT group_key, id, t, shown, state, closing, began,
          <period> AS period, <off> AS astray <keys>
-       FROM ergodic_rows
+       FROM <rows>
      ), ergodic_pairs AS (
        SELECT group_key, id, t, shown, state, period, astray, closing,
          <paired> AS paired,
@@ -58,11 +59,32 @@ steps_sql <- function(database, clock, state) {
      )",
     group = key_sql(database, "group"), state = state, table = database$table,
     id = in_dialect(database, "exact", role_sql(database, "id")),
+    rows = exits_sql(database, exits, partition),
     shown = database$columns$time, lookup_sql(database, clock$lookup),
     spell_sql(database, periods[["elapsed"]]), periods,
     covariates_sql(database),
     unlist(links[c("unknown", "first", "twice", "move", "gap")]),
     off_link = links$off
+  )
+}
+
+# The part of steps_sql() that keeps the rows up to each unit's first among the
+# `exits` (character or NULL). `partition` (character) makes a unit.
+exits_sql <- function(database, exits, partition) {
+  if (length(exits) == 0L) {
+    return("ergodic_rows")
+  }
+  fill_sql(
+    "(SELECT ergodic_rows.*,
+        MIN(CASE WHEN state IN (<exits>) THEN t END) OVER (<unit>) AS ended
+      FROM ergodic_rows) AS ergodic_ended
+     WHERE t IS NULL OR ended IS NULL OR t <= ended",
+    exits = toString(quote_text(database, exits)),
+    unit = if (length(partition) > 0L) {
+      paste("PARTITION BY", toString(partition))
+    } else {
+      ""
+    }
   )
 }
 

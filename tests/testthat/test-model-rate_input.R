@@ -1,0 +1,67 @@
+illness <- labelled_rows(
+  c("well", "ill", "dead"), c(-0.3, 0.2, 0.1), c(
+    1 / 3, -1 / 3 - 0.4, 0.4
+  ), 0, 0, 0
+)
+
+test_that("rates are read as edges, or with a diagonal of zeros", {
+  model <- continuous_chain(illness)
+  edges <- as.data.frame(model)
+  expect_equal(as.matrix(continuous_chain(edges)), illness)
+  names(edges)[3L] <- "value"
+  expect_equal(as.matrix(continuous_chain(edges)), illness)
+  expect_equal(as.matrix(continuous_chain(pmax(illness, 0))), illness)
+  flip <- continuous_chain(1 - diag(2))
+  expect_equal(unname(as.matrix(flip)), 1 - 2 * diag(2))
+  names(edges)[3L] <- "n"
+  expect_refusal(continuous_chain(edges), "entries", "counts")
+  expect_refusal(continuous_chain(abs(illness)), "row_sums")
+})
+
+test_that("an edge list of probabilities is still a chain to embed", {
+  edges <- as.data.frame(continuous_chain(illness)^1)
+  expect_equal(as.matrix(continuous_chain(edges)), illness)
+})
+
+test_that("written rates read back to the same doubles, in the same order", {
+  for (rates in list(illness, illness[3:1, 3:1], 0 * illness)) {
+    model <- continuous_chain(rates)
+    for (layout in list(NULL, "edges")) {
+      file <- withr::local_tempfile(fileext = ".csv")
+      write_chain(model, file, layout)
+      expect_identical(as.matrix(quiet_chain(file)), as.matrix(model))
+    }
+  }
+})
+
+test_that("a file holds rates if it says so, or if the user does", {
+  expected <- labelled_rows(c("0", "1"), c(-2, 2), c(0.5, -0.5))
+  rates <- function(..., ext = "tra", arguments = list()) {
+    file <- text_file(..., ext = ext)
+    as.matrix(do.call(quiet_chain, c(file, arguments)))
+  }
+  told <- list(rates = TRUE)
+  expect_equal(rates("ctmc", "0 1 2", "1 0 0.5"), expected)
+  expect_equal(
+    rates("# Transitions (CTMC)", "2 3", "0 0 9", "0 1 2", "1 0 0.5"), expected
+  )
+  expect_equal(rates("2 2", "0 2:1", "1 0.5:0:go", arguments = told), expected)
+  expect_refusal(rates("2 2", "0 1 2", "1 0 0.5"), "row_sum", "rates = TRUE")
+  expect_equal(rates("from,to,Rate", "0,1,2", "1,0,0.5", ext = "csv"), expected)
+  expect_equal(
+    rates(";1;0", "0;2;\u22122", "1;-0,5;0,5", ext = "csv"), expected
+  )
+  expect_equal(
+    rates(",0,1", "0,-,2", "1,0.5,-", ext = "csv", arguments = told), expected
+  )
+  expect_refusal(
+    rates("ctmc", "0 1 2", arguments = list(drop = 1)), "input", "`drop`"
+  )
+})
+
+test_that("PRISM's row form is read", {
+  file <- text_file("2 3", "0 0.5:0 0.5:1", "1 1:1", ext = "tra")
+  expect_equal(
+    as.matrix(read_chain(file)), labelled_rows(c("0", "1"), 0.5, 0.5, 0, 1)
+  )
+})
