@@ -437,20 +437,16 @@ cpp_count_occupancy <- function(sampler, count, at_once, execution) {
     .Call(`_ergodic_cpp_count_occupancy`, sampler, count, at_once, execution)
 }
 
-cpp_somcot_auto <- function(comparison, iterates, max_rounds, lower, execution) {
-    .Call(`_ergodic_cpp_somcot_auto`, comparison, iterates, max_rounds, lower, execution)
-}
-
-cpp_somcot_minibatch <- function(comparison, iterates, x_draws, y_draws, execution) {
-    .Call(`_ergodic_cpp_somcot_minibatch`, comparison, iterates, x_draws, y_draws, execution)
-}
-
-cpp_somcot_theory <- function(comparison, iterates, x_draws, y_draws, planned, execution) {
-    .Call(`_ergodic_cpp_somcot_theory`, comparison, iterates, x_draws, y_draws, planned, execution)
+cpp_somcot <- function(comparison, earlier, feeds, saved, steps, max_rounds, execution) {
+    .Call(`_ergodic_cpp_somcot`, comparison, earlier, feeds, saved, steps, max_rounds, execution)
 }
 
 cpp_somcot_error_bound <- function(n, m, gamma, rounds, delta) {
     .Call(`_ergodic_cpp_somcot_error_bound`, n, m, gamma, rounds, delta)
+}
+
+cpp_somcot_usual_rounds <- function(gamma) {
+    .Call(`_ergodic_cpp_somcot_usual_rounds`, gamma)
 }
 
 cpp_number_values <- function(paths) {

@@ -72,7 +72,8 @@
 #' cure that for states which it leaves for good: use many paths.
 #'
 #' @param x,y Each a chain, data (paths or [transition_counts()]), or the result
-#'   of [sample_occupancy()]. A bare matrix is a chain.
+#'   of [sample_occupancy()]. A bare matrix is a chain. `x` may also be a result
+#'   of [somcot()], without `y`: its counts are then compared at its cost.
 #' @param cost The cost of each state of `x` against each of `y`, in any finite
 #'   units. One of:
 #'   * `NULL`: equal labels cost 0, and others 1.
@@ -121,6 +122,7 @@
 #'     Two states of a chain cost the most that swapping them changes `cost` by.
 #'   * `unvisited`: the discounted share of time in states that the data never
 #'     leave, summed over both chains.
+#'   * `stream`: the counts, to which [update()][update.ergodic_somcot] adds.
 #'
 #'   See [distance_methods] for tables and plots.
 #' @references Calo, S., Jonsson, A., Neu, G., Schwartz, L. and Segovia-Aguas,
@@ -150,16 +152,39 @@ bisimulation_distance <- function(x, y, cost = NULL, gamma = 0.9, start = NULL,
                                   threads = getOption("ergodic.threads", 2L),
                                   gradient = FALSE) {
   check_given(x)
+  settings <- list(
+    level = check_probability(conf.level %||% 0.95, "conf.level"),
+    replicates = check_whole(replicates, 0, 1e7),
+    gradient = check_flag(gradient)
+  )
+  if (inherits(x, "ergodic_somcot")) {
+    if (!missing(y) || !missing(gamma) || !is.null(c(cost, start))) {
+      abort("A result of {.fn somcot} brings its own {.arg y}, {.arg cost},
+             {.arg gamma} and {.arg start}. Leave them out.", "conflict")
+    }
+    sides <- check_stream(check_distance(x), "somcot")[c("x", "y")]
+    return(compare_sides(sides, x$cost, x$gamma, settings, threads))
+  }
   check_given(y)
-  gamma <- settle_gamma(if (!missing(gamma)) gamma, list(x = x, y = y))
-  level <- check_probability(conf.level %||% 0.95, "conf.level")
-  replicates <- check_whole(replicates, 0, 1e7)
+  inputs <- list(x = x, y = y)
+  gamma <- settle_gamma(if (!missing(gamma)) gamma, inputs)
   starts <- split_starts(start)
-  x <- as_chain_input(x, "x", starts[[1L]])
-  y <- as_chain_input(y, "y", starts[[2L]])
+  sides <- Map(first_side, inputs, names(inputs), starts)
+  compare_sides(Map(stored_side, sides, starts), cost, gamma, settings, threads)
+}
+
+# The result for `sides` (list of two, from stored_side()) at `gamma` (number).
+# `settings` (list) has the `level`, `replicates` and `gradient`, checked.
+# `cost` and `threads` are the user's.
+compare_sides <- function(sides, cost, gamma, settings, threads) {
+  x <- sides$x
+  y <- sides$y
+  level <- settings$level
+  replicates <- settings$replicates
+  gradient <- settings$gradient
   sampled <- x$source != "chain" || y$source != "chain"
   check_solver_memory(x, y)
-  if (check_flag(gradient)) check_gradient_memory(x, y, list(x, y))
+  if (gradient) check_gradient_memory(x, y, list(x, y))
   if (sampled && replicates > 0) {
     check_bootstrap(x, y, level, replicates, threads)
   }
@@ -177,6 +202,7 @@ bisimulation_distance <- function(x, y, cost = NULL, gamma = 0.9, start = NULL,
   }
   if (sampled) {
     result <- add_thin_data(result, comparison)
+    result$stream <- c(sides, list(settings = settings))
     if (replicates > 0) {
       result[c("conf.int", "noise_floor")] <- bootstrap_interval(
         comparison, solved$distance, level, replicates, threads

@@ -25,7 +25,8 @@ check_bootstrap <- function(x, y, level, replicates, threads) {
 # scale: `distance` and, unless `distance_only` (logical), `drift` and `noise`.
 bootstrap_distance <- function(comparison, replicates, threads,
                                distance_only = FALSE) {
-  comparison$x$draws <- comparison$y$draws <- NULL
+  # Workers need not be sent where each path ended.
+  comparison$x$ends <- comparison$y$ends <- NULL
   key <- draw_key()
   parts <- spread_ranges(replicates, bootstrap_range,
     comparison = comparison, key = key, distance_only = distance_only,

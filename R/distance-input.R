@@ -3,9 +3,8 @@
 
 # `x` (a chain, data or occupancy samples, the argument `arg`) as a list of
 # `source` (string), `states`, `table` (a matrix, or cells of counts), `start`
-# (position) and `size` (the number of samples, NA for a chain). Occupancy
-# samples also keep their `draws`, and a chain says if it is `estimated`.
-# `start` is one label, or NULL.
+# (position) and `size` (the number of samples, NA for a chain). A chain
+# also says if it is `estimated`. `start` is one label, or NULL.
 as_chain_input <- function(x, arg, start = NULL) {
   check_given(x, arg)
   if (inherits(x, "ergodic_occupancy")) {
@@ -84,11 +83,7 @@ occupancy_input <- function(samples, arg, start = NULL) {
       i = "Leave {.arg start} out, or draw the samples again."
     ), "conflict")
   }
-  input <- counted_input(
-    "occupancy", states, occupancy_cells(samples), own, arg
-  )
-  input$draws <- samples[c("from", "to")]
-  input
+  counted_input("occupancy", states, occupancy_cells(samples), own, arg)
 }
 
 # as_chain_input() for counted moves. `cells` (data frame of `from`, `to` and

@@ -2,7 +2,7 @@
 #' @export
 plot.ergodic_distance <- function(x, which = NULL, ...) {
   check_no_dots(...)
-  check_distance(x)
+  result <- check_distance(x)
   panels <- c(
     if (inherits(x, "ergodic_somcot")) "convergence" else "by_start",
     "coupling", "encoder", "decoder"
@@ -10,7 +10,7 @@ plot.ergodic_distance <- function(x, which = NULL, ...) {
   if (length(which) > 0L) {
     panels <- unique(vapply(which, check_choice, "", panels, "which"))
   }
-  draw <- function() for (panel in panels) draw_distance_panel(x, panel)
+  draw <- function() for (panel in panels) draw_distance_panel(result, panel)
   if (length(panels) == 1L) {
     with_par(draw())
   } else {
@@ -67,19 +67,26 @@ draw_large_coupling <- function(coupling) {
   )
 }
 
-# The estimates of `result` (ergodic_somcot), beside the plug-in value.
+# The estimates and bounds of `result` (ergodic_somcot) by round, beside the
+# plug-in value.
 draw_convergence <- function(result) {
   trace <- result$trace
-  limits <- range(trace$estimate, result$plug_in)
+  bounded <- trace[!is.na(trace$lower), ]
+  limits <- range(trace[-1L], result$plug_in, na.rm = TRUE)
+  colours <- plot_colours[c("main", "accent", "muted")]
   plot(trace$round, trace$estimate,
-    type = "l", log = "x", lwd = 2, col = plot_colours[["main"]],
-    ylim = limits + c(0, 0.25) * diff(limits),
+    type = "n", log = "x", ylim = limits + c(0, 0.25) * diff(limits),
     main = "Convergence", xlab = "Round", ylab = ""
   )
   graphics::title(ylab = "Distance", line = 3)
-  graphics::abline(h = result$plug_in, col = plot_colours[["accent"]], lty = 2L)
-  graphics::legend("topright", c("SOMCOT", "Plug-in"),
-    col = plot_colours[c("main", "accent")], lty = 1:2, lwd = 2:1, bty = "n",
-    cex = 0.85
+  for (bound in bounded[c("lower", "upper")]) {
+    graphics::lines(bounded$round, bound, "o", col = colours[3L], pch = 20L)
+  }
+  graphics::lines(trace$round, trace$estimate, col = colours[1L], lwd = 2)
+  graphics::points(result$rounds, result$distance, col = colours[1L], pch = 20L)
+  graphics::abline(h = result$plug_in, col = colours[2L], lty = 2L)
+  shown <- seq_len(if (nrow(bounded) > 0L) 3L else 2L)
+  graphics::legend("topright", c("SOMCOT", "Plug-in", "Bounds")[shown],
+    col = colours, lty = c(1L, 2L, 1L), lwd = c(2, 1, 1), bty = "n", cex = 0.85
   )
 }

@@ -33,13 +33,19 @@ print.ergodic_bisimulation <- function(x, ...) {
 #' @export
 print.ergodic_somcot <- function(x, ...) {
   check_print_dots(...)
-  check_distance(x)
+  bounds <- check_distance(x)$bounds
   say_comparison(x, "SOMCOT estimate of the bisimulation distance")
+  say(run_text(x))
+  if (!anyNA(bounds)) {
+    say(
+      "The distance of the fitted chains is certified to be between ",
+      bounds_text(bounds), "."
+    )
+  }
   say(
     "Plug-in value: ", format_number(x$plug_in, 4L),
     ". Sampling error: roughly ", format_number(x$sampling_error, 2L), "."
   )
-  say(run_text(x))
   say_cautions(x)
 }
 
@@ -57,15 +63,20 @@ print.ergodic_distance_summary <- function(x, ...) {
 run_text <- function(result) {
   rounds <- count_of(result$rounds, "round")
   bound <- result$error_bound
+  ending <- if (isTRUE(result$converged)) "settled in " else "ended after "
+  pass <- result[["one_pass"]]
+  further <- result$rounds - (pass[["round"]] %||% result$rounds)
   switch(result$steps,
-    auto = paste0(
-      "Automatic steps ",
-      if (result$converged) "settled in " else "stopped after ", rounds, "."
-    ),
-    minibatch = paste0(
-      "Minibatch steps, which carry no guarantee, made one pass in ", rounds,
-      "."
-    ),
+    auto = paste0("Automatic steps ", ending, rounds, "."),
+    minibatch = if (further > 0) {
+      paste0(
+        "One pass over the samples gave ",
+        format_number(pass[["estimate"]], 4L), ", and had not settled. ",
+        "Further steps on the counts ", ending, count_of(further, "round"), "."
+      )
+    } else {
+      paste0("One pass over the samples ", ending, rounds, ".")
+    },
     paste0(
       "After ", rounds, " of theory steps, the error ",
       if (is.na(bound)) {
@@ -80,6 +91,14 @@ run_text <- function(result) {
       }, "."
     )
   )
+}
+
+# `bounds` (two numbers) in words, rounded outward so that they still hold.
+bounds_text <- function(bounds) {
+  width <- max(diff(bounds / 10), 1e-7 * abs(bounds), 1e-300)
+  unit <- 10^floor(log10(width))
+  ends <- unit * c(floor(bounds[[1L]] / unit), ceiling(bounds[[2L]] / unit))
+  paste(format_number(ends, 10L), collapse = " and ")
 }
 
 # The head of the printed `result` (ergodic_distance), under `title` (string).

@@ -63,39 +63,28 @@ settle_gamma <- function(gamma, inputs) {
   gamma %||% 0.9
 }
 
-# The bytes that `solver` takes on `x` and `y` (from as_chain_input()). It is
-# "exact", "uncoupled" (the same, with no coupling made) or a step rule. Each
-# keeps a few tables with an entry for every state of one chain and move of the
-# other, and some more with one for every pair.
+# The bytes that the exact solver takes on `x` and `y` (from as_chain_input()).
+# `solver` is "exact", or "uncoupled" if no coupling is made. It keeps a few
+# tables with an entry for every state of one chain and move of the other, and
+# some more with one for every pair.
 solver_bytes <- function(x, y, solver = "exact") {
   sizes <- as.double(c(length(x$states), length(y$states)))
-  moves <- if (solver == "theory") {
-    sizes^2
-  } else {
-    c(input_moves(x), input_moves(y))
-  }
-  bytes <- switch(solver,
-    exact = c(32, 170),
-    uncoupled = c(32, 8),
-    auto = c(48, 450),
-    minibatch = c(32, 250),
-    theory = c(36, 300)
-  )
-  # SOMCOT solves the plug-in problem too.
-  max(
-    sum(bytes * c(sum(moves * rev(sizes)), prod(sizes))),
-    if (!solver %in% c("exact", "uncoupled")) solver_bytes(x, y)
-  )
+  32 * sum(c(input_moves(x), input_moves(y)) * rev(sizes)) +
+    c(exact = 170, uncoupled = 8)[[solver]] * prod(sizes)
 }
 
 check_solver_memory <- function(x, y, solver = "exact") {
   check_memory(
     solver_bytes(x, y, solver),
-    paste(
-      "The distance between chains of", format_count(length(x$states)), "and",
-      count_of(length(y$states), "state")
-    ),
-    if (solver == "theory") "With `steps = \"auto\"`, sparse chains need less."
+    paste("The distance between", chain_sizes_text(x, y))
+  )
+}
+
+# The numbers of states of `x` and `y` (from as_chain_input()), in words.
+chain_sizes_text <- function(x, y) {
+  paste(
+    "chains of", format_count(length(x$states)), "and",
+    count_of(length(y$states), "state")
   )
 }
 

@@ -33,13 +33,18 @@ estimate_note <- function(input, arg) {
   }
 }
 
-# `result` (ergodic_distance), unless its fields were edited out of shape.
+# `result` (ergodic_distance), unless its fields were edited out of shape. A
+# result of somcot() that was saved without bounds gets missing ones.
 check_distance <- function(result) {
   if (!is.list(result) || !distance_is_sound(result)) {
     abort(c(
       "This distance is damaged: its fields do not fit together.",
       i = "Compute it again instead of editing it."
     ), "damaged")
+  }
+  if (inherits(result, "ergodic_somcot") && is.null(result[["bounds"]])) {
+    result$bounds <- c(lower = NA_real_, upper = NA_real_)
+    result$trace[c("lower", "upper")] <- NA_real_
   }
   result
 }
@@ -71,7 +76,9 @@ run_is_sound <- function(result) {
   singles <- c("sampling_error", "error_bound", "converged", "steps")
   is.data.frame(result$trace) && all(
     lengths(result[singles]) == 1L, nrow(result$trace) > 0L,
-    c("round", "estimate") %in% names(result$trace)
+    c("round", "estimate", names(result[["bounds"]])) %in% names(result$trace),
+    is.null(result[["bounds"]]) || is.numeric(result$bounds) &&
+      identical(names(result$bounds), c("lower", "upper"))
   )
 }
 

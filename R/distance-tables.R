@@ -72,9 +72,10 @@ tidy.ergodic_bisimulation <- function(x, ...) {
 #' @export
 tidy.ergodic_somcot <- function(x, ...) {
   check_no_dots(...)
-  check_distance(x)
+  x <- check_distance(x)
   data.frame(
-    estimate = x$distance, x[c("plug_in", "sampling_error", "error_bound")]
+    estimate = x$distance, x[c("plug_in", "sampling_error", "error_bound")],
+    as.list(x$bounds)
   )
 }
 

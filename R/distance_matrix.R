@@ -90,7 +90,12 @@ transport_job <- function(chains, method, ..., cost = NULL, gamma = NULL,
   }
   moves <- vapply(inputs, input_moves, 0)
   largest <- inputs[order(-moves)[1:2]]
-  check_solver_memory(largest[[1L]], largest[[2L]], rule$steps %||% "exact")
+  if (method == "somcot") {
+    most_drawn <- max(vapply(inputs, \(x) length(x[["draws"]]$from), 0))
+    check_somcot_size(largest[[1L]], largest[[2L]], gamma, rule, most_drawn)
+  } else {
+    check_solver_memory(largest[[1L]], largest[[2L]])
+  }
   warn_unvisited(inputs, gamma)
   costs <- shared_costs(cost, inputs)
   c(list(inputs = inputs, gamma = gamma, rule = rule), costs)
@@ -180,8 +185,7 @@ compare_pair <- function(job, i, j, threads) {
   if (job$method == "somcot") {
     feeds <- list(kept_feed(x[["draws"]]), kept_feed(y[["draws"]]))
     solved <- run_somcot(comparison, job$rule, feeds, threads)
-    doubtful <- solved$disagree || solved$loose || isFALSE(solved$converged)
-    c(as_cost(solved$distance, comparison), doubtful)
+    c(as_cost(solved$distance, comparison), !solved$settled)
   } else {
     solved <- solve_exactly(comparison, threads)
     c(as_cost(solved$distance, comparison), solved$loose)

@@ -73,7 +73,7 @@
 #'   takes `8 d^2` bytes, so one fits up to about 22,000 states; the error says
 #'   how much a step with several needs.
 #' * `ergodic.max_work`: the multiplications after which an iteration on a
-#'   sparse chain stops, 1e10.
+#'   sparse chain stops, 1e10. It also limits the work of [somcot()].
 #'
 #' @section Saved objects:
 #' Every object is a plain R value, for [saveRDS()], and opens in every later

@@ -6,7 +6,7 @@ abort_conflict <- function(problem, remedy = NULL, env = parent.frame()) {
   abort(c(
     "An update must keep the discount, the starts and the states.",
     x = problem,
-    i = remedy %||% "To change one, begin again with {.fn somcot}."
+    i = remedy %||% "To change one, begin again with all the data."
   ), "conflict", env)
 }
 

@@ -1,6 +1,6 @@
 # The result of somcot(), with the `stream` (list) from which update() goes on:
 # - `x` and `y`, the two sides, and the `iterates` of the core;
-# - `max_rounds`, for each call;
+# - `max_rounds` for each call, if the user gave it;
 # - `noise`: the last `error` from the bootstrap, and the `sizes` of its data;
 # - `unsound`, once the samples have not been independent draws from one chain.
 
@@ -9,33 +9,45 @@
 # if that is given.
 advance_somcot <- function(opened, comparison, rule, delta, threads,
                            earlier = NULL) {
-  stream <- earlier[["stream"]] %||% list(iterates = list())
+  stream <- earlier[["stream"]]
+  theory <- rule$steps == "theory"
   feeds <- lapply(opened, `[[`, "feed")
-  solved <- run_somcot(comparison, rule, feeds, threads, stream$iterates)
-  stream[c("x", "y")] <- if (rule$steps == "theory") {
-    taken <- pass_sizes(feeds, rule$steps)
-    Map(keep_unused, comparison[c("x", "y")], feeds, taken, c("x", "y"))
-  } else {
-    comparison[c("x", "y")]
+  solved <- run_somcot(comparison, rule, feeds, threads, stream)
+  exact <- solve_exactly(comparison, threads)
+  sides <- comparison[c("x", "y")]
+  if (theory) {
+    sides <- Map(keep_unused, sides, feeds, solved$pass_rounds, c("x", "y"))
   }
-  stream$iterates <- solved$iterates
-  stream$max_rounds <- rule$max_rounds
   dependent <- vapply(opened, `[[`, NA, "dependent")
-  stream$unsound <- isTRUE(stream$unsound) || any(dependent)
-  stream$noise <- stream_noise(stream$noise, comparison, solved, threads)
+  stream <- c(sides, list(
+    iterates = solved$iterates, max_rounds = rule$max_rounds,
+    unsound = isTRUE(stream$unsound) || any(dependent),
+    noise = stream_noise(stream$noise, comparison, exact$distance, threads)
+  ))
 
   size <- dim(comparison$cost)
-  bound <- if (rule$steps == "theory" && !stream$unsound) {
+  bound <- if (theory && !stream$unsound) {
     core(cpp_somcot_error_bound(
       size[1L], size[2L], comparison$gamma, solved$effective_rounds, delta
     ))
   }
+  trace <- as.data.frame(solved$trace)
+  trace[-1L] <- lapply(trace[-1L], function(unit) {
+    ifelse(is.na(unit), NA_real_, as_cost(unit, comparison))
+  })
   result <- new_distance("ergodic_somcot", comparison, solved$distance,
     solved$coupling, solved$x_given_y, solved$y_given_x,
-    plug_in = as_cost(solved$plug_in, comparison),
+    plug_in = as_cost(exact$distance, comparison),
+    bounds = as_cost(solved$bounds, comparison),
     error_bound = as_cost_gap(bound %||% NA_real_, comparison),
-    trace = longer_trace(earlier$trace, solved, comparison),
-    rounds = solved$rounds, converged = solved$converged, steps = rule$steps,
+    trace = longer_trace(earlier$trace, trace),
+    rounds = solved$iterates$rounds,
+    one_pass = if (rule$steps == "minibatch" && solved$pass_rounds > 0) {
+      unlist(trace[which.min(is.na(trace$lower)), ])
+    } else {
+      earlier[["one_pass"]]
+    },
+    converged = if (theory) NA else solved$settled, steps = rule$steps,
     delta = delta, samples = side_sizes(comparison), stream = stream
   )
   # Nothing pins down the conditional distribution given a state that is never
@@ -43,7 +55,7 @@ advance_somcot <- function(opened, comparison, rule, delta, threads,
   result$decoder[comparison$x$shares < least_share, ] <- NA
   result$encoder[comparison$y$shares < least_share, ] <- NA
   result$notes <- c(
-    result$notes, order_note(dependent), convergence_note(result, solved)
+    result$notes, order_note(dependent), convergence_note(result, solved, exact)
   )
   add_sampling_error(add_thin_data(result, comparison), comparison)
 }
@@ -52,21 +64,13 @@ side_sizes <- function(comparison) {
   c(x = comparison$x$size, y = comparison$y$size)
 }
 
-# `trace` (data frame or NULL) with the rounds of `solved` (from run_somcot()).
-# A long one is thinned to about 300 rows, evenly in the logarithm of the round.
-longer_trace <- function(trace, solved, comparison) {
-  round <- c(trace$round, solved$trace_rounds, solved$rounds)
-  estimate <- c(
-    trace$estimate,
-    as_cost(c(solved$trace_estimates, solved$distance), comparison)
-  )
-  places <- if (length(round) > 600L) {
-    floor(300 * log(round) / log(solved$rounds))
-  } else {
-    round
-  }
-  kept <- !duplicated(places, fromLast = TRUE)
-  list2DF(list(round = round[kept], estimate = estimate[kept]))
+# `trace` (data frame or NULL) followed by `later`. A long one is thinned to
+# about 300 rows, evenly in the logarithm of the round.
+longer_trace <- function(trace, later) {
+  trace <- rbind(trace, later)
+  places <- trace$round
+  if (nrow(trace) > 600L) places <- floor(300 * log(places) / log(max(places)))
+  list2DF(lapply(trace, `[`, !duplicated(places, fromLast = TRUE)))
 }
 
 # The warning, as a note, for the sides that are `dependent` (named logical).
@@ -74,36 +78,31 @@ order_note <- function(dependent) {
   if (any(dependent)) {
     caution(c(
       "The samples of {.arg {names(dependent)[dependent]}} are not in random
-       order, which one pass needs.",
+       order, which theory steps need.",
       i = "If they were sorted, shuffle them or use automatic steps. If they are
            the moves of a path, give the path itself."
     ), "order")
   }
 }
 
-# The warnings that `result` (ergodic_somcot) needs about the run `solved` (from
-# run_somcot()), as notes.
-convergence_note <- function(result, solved) {
+# The warnings that `result` (ergodic_somcot) needs, as notes. `solved` is from
+# run_somcot(), and `exact` from solve_exactly().
+convergence_note <- function(result, solved, exact) {
   c(
-    if (solved$disagree) {
+    if (isFALSE(result$converged)) {
+      caution(c(
+        "{.arg max_rounds} stopped SOMCOT before it had settled, with the
+         distance between {bounds_text(result$bounds)}.",
+        i = "Trust the plug-in value, or go on with {.fn update}."
+      ), "convergence")
+    } else if (abs(solved$distance - exact$distance) > 0.01) {
       caution(c(
         "SOMCOT's estimate, {format_number(result$distance)}, disagrees with the
          plug-in value, {format_number(result$plug_in)}.",
-        i = if (result$steps == "auto") {
-          "Trust the plug-in value, or raise {.arg max_rounds}."
-        } else {
-          "Trust the plug-in value, or use automatic steps."
-        }
+        i = "Trust the plug-in value, or use automatic steps."
       ), "disagreement")
-    } else if (isFALSE(result$converged)) {
-      caution(c(
-        "SOMCOT had not settled after {count_of(result$rounds, 'round')}, though
-         it is near the plug-in value.",
-        i = "{.fn update} runs further rounds, unless {.arg gamma} is so near 1
-             that rounding stopped them."
-      ), "convergence")
     },
-    if (solved$loose) {
+    if (exact$loose) {
       caution(c(
         "The solver for the plug-in value did not converge.",
         i = "{.fn bisimulation_distance} gives bounds on it."
@@ -113,14 +112,15 @@ convergence_note <- function(result, solved) {
 }
 
 # The `noise` (list or NULL) of a stream whose data are now those of
-# `comparison`. The bootstrap costs twenty exact solves, so it is repeated only
-# when a side has grown by a quarter.
-stream_noise <- function(noise, comparison, solved, threads) {
+# `comparison`, with the unit distance `plug_in` (number). The bootstrap costs
+# twenty exact solves, so it is repeated only when a side has grown by a
+# quarter.
+stream_noise <- function(noise, comparison, plug_in, threads) {
   sizes <- side_sizes(comparison)
   if (!is.null(noise) && all(sizes < 1.25 * noise$sizes)) {
     return(noise)
   }
-  list(error = rough_error(comparison, solved$plug_in, threads), sizes = sizes)
+  list(error = rough_error(comparison, plug_in, threads), sizes = sizes)
 }
 
 # `result` (ergodic_somcot) with the error due to the data in `comparison`.

@@ -2,71 +2,60 @@
 
 # The user's `steps` and `max_rounds`, checked.
 step_rule <- function(steps, max_rounds) {
-  # Programs may pass on the choices of release 0.1.0.
-  if (identical(steps, c("auto", "theory"))) steps <- "auto"
   steps <- check_choice(steps, c("auto", "theory", "minibatch"))
-  if (steps != "auto" && !is.null(max_rounds)) {
-    abort("{.arg max_rounds} is for automatic steps. The others take as many
-           rounds as one pass over the samples needs.")
+  if (steps == "theory" && !is.null(max_rounds)) {
+    abort("{.arg max_rounds} is not for theory steps, which take one round for
+           each pair of samples.")
   }
-  list(steps = steps, max_rounds = check_whole(max_rounds %||% 1000))
+  list(
+    steps = steps,
+    max_rounds = if (!is.null(max_rounds)) check_whole(max_rounds)
+  )
 }
 
 # SOMCOT's answer to `comparison` (list) under `rule` (from step_rule()), on the
-# unit scale, with the `plug_in` value, whether that is `loose`, and whether the
-# two `disagree`. The one-pass rules read `feeds` (list of two). `iterates`
-# (list) are those of the last answer, if the run goes on from there.
-run_somcot <- function(comparison, rule, feeds, threads, iterates = list()) {
-  exact <- solve_exactly(comparison, threads)
-  solved <- if (rule$steps == "auto") {
-    # After a small update one round is right, and more would only prove it.
-    lower <- if (length(iterates) > 0L) exact$distance - exact$below else 0
-    execution <- new_execution(label = "SOMCOT")
-    core(cpp_somcot_auto(
-      comparison, iterates, rule$max_rounds, lower, execution
-    ))
-  } else {
-    run_one_pass(comparison, rule$steps, feeds, iterates)
+# unit scale. The one-pass rules read `feeds` (list of two). The run goes on
+# from `stream` (list), if there is one.
+run_somcot <- function(comparison, rule, feeds, threads, stream = NULL) {
+  earlier <- stream[c("x", "y")] %||% lapply(comparison[c("x", "y")], uncounted)
+  most <- rule$max_rounds %||% most_rounds(comparison, rule$steps)
+  execution <- new_execution(threads, "SOMCOT")
+  solved <- core(cpp_somcot(
+    comparison, earlier, feeds, as.list(stream$iterates), rule$steps, most,
+    execution
+  ))
+  colnames(solved$trace) <- c("round", "estimate", "lower", "upper")
+  last <- solved$trace[nrow(solved$trace), ]
+  solved$distance <- last[["estimate"]]
+  solved$bounds <- last[c("lower", "upper")]
+  if (!solved$settled && rule$steps != "theory" && is.null(rule$max_rounds)) {
+    abort(c(
+      "SOMCOT did not settle in {count_of(most, 'round')}.",
+      x = "It placed the distance only between
+           {bounds_text(as_cost(solved$bounds, comparison))}.",
+      i = "Use {.fn bisimulation_distance}, or set {.arg max_rounds} to get the
+           result as it stands."
+    ), "convergence")
   }
-  solved[c("plug_in", "loose")] <- exact[c("distance", "loose")]
-  solved$disagree <- abs(solved$distance - solved$plug_in) > 0.01
   solved
 }
 
-# The samples of each of `feeds` (list of two) that `steps` (string) take.
-pass_sizes <- function(feeds, steps) {
-  sizes <- c(feeds[[1L]]$size, feeds[[2L]]$size)
-  if (steps == "theory") rep(min(sizes), 2L) else sizes
+# `side` (list) before it had any data.
+uncounted <- function(side) {
+  side$table <- lapply(side$table, `[`, 0L)
+  side
 }
 
-run_one_pass <- function(comparison, steps, feeds, iterates) {
-  sizes <- pass_sizes(feeds, steps)
-  solved <- list(iterates = iterates)
-  for_blocks(max(sizes), "SOMCOT", function(block, n_blocks, execution) {
-    wanted <- block_share(sizes, block, n_blocks)
-    x <- feeds[[1L]]$take(wanted[1L])
-    y <- feeds[[2L]]$take(wanted[2L])
-    later <- core(if (steps == "theory") {
-      cpp_somcot_theory(comparison, solved$iterates, x, y, sizes[1L], execution)
-    } else {
-      cpp_somcot_minibatch(comparison, solved$iterates, x, y, execution)
-    })
-    traced <- c("trace_rounds", "trace_estimates")
-    later[traced] <- list(
-      c(solved$trace_rounds, later$trace_rounds),
-      c(solved$trace_estimates, later$trace_estimates)
-    )
-    solved <<- later
-  })
-  solved$converged <- NA
-  solved
+# The pairs of samples in `opened` (from open_sides()), one from each chain.
+paired_samples <- function(opened) {
+  min(opened[[1L]]$feed$size, opened[[2L]]$feed$size)
 }
 
 # `side` after theory steps took `taken` (number) samples from its `feed`. The
 # rest are kept as counts, until the other chain has samples to pair with them.
 keep_unused <- function(side, feed, taken, arg) {
   left <- feed$size - taken
-  side$unused <- NULL
+  side$unused <- side$owed <- NULL
   if (left > 0 && side$source == "occupancy") {
     side$unused <- count_feed(feed, left, side$states)
     inform(c(

@@ -7,7 +7,8 @@
 # - `shares`, from input_shares(), and `estimated`, if its chain was a fit;
 # - `origin`, the `start` that the user gave, if any;
 # - `ends`, where its paths stopped;
-# - `unused`, the cells of samples that theory steps have yet to take.
+# - `unused`, the cells of samples that theory steps have yet to take, and
+#   `owed`, how many they have yet to draw from the chain fitted to paths.
 
 # For each of `inputs` (list, named by argument) and `starts` (list), a list of
 # its `side`, its `feed` and whether that is `dependent`, at `gamma` (number)
@@ -59,8 +60,7 @@ open_side <- function(input, arg, start, n, gamma, steps) {
       match(as_label(start), arrival$states), arg
     )
   } else {
-    paths <- if (is_uncounted(input)) as_paths(input, arg)
-    side <- as_chain_input(paths %||% input, arg, start)
+    side <- first_side(input, arg, start)
     arrival <- switch(side$source,
       occupancy = samples_arrival(input, steps, side$table),
       chain = chain_arrival(side, n, gamma, steps),
@@ -72,12 +72,24 @@ open_side <- function(input, arg, start, n, gamma, steps) {
         side["estimated"]
       )
     }
-    side$draws <- NULL
-    if (!is.null(paths)) side$ends <- last_states(paths)
   }
+  ready_side(stored_side(side, start), arrival, n, gamma, steps)
+}
+
+# as_chain_input(), with the `ends` of any paths.
+first_side <- function(input, arg, start) {
+  if (is.function(input) || !is_uncounted(input)) {
+    return(as_chain_input(input, arg, start))
+  }
+  paths <- as_paths(input, arg)
+  c(as_chain_input(paths, arg, start), list(ends = last_states(paths)))
+}
+
+# `side` (list) as a stream keeps it. `start` is as the user gave it.
+stored_side <- function(side, start) {
   side$origin <- start
   side$format <- format_version
-  ready_side(side, arrival, n, gamma, steps)
+  side
 }
 
 # Is `x` (any value but a function) data that are not yet counted?
@@ -92,7 +104,7 @@ ready_side <- function(side, arrival, n, gamma, steps) {
   feed <- if (steps != "theory") {
     arrival$feed
   } else if (side$source == "transitions") {
-    sampler_feed(occupancy_sampler(side, gamma), n)
+    sampler_feed(occupancy_sampler(side, gamma), n + sum(side[["owed"]]))
   } else if (!is.null(side[["unused"]])) {
     shuffled_feed(add_cells(side$unused, arrival$cells))
   } else {
@@ -108,7 +120,7 @@ ready_side <- function(side, arrival, n, gamma, steps) {
 samples_arrival <- function(samples, steps, cells = occupancy_cells(samples)) {
   list(
     states = samples$states, cells = cells, feed = kept_feed(samples),
-    dependent = steps != "auto" && follow_one_another(samples)
+    dependent = steps == "theory" && follow_one_another(samples)
   )
 }
 
@@ -132,6 +144,7 @@ follow_one_another <- function(samples) {
 # are counted now, and drawn again if the feed is read. Automatic steps never
 # read it, so a large number can be counted without drawing each.
 chain_arrival <- function(chain, n, gamma, steps) {
+  if (steps == "theory") check_somcot_work(n, round_work(0), "SOMCOT")
   sampler <- occupancy_sampler(chain, gamma)
   at_once <- steps == "auto" && n > 5e7
   execution <- new_execution(label = "Sampling")

@@ -2,10 +2,9 @@
 #'
 #' The primal-dual method of Calo and others, which estimates the distance of
 #' [bisimulation_distance()] from samples of each chain's discounted occupancy.
-#' It keeps no sample, and [update()][update.ergodic_somcot] adds more. It also
-#' fits both chains to the same samples and solves that problem exactly. This is
-#' the plug-in value, and a warning says if the two differ by more than 0.01 of
-#' the cost's range.
+#' It needs no tuning, and stops when bounds from its own iterates are within
+#' 0.002 of the cost's range. It keeps no sample, and
+#' [update()][update.ergodic_somcot] adds more.
 #'
 #' Write \eqn{\nu_X(x, x')} and \eqn{\nu_Y(y, y')} for the two occupancies. The
 #' distance is the least mean cost under a distribution \eqn{\mu(x, y, x', y')}
@@ -17,66 +16,60 @@
 #' it, plus \eqn{1 - \gamma} at the start. SOMCOT seeks the saddle point of the
 #' Lagrangian, by entropic descent on \eqn{\mu} and ascent on the duals.
 #'
-#' No rule stores \eqn{\mu} whole. Memory is of the order \eqn{n m (n + m)} for
-#' chains of \eqn{n} and \eqn{m} states, whatever the number of samples, and
-#' less for sparse chains except under theory steps. Work past
-#' `options(ergodic.max_memory)` is refused. Rounds run on one thread.
+#' @section What is the paper's, and what is ours:
+#' The paper's are the six variables and their updates: entropic mirror descent
+#' on \eqn{\mu} and both conditionals, and projected ascent on the three duals.
+#' Every setting of `steps` runs that one loop, and no step solves a transport
+#' problem or a linear system. `"theory"` is Algorithm 1 as published.
 #'
-#' @section When to fit and solve exactly instead:
-#' If you want the distance, and your samples or their counts fit in memory, use
-#' [bisimulation_distance()]. It takes the same samples and paths. It gives the
-#' distance from every start, and an interval. Without the interval
-#' (`replicates = 0`) it is quicker, and needs less memory for its work.
-#' SOMCOT is not more accurate: automatic steps arrive at the same value, and
-#' the one-pass rules add an error of their own. If you know both matrices,
-#' there is no reason to sample at all.
+#' Ours, in the other two settings, replace the authors' tuning by hand:
+#' * Gradients use the occupancies of the chains fitted to all samples so far,
+#'   and \eqn{\mu} is held on the moves seen, above a small floor.
+#' * The step sizes depend on `gamma` alone. Each dual's is divided by the mass
+#'   in its constraint, and the primal step looks one dual step ahead.
+#' * After rounds 16, 24, 32, 48 and so on, all variables restart from their
+#'   means.
 #'
-#' Use `somcot()` to follow a stream with [update()][update.ergodic_somcot], to
-#' draw more samples than memory holds, or to study the method. Only theory
-#' steps have a proven bound against the true distance, and it is seldom small.
+#' The bounds are ours too. That these steps converge is measured, not proved:
+#' see `vignette("evidence")`. The bounds hold whether they do or not.
 #'
-#' @section Automatic steps:
-#' The default needs no tuning. Every round uses the counts of all the samples,
-#' through the most likely chains. It holds \eqn{\mu} as the share of time in
-#' each pair of states, times a plan for that pair's next moves.
-#' * Each plan takes an entropic step, with the duals of its two constraints
-#'   found by Newton's method. The duals give a lower bound.
-#' * The plan is rounded to a true coupling, and kept if it is cheaper than the
-#'   last.
-#' * The duals of the third constraint become the expected costs of the plans.
-#'   That of the start is the estimate, and an upper bound.
+#' @section The bounds:
+#' At each restart, \eqn{\mu} is rounded to a true coupling, whose cost is an
+#' upper bound. The duals are made feasible, which gives a lower one. Both
+#' concern the distance between the two fitted chains, the plug-in value, and
+#' leave out sampling error. The estimate is the mean cost under the mean of
+#' \eqn{\mu}, so it can lie just outside them. A run has *settled* when all
+#' three are within 0.002 of the cost's range.
 #'
-#' So within a call the estimate never rises from one round to the next, and is
-#' never under the plug-in value, up to rounding. It has settled when the bounds
-#' are within 0.0005 of the cost's range, which takes about five to ten rounds.
-#' The bounds concern the fitted chains, and leave out sampling error. This is
-#' nearer to policy iteration than to the paper's algorithm, for which see the
-#' other two rules. Only an update uses the exact solver's work, to stop sooner.
+#' @section The three settings:
+#' * `"auto"` pools the samples, and takes rounds until it has settled: some
+#'   hundreds at `gamma = 0.9`, and a few thousand at 0.99.
+#' * `"minibatch"` reads the samples once, in up to 256 batches, with a few
+#'   rounds after each. If that pass has not settled, it goes on with rounds on
+#'   the counts, and `print()` says so.
+#' * `"theory"` takes one round for each pair of samples, which must be in
+#'   random order. It alone has a proven bound against the true distance. It
+#'   converges as \eqn{1 / \sqrt{K}} in \eqn{K} samples, and is far off at
+#'   everyday sizes: a warning says if it is 0.01 of the cost's range from the
+#'   plug-in value.
 #'
-#' @section Minibatch steps:
-#' One pass over the samples, in order, with no tuning and no proof. The paper's
-#' experiments use batches and decaying steps, tuned by hand. Here, after
-#' \eqn{K} samples a round takes about \eqn{\sqrt{K} / 3} more. The duals move
-#' by their gradient on that batch alone. Their step and the weight of the
-#' entropy both decay as \eqn{1 / \sqrt{K}}, and are scaled for each pair of
-#' states by the spread of its costs and by the frequencies so far. Each plan is
-#' then rounded to a coupling of those frequencies, which keeps the noise of a
-#' batch out of \eqn{\mu}. The estimate is an average over rounds in which later
-#' samples weigh more.
+#' @section Limits:
+#' \eqn{\mu} has an entry for each move of `x` with each move of `y`, which is
+#' \eqn{n^2 m^2} for dense chains of \eqn{n} and \eqn{m} states, and for any
+#' under theory steps. An entry takes about 24 bytes, of which the result keeps
+#' 8. Every round updates every entry. A call is refused at once if it needs
+#' more than `options(ergodic.max_memory)`, or would make more updates than 10
+#' times `options(ergodic.max_work)`. By default that allows about 100 dense
+#' states, or 30 under theory steps. A run that fails to settle is an error.
 #'
-#' The samples must be in random order; the moves of paths are shuffled. If one
-#' chain has fewer new samples, its frequencies so far fill up its batches. The
-#' pass needs many more rounds than `1 / (1 - gamma)`, and 1e5 samples give
-#' about 1,900. Otherwise expect the warning that it disagrees with the plug-in
-#' value.
+#' If you only want the distance, use [bisimulation_distance()]. It takes the
+#' same samples and paths, follows a stream with `update()`, and gives the
+#' plug-in value exactly, with an interval, and without that table.
 #'
-#' @section Theory steps:
-#' This is the paper's Algorithm 1: \eqn{K} rounds, each on one sample from each
-#' chain, with every move allowed. It takes mirror descent on \eqn{\mu} and both
-#' conditionals, and averages over rounds. With the cost scaled to \eqn{[0, 1]},
-#' the duals stay within \eqn{A = 6 / (1 - \gamma)} of zero for the first two
-#' constraints and \eqn{B = 2 / (1 - \gamma)} for the third. It converges as
-#' \eqn{1 / \sqrt{K}}, and is far off at everyday sample sizes.
+#' @section The bound for theory steps:
+#' With the cost scaled to \eqn{[0, 1]}, the duals stay within
+#' \eqn{A = 6 / (1 - \gamma)} of zero for the first two constraints and
+#' \eqn{B = 2 / (1 - \gamma)} for the third.
 #'
 #' Mirror descent from a start of entropy \eqn{H}, with gradients at most
 #' \eqn{G} and step \eqn{\sqrt{2 H / K} / G}, has regret at most
@@ -123,16 +116,22 @@
 #'   1e15. By default as many as the other chain has, else 1e5.
 #' @param delta Number strictly between 0 and 1: the chance that `error_bound`
 #'   fails.
-#' @param max_rounds Whole number: the most rounds for automatic steps. By
-#'   default 1,000.
-#' @param threads Whole number: the most threads for the plug-in problem.
+#' @param max_rounds Whole number: stop after this many rounds, besides those of
+#'   a pass, and warn if the run has not settled. Not for theory steps.
+#' @param threads Whole number: the most threads to use. The result does not
+#'   depend on it.
 #'
 #' @return An `ergodic_somcot`, a list with:
-#'   * `distance`, which is always SOMCOT's own estimate, and `plug_in`.
+#'   * `distance`, which is always SOMCOT's own estimate, and `plug_in`, from
+#'     the exact solver. SOMCOT itself makes no use of that.
+#'   * `bounds`: a `lower` and an `upper` limit for `plug_in`.
 #'   * `coupling`, `encoder` and `decoder`, laid out as in
 #'     [bisimulation_distance()]: \eqn{\mu} by pair of states, \eqn{\lambda_Y}
 #'     and \eqn{\lambda_X}.
-#'   * `trace`: a data frame of `round` and the `estimate` after it.
+#'   * `trace`: a data frame of `round`, and the `estimate`, `lower` and
+#'     `upper` after it. The last two are `NA` during a pass of batches.
+#'   * `one_pass`: for minibatch steps, the row of `trace` at which the last
+#'     pass ended, as a named vector.
 #'   * `error_bound`: the bound above for theory steps, else `NA`. For data, it
 #'     bounds the error against their fitted chain only. It is `NA` once that
 #'     chain has been refitted, or if the samples are plainly not in random
@@ -142,7 +141,7 @@
 #'     replicates. Over 0.02 of the cost's range, it brings a warning.
 #'   * `samples`: the number of samples, or of transitions, of `x` and of `y`.
 #'   * `stream`: what [update()][update.ergodic_somcot] goes on from.
-#'   * `rounds`, `converged` (`NA` after one pass), `steps`, `delta`, and the
+#'   * `rounds`, `converged` (`NA` for theory steps), `steps`, `delta`, and the
 #'     `unvisited`, `cost`, `gamma`, `start`, `inputs` and `notes` of
 #'     [bisimulation_distance()].
 #'
@@ -175,7 +174,7 @@ somcot <- function(x, y, cost = NULL, gamma = NULL, start = NULL,
   opened <- open_sides(inputs, split_starts(start), gamma, n, rule$steps)
   x <- opened$x$side
   y <- opened$y$side
-  check_solver_memory(x, y, rule$steps)
+  check_somcot_size(x, y, gamma, rule, paired_samples(opened))
   comparison <- new_comparison(
     x, y, cost_matrix(cost, x$states, y$states), gamma
   )

@@ -18,7 +18,8 @@ bisimulation_distance(
 }
 \arguments{
 \item{x, y}{Each a chain, data (paths or \code{\link[=transition_counts]{transition_counts()}}), or the result
-of \code{\link[=sample_occupancy]{sample_occupancy()}}. A bare matrix is a chain.}
+of \code{\link[=sample_occupancy]{sample_occupancy()}}. A bare matrix is a chain. \code{x} may also be a result
+of \code{\link[=somcot]{somcot()}}, without \code{y}: its counts are then compared at its cost.}
 
 \item{cost}{The cost of each state of \code{x} against each of \code{y}, in any finite
 units. One of:
@@ -80,6 +81,7 @@ was sampled, it is the mean distance of such a sample from its source.
 Two states of a chain cost the most that swapping them changes \code{cost} by.
 \item \code{unvisited}: the discounted share of time in states that the data never
 leave, summed over both chains.
+\item \code{stream}: the counts, to which \link[=update.ergodic_somcot]{update()} adds.
 }
 
 See \link{distance_methods} for tables and plots.

@@ -99,7 +99,7 @@ needs more is refused before it takes any. A dense matrix on \code{d} states
 takes \verb{8 d^2} bytes, so one fits up to about 22,000 states; the error says
 how much a step with several needs.
 \item \code{ergodic.max_work}: the multiplications after which an iteration on a
-sparse chain stops, 1e10.
+sparse chain stops, 1e10. It also limits the work of \code{\link[=somcot]{somcot()}}.
 }
 }
 

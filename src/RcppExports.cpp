@@ -1367,46 +1367,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_somcot_auto
-Rcpp::List cpp_somcot_auto(const Rcpp::List& comparison, const Rcpp::List& iterates, double max_rounds, double lower, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_somcot_auto(SEXP comparisonSEXP, SEXP iteratesSEXP, SEXP max_roundsSEXP, SEXP lowerSEXP, SEXP executionSEXP) {
+// cpp_somcot
+Rcpp::List cpp_somcot(const Rcpp::List& comparison, const Rcpp::List& earlier, const Rcpp::List& feeds, const Rcpp::List& saved, const std::string& steps, double max_rounds, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_somcot(SEXP comparisonSEXP, SEXP earlierSEXP, SEXP feedsSEXP, SEXP savedSEXP, SEXP stepsSEXP, SEXP max_roundsSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type iterates(iteratesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type earlier(earlierSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type feeds(feedsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type saved(savedSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type steps(stepsSEXP);
     Rcpp::traits::input_parameter< double >::type max_rounds(max_roundsSEXP);
-    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_somcot_auto(comparison, iterates, max_rounds, lower, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_somcot_minibatch
-Rcpp::List cpp_somcot_minibatch(const Rcpp::List& comparison, const Rcpp::List& iterates, const Rcpp::List& x_draws, const Rcpp::List& y_draws, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_somcot_minibatch(SEXP comparisonSEXP, SEXP iteratesSEXP, SEXP x_drawsSEXP, SEXP y_drawsSEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type iterates(iteratesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type x_draws(x_drawsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type y_draws(y_drawsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_somcot_minibatch(comparison, iterates, x_draws, y_draws, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_somcot_theory
-Rcpp::List cpp_somcot_theory(const Rcpp::List& comparison, const Rcpp::List& iterates, const Rcpp::List& x_draws, const Rcpp::List& y_draws, double planned, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_somcot_theory(SEXP comparisonSEXP, SEXP iteratesSEXP, SEXP x_drawsSEXP, SEXP y_drawsSEXP, SEXP plannedSEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type iterates(iteratesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type x_draws(x_drawsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type y_draws(y_drawsSEXP);
-    Rcpp::traits::input_parameter< double >::type planned(plannedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_somcot_theory(comparison, iterates, x_draws, y_draws, planned, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_somcot(comparison, earlier, feeds, saved, steps, max_rounds, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1421,6 +1394,16 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type rounds(roundsSEXP);
     Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_somcot_error_bound(n, m, gamma, rounds, delta));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_somcot_usual_rounds
+double cpp_somcot_usual_rounds(double gamma);
+RcppExport SEXP _ergodic_cpp_somcot_usual_rounds(SEXP gammaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type gamma(gammaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_somcot_usual_rounds(gamma));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1565,10 +1548,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_occupancy_sampler", (DL_FUNC) &_ergodic_cpp_occupancy_sampler, 5},
     {"_ergodic_cpp_draw_occupancy", (DL_FUNC) &_ergodic_cpp_draw_occupancy, 3},
     {"_ergodic_cpp_count_occupancy", (DL_FUNC) &_ergodic_cpp_count_occupancy, 4},
-    {"_ergodic_cpp_somcot_auto", (DL_FUNC) &_ergodic_cpp_somcot_auto, 5},
-    {"_ergodic_cpp_somcot_minibatch", (DL_FUNC) &_ergodic_cpp_somcot_minibatch, 5},
-    {"_ergodic_cpp_somcot_theory", (DL_FUNC) &_ergodic_cpp_somcot_theory, 6},
+    {"_ergodic_cpp_somcot", (DL_FUNC) &_ergodic_cpp_somcot, 7},
     {"_ergodic_cpp_somcot_error_bound", (DL_FUNC) &_ergodic_cpp_somcot_error_bound, 5},
+    {"_ergodic_cpp_somcot_usual_rounds", (DL_FUNC) &_ergodic_cpp_somcot_usual_rounds, 1},
     {"_ergodic_cpp_number_values", (DL_FUNC) &_ergodic_cpp_number_values, 1},
     {"_ergodic_cpp_recode_in_place", (DL_FUNC) &_ergodic_cpp_recode_in_place, 2},
     {"_ergodic_cpp_count_values", (DL_FUNC) &_ergodic_cpp_count_values, 1},

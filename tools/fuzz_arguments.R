@@ -77,6 +77,9 @@ calls <- list(
   sample_occupancy = list(x = chain, n = 50),
   somcot = list(x = made$occupancy, y = chain, n = 200),
   update.ergodic_somcot = list(object = made$somcot, x = chain, n = 200),
+  update.ergodic_bisimulation = list(
+    object = made$bisimulation_from_data, x = "dry", replicates = 39
+  ),
   distance_matrix = list(chains = list(chain, chain))
 )
 covered <- c(sub("\\..*", "", names(calls)), "tidy", "glance")

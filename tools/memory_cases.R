@@ -141,16 +141,19 @@ cases <- list(
   case("dense, 130 states", lump_states(x, 1:130, k = 5, gamma = 0.5),
     x = full(130)
   ),
-  case("dense, 110 states", somcot(x, y, gamma = 0.1, max_rounds = 5),
-    x = full(110), y = full(110)
+  case("dense, 50 states", somcot(x, y, gamma = 0.1, max_rounds = 5),
+    x = full(50), y = full(50)
   ),
-  case("theory, 130 states",
+  case("theory, 50 states",
     somcot(x, y, steps = "theory", n = 20, gamma = 0.1),
-    x = full(130), y = full(130)
+    x = full(50), y = full(50)
   ),
-  case("minibatch, 25 by 25 grids",
-    somcot(x, x, steps = "minibatch", n = 300, gamma = 0.5),
-    x = lattice(25, 0.25)
+  case("minibatch, 500 sparse states",
+    somcot(x, x, steps = "minibatch", gamma = 0.5, max_rounds = 1),
+    x = graph(500)
+  ),
+  case("dense, 50 states", update(x, y, y),
+    x = somcot(full(50), full(50), gamma = 0.1), y = full(50)
   ),
   case("4e6 samples", somcot(x, x, n = 4e6), x = small),
   case("1e7 samples", sample_occupancy(x, 1e7), x = small),

@@ -25,8 +25,8 @@ estimate <- function(x, y, cost, describe = function(fit) NULL) {
   do.call(rbind, lapply(unname(rules), function(steps) {
     fit <- suppressWarnings(somcot(x, y, cost, steps = steps))
     data.frame(c(
-      fit[c("steps", "distance", "plug_in")],
-      disagrees = any(grepl("disagrees", fit$notes)), describe(fit)
+      fit[c("steps", "distance", "plug_in", "rounds")],
+      one_pass = c(fit$one_pass[["estimate"]], NA)[1L], describe(fit)
     ))
   }))
 }

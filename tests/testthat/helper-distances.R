@@ -83,3 +83,12 @@ drifting_grids <- function() {
 
 # Evaluates `code` without the package's warnings.
 unwarned <- function(code) suppressWarnings(code, classes = "ergodic_warning")
+
+# Expects that `fit` has settled, with bounds that hold the plug-in value. Its
+# costs must lie in [0, 1].
+expect_certified <- function(fit) {
+  testthat::expect_true(fit$converged)
+  testthat::expect_lte(fit$bounds[["lower"]], fit$plug_in + 1e-10)
+  testthat::expect_gte(fit$bounds[["upper"]], fit$plug_in - 1e-10)
+  testthat::expect_lte(diff(range(fit$bounds, fit$distance)), 0.002)
+}

@@ -4,6 +4,7 @@ test_that("each kind of result says what is certain and what is not", {
   y <- markov_chain(rbind(c(0.9, 0.1), c(0.6, 0.4)), c("dry", "wet"))
   rounding <- function(lines) sub("[0-9.]+e-[0-9]+", "<tiny>", lines)
   drawn <- function(lines) {
+    lines <- sub("between .*", "between <drawn> and <drawn>.", lines)
     gsub("0\\.[0-2][0-9]+|(?<=settled in )[0-9,]+", "<drawn>", rounding(lines),
       perl = TRUE
     )
@@ -17,4 +18,10 @@ test_that("each kind of result says what is certain and what is not", {
   expect_snapshot(suppressWarnings(somcot(x, y, steps = "theory", n = 2e4)),
     transform = drawn
   )
+})
+
+test_that("printed bounds are rounded outward", {
+  expect_identical(bounds_text(c(0.12349, 0.12511)), "0.1234 and 0.1252")
+  expect_identical(bounds_text(c(1000.2009, 1000.2521)), "1000.2 and 1000.253")
+  expect_identical(bounds_text(c(0, 0)), "0 and 0")
 })

@@ -32,7 +32,7 @@ test_that("updates end where one call on all the samples does", {
     expect_equal(fit$plug_in, whole$plug_in)
     expect_identical(fit$inputs, whole$inputs)
     expect_lt(
-      abs(fit$distance - whole$distance), if (steps == "theory") 0.02 else 1e-3
+      abs(fit$distance - whole$distance), if (steps == "theory") 0.02 else 4e-3
     )
     expect_equal(sum(fit$coupling * fit$cost), fit$distance)
     expect_false(is.unsorted(fit$trace$round, strictly = TRUE))
@@ -99,10 +99,10 @@ test_that("the result does not grow with samples or with updates", {
   }
   withr::local_options(ergodic.max_memory = 1e6)
   huge <- somcot(coin_chain(0.2), coin_chain(0.7), n = 1e12)
-  expect_equal(huge$distance, 0.45, tolerance = 1e-5)
+  expect_equal(huge$distance, 0.45, tolerance = 0.005)
+  expect_equal(huge$plug_in, 0.45, tolerance = 1e-5)
   trace <- data.frame(round = 1:600, estimate = 0)
-  solved <- list(rounds = 601, distance = 1)
-  trace <- longer_trace(trace, solved, new_comparison(1, 1, 0:1, 0.9))
+  trace <- longer_trace(trace, data.frame(round = 601, estimate = 1))
   expect_lt(nrow(trace), 302)
   expect_equal(unlist(trace[nrow(trace), ]), c(round = 601, estimate = 1))
 })
@@ -247,6 +247,7 @@ test_that("a damaged stream is refused", {
     }
     for (name in names(fit$stream$iterates)) refused(c("iterates", name), NULL)
     refused(c("iterates", names(fit$stream$iterates)[1]), NA_real_)
+    refused(c("iterates", "mu"), fit$stream$iterates$mu[-1])
     for (name in names(fit$stream)) refused(name, "text")
     refused(c("x", "start"), 3L)
     refused(c("y", "table", "n"), -1)
@@ -256,24 +257,49 @@ test_that("a damaged stream is refused", {
 test_that("an update with no data finishes a run that was cut short", {
   set.seed(14)
   grids <- drifting_grids()
-  fit <- unwarned(somcot(grids$x, grids$y, grids$cost, max_rounds = 1))
-  later <- update(fit, max_rounds = 50)
-  expect_true(later$converged)
-  expect_lt(later$distance, fit$distance)
+  fit <- unwarned(somcot(grids$x, grids$y, grids$cost, max_rounds = 50))
+  later <- update(fit, max_rounds = 1e4)
+  expect_certified(later)
   expect_identical(later$plug_in, fit$plug_in)
-  for (round in 1:10) fit <- unwarned(update(fit))
-  expect_true(fit$converged)
+  for (call in 1:40) fit <- unwarned(update(fit))
+  expect_certified(fit)
 })
 
-test_that("each small update of a grid settles in one round", {
+test_that("a small update of a grid settles sooner than the first call", {
   set.seed(15)
   grids <- drifting_grids()
   fit <- somcot(grids$x, grids$y, grids$cost)
-  rounds <- fit$rounds
-  for (k in 1:10) {
+  first <- fit$rounds
+  for (k in 1:5) {
     fit <- update(fit, grids$x, grids$y, n = 1000)
-    expect_true(fit$converged)
-    expect_lt(abs(fit$distance - fit$plug_in), 5e-5)
+    expect_certified(fit)
   }
-  expect_identical(fit$rounds, rounds + 10)
+  expect_lt((fit$rounds - first) / 5, 0.6 * first)
+})
+
+test_that("results saved without bounds resume from their counts", {
+  set.seed(16)
+  saved <- readRDS(test_path("fixtures", "0.2.0", "somcot.rds"))
+  for (old in saved) {
+    expect_output(print(old), "Plug-in")
+    expect_identical(tidy(old)$lower, NA_real_)
+    fit <- unwarned(suppressMessages(update(old)))
+    expect_identical(fit$samples, old$samples)
+    expect_equal(fit$plug_in, old$plug_in)
+    expect_identical(findInterval(fit$plug_in, fit$bounds + c(-1, 1) / 1e9), 1L)
+    if (old$steps == "theory") {
+      expect_identical(fit$rounds, old$rounds)
+      expect_equal(fit$error_bound, old$error_bound)
+      expect_lt(abs(fit$distance - old$distance), 0.02)
+    } else {
+      expect_certified(fit)
+    }
+    more <- unwarned(suppressMessages(
+      update(old, y = sample_occupancy(coin_chain(0.7), 100, 0.5))
+    ))
+    expect_identical(more$samples, old$samples + c(0, 100))
+    expect_equal(
+      bisimulation_distance(old, replicates = 0)$distance, old$plug_in
+    )
+  }
 })

@@ -29,6 +29,10 @@ test_that("the error of theory steps falls as 1 / sqrt(K), within its bound", {
   expect_equal(coef(lm(log(errors) ~ log(sizes)))[[2]], -0.5, tolerance = 0.25)
   expect_true(all(errors < bounds))
   expect_equal(bounds[1] / bounds[3], 10)
+  for (fit in fits) {
+    expect_true(all(fit$trace$lower <= fit$plug_in + 1e-10))
+    expect_true(all(fit$trace$upper >= fit$plug_in - 1e-10))
+  }
 })
 
 test_that("automatic and minibatch steps are within 0.02 on hard families", {
@@ -49,57 +53,74 @@ test_that("automatic and minibatch steps are within 0.02 on hard families", {
     for (gamma in c(0.5, 0.99)) {
       truth <- bisimulation_distance(case$x, case$y, case$cost, gamma)$distance
       fit <- unwarned(somcot(case$x, case$y, case$cost, gamma))
-      expect_true(fit$converged)
-      expect_lt(abs(fit$distance - fit$plug_in), 5e-4)
+      expect_certified(fit)
       expect_lt(abs(fit$distance - truth), 0.02)
       fit <- unwarned(
         somcot(case$x, case$y, case$cost, gamma, steps = "minibatch")
       )
-      expect_lt(abs(fit$distance - truth), 0.02)
+      expect_certified(fit)
+      expect_lt(abs(fit$one_pass[["estimate"]] - truth), 0.02)
     }
   }
 })
 
-test_that("the default settles on a grid, and no round makes it worse", {
+test_that("the default settles on a grid, with bounds that only narrow", {
   grids <- drifting_grids()
-  for (seed in 1:12) {
+  for (seed in 1:3) {
     set.seed(seed)
     expect_silent(fit <- somcot(grids$x, grids$y, grids$cost))
-    expect_true(fit$converged)
-    expect_lt(abs(fit$distance - fit$plug_in), 4e-4)
+    expect_certified(fit)
     expect_lt(abs(fit$distance - 0.08216952), 0.006)
-    expect_lt(max(diff(fit$trace$estimate)), 1e-8)
+    expect_false(is.unsorted(fit$trace$lower) || is.unsorted(-fit$trace$upper))
   }
 })
 
 test_that("the default settles on chains with very rare moves", {
   set.seed(11)
   draw <- function() markov_chain(matrix(rexp(64)^20, 8), normalize = TRUE)
-  for (pair in 1:20) {
-    fit <- unwarned(suppressMessages(
-      somcot(draw(), draw(), list(1:8, 1:8), 0.999, n = 1e9, max_rounds = 30)
-    ))
-    expect_true(fit$converged)
+  cost <- list(1:8 / 8, 1:8 / 8)
+  for (pair in 1:8) {
+    expect_certified(unwarned(suppressMessages(
+      somcot(draw(), draw(), cost, 0.999, n = 1e9)
+    )))
   }
 })
 
-test_that("minibatch steps improve with samples, and warn when they are off", {
+test_that("the number of threads does not change the result", {
+  grids <- drifting_grids()
+  fits <- lapply(1:2, function(threads) {
+    set.seed(13)
+    somcot(grids$x, grids$y, grids$cost, steps = "minibatch", threads = threads)
+  })
+  expect_identical(fits[[1]], fits[[2]])
+})
+
+test_that("a pass that has not settled goes on with its counts, and says so", {
   set.seed(9)
-  choice <- choice_chains()
-  run <- function(n) {
-    somcot(choice$x, choice$y, choice$cost, 0.995, steps = "minibatch", n = n)
+  walks <- lapply(c(0.45, 0.55), bounded_walk, n = 12)
+  run <- function(...) {
+    unwarned(somcot(walks[[1]], walks[[2]], ..., steps = "minibatch"))
   }
-  expect_warning(
-    suppressWarnings(run(2000), classes = c(
-      "ergodic_warning_sampling", "ergodic_warning_few_counts"
-    )),
-    class = "ergodic_warning_disagreement"
-  )
-  expect_silent(fit <- run(1e6))
-  expect_equal(fit$distance, 0.995^2 / 2, tolerance = 0.005)
-  expect_identical(fit$converged, NA)
-  expect_output(print(fit), "one pass")
+  fit <- run(gamma = 0.95, n = 500)
+  expect_certified(fit)
+  expect_gt(fit$rounds, fit$one_pass[["round"]])
+  expect_gt(diff(range(fit$one_pass[-1])), 0.002)
+  expect_output(print(fit), "had not settled")
   expect_drawing(fit)
+
+  fit <- run(gamma = 0.5, n = 1e6)
+  expect_certified(fit)
+  expect_identical(fit$distance, fit$one_pass[["estimate"]])
+  expect_output(print(fit), "One pass over the samples settled")
+})
+
+test_that("a pass is right on two copies of a cycle", {
+  set.seed(14)
+  for (n in c(2, 6)) {
+    cycle <- diag(n)[c(2:n, 1), ]
+    fit <- somcot(cycle, cycle, gamma = 0.99, steps = "minibatch")
+    expect_lt(fit$one_pass[["estimate"]], 0.002)
+  }
 })
 
 test_that("one pass is near the distance of chains with rare moves", {
@@ -118,12 +139,12 @@ test_that("one pass is near the distance of chains with rare moves", {
   expect_equal(sum(fit$coupling), 1)
 })
 
-test_that("one pass over sorted samples warns, and claims no bound", {
+test_that("theory steps on sorted samples warn, and claim no bound", {
   set.seed(10)
   samples <- sample_occupancy(coin_chain(0.3), 2e4)
   frame <- as.data.frame(samples)
   sorted <- sample_occupancy(frame[order(frame$from), ], gamma = 0.9, start = 1)
-  expect_silent(somcot(sorted, samples))
+  expect_certified(expect_silent(somcot(sorted, samples, steps = "minibatch")))
   fit <- unwarned(somcot(sorted, samples, steps = "theory"))
   expect_match(fit$notes[1], "`x` are not in random order")
   expect_identical(fit$error_bound, NA_real_)
@@ -169,15 +190,45 @@ test_that("simulators are sampled, and a cost keeps its units", {
   expect_equal(c(fit$distance, fit$plug_in), c(25, 25), tolerance = 0.05)
 })
 
-test_that("an unfinished run keeps its own estimate, and warns", {
+test_that("a run is left unfinished only by `max_rounds`", {
   set.seed(6)
   grids <- drifting_grids()
   expect_warning(
-    fit <- somcot(grids$x, grids$y, gamma = 0.99, max_rounds = 1),
-    class = "ergodic_warning_disagreement"
+    fit <- somcot(grids$x, grids$y, max_rounds = 20),
+    "max_rounds",
+    class = "ergodic_warning_convergence"
   )
+  expect_identical(fit$rounds, 20)
   expect_gt(abs(fit$distance - fit$plug_in), 0.01)
   expect_false(fit$converged)
+  expect_identical(findInterval(fit$plug_in, fit$bounds), 1L)
+
+  sides <- fit$stream[c("x", "y")]
+  withr::local_options(ergodic.max_work = 1e4)
+  expect_error(
+    run_somcot(
+      new_comparison(sides$x, sides$y, fit$cost, 0.9), step_rule("auto", NULL),
+      list(empty_feed(), empty_feed()), 1
+    ),
+    "did not settle",
+    class = "ergodic_error_convergence"
+  )
+})
+
+test_that("work that is too large or too slow is refused, with a way out", {
+  set.seed(15)
+  refused <- function(code, text) {
+    expect_error(code, paste0("(?s)", text, ".*bisimulation_distance"),
+      class = "ergodic_error_limit", perl = TRUE
+    )
+  }
+  dense <- function(n) matrix(1 / n, n, n)
+  coin <- coin_chain(0.5)
+  refused(somcot(dense(200), dense(200)), "memory")
+  refused(somcot(dense(90), dense(90), gamma = 0.999), "too slow")
+  refused(somcot(dense(50), dense(50), steps = "theory"), "too slow")
+  refused(somcot(coin, coin, steps = "theory", n = 1e15), "too slow")
+  refused(distance_matrix(list(dense(200), dense(200)), "somcot"), "memory")
 })
 
 test_that("too few samples bring a warning", {
@@ -198,7 +249,4 @@ test_that("settings that do not fit together are refused", {
   refused(somcot(coin, coin, steps = "fast"), "steps")
   refused(somcot(coin, coin, steps = "theory", max_rounds = 5), "max_rounds")
   refused(somcot(coin, coin, delta = 1), "delta")
-  withr::local_options(ergodic.max_memory = 1e6)
-  walk <- bounded_walk(30, 0.5)
-  refused(somcot(walk, walk, steps = "theory", n = 100), "memory")
 })

@@ -1,8 +1,8 @@
-# The speed of the exact distance and of a SOMCOT round, on one thread.
+# The speed of the exact distance, on one thread.
 #
 #   Rscript tools/bench/distance_speed.R [ours]
 #
-# "ours" skips the peers, which need Rglpk, a compiler and Debian's python3-pot.
+# "ours" skips the peers, which need Rglpk and Debian's python3-pot.
 
 library(ergodic)
 source("tools/bench/timing.R")
@@ -93,41 +93,4 @@ for (n in c(100, 300, 1000)) {
     n, time, 1e6 * time / n^2, walk_memory(n) / n^2
   ))
 }
-
-# Seconds for one round of theory steps on `case` (list), over `rounds`
-# (number). It leaves out sampling and the plug-in problem.
-round_seconds <- function(case, rounds) {
-  inside <- asNamespace("ergodic")
-  sides <- lapply(case[c("p", "q")], inside$as_chain_input, "x")
-  draws <- lapply(case[c("p", "q")], sample_occupancy, rounds, gamma)
-  comparison <- inside$new_comparison(sides$p, sides$q, case$cost, gamma)
-  feeds <- lapply(draws, inside$kept_feed)
-  time <- system.time(inside$run_one_pass(comparison, "theory", feeds, list()))
-  sum(time[c("user.self", "sys.self")]) / rounds
-}
-
-naive <- NA
-if (with_peers) {
-  Rcpp::cppFunction(
-    includes = sprintf(
-      "#include \"%s\"",
-      normalizePath("tests/cpp/transport/somcot/naive_somcot.h")
-    ),
-    plugins = "cpp17",
-    "double naive_rounds(int n, std::vector<double> cost, int rounds) {
-       naive::Somcot table(n, n, cost, 0.95);
-       double sum = 0;
-       for (int k = 0; k < rounds; ++k) {
-         sum += table.round(k % n, 7 * k % n, 3 * k % n, 11 * k % n, rounds);
-       }
-       return sum;
-     }"
-  )
-  cost <- dense_case(50)$cost
-  naive <- seconds(function() naive_rounds(50L, cost, 30L), rounds = 2L) / 30
-}
-report_ratio(
-  "SOMCOT round, dense 50, theory steps",
-  round_seconds(dense_case(50), 500), naive, 10
-)
 # nolint end

@@ -136,6 +136,18 @@ tuning_families <- list(
     side <- some(3, 4)
     draw <- function() grid_chain(side, side, rep(1, 4), maze_doors(side))
     list(x = draw(), y = draw(), cost = rep(list(corner_values(side)), 2))
+  },
+  `larger dense` = function() two_of(dense_chain, 15, 20, stats::runif),
+  `larger sparse` = function() two_of(sparse_chain, 30, 40, stats::runif),
+  `long walks` = function() {
+    two_of(function(n) walk_chain(n, stats::runif(1, 0.3, 0.7)), 30, 40)
+  },
+  `long absorbing` = function() two_of(ruin_chain, 12, 24),
+  `long cycles` = function() two_of(function(n) diag(n)[c(2:n, 1), ], 6, 24),
+  `nearly periodic` = function() {
+    two_of(function(n) {
+      stochastic(diag(n)[c(2:n, 1), ] + 0.003 * sparse_chain(n))
+    }, 4, 14)
   }
 )
 
@@ -178,8 +190,7 @@ renewal_chain <- function(n) {
   moves
 }
 
-# Families that played no part in that choice, but for `ratings` under minibatch
-# steps.
+# Families that played no part in that choice.
 held_out_families <- list(
   ratings = function() two_of(rating_chain, 5, 10),
   trees = function() two_of(tree_chain, 2, 3, stats::runif),
@@ -232,6 +243,17 @@ held_out_families <- list(
     list(
       x = grid_chain(side, side, stats::runif(4, 1, 2), maze_doors(side, 0.5)),
       y = grid_chain(side, side, stats::runif(4, 1, 2)), cost = NULL
+    )
+  },
+  `25 states, dense` = function() {
+    two_of(function(n) stochastic(matrix(stats::runif(n^2), n)), 25, 25)
+  },
+  `100 states, sparse` = function() {
+    two_of(function(n) sparse_chain(n, 3), 100, 100, stats::runif)
+  },
+  `100 states, on grids` = function() {
+    two_of(function(n) grid_chain(10, 10, stats::runif(4, 1, 2)),
+      values = function(n) corner_values(10)
     )
   }
 )

@@ -1,31 +1,56 @@
 // SOMCOT on the whole table mu(x, y, x', y'), written straight from the
-// Lagrangian. It is the oracle of the tests and the peer of the benchmark.
+// Lagrangian, with an exp() for each entry. It is the oracle of the tests and
+// the peer of the benchmark.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
+#include "core/transport/somcot/steps.h"
+
 namespace naive {
 
 using Table = std::vector<double>;
+using ergodic::somcot::Steps;
 
-// Turns the `count` entries of `logs` from `first`, `stride` apart, into a
-// distribution.
-inline void softmax(const Table& logs, int first, int count, int stride,
-                    Table& stationary) {
+// One chain: by move, its occupancy, and the weight of its dual in
+// the gradient of the conditional.
+struct Chain {
+  Table occupancy, pull;
+};
+
+// Scales the `count` entries of `table` from `first`, `stride` apart, to sum to
+// 1, and raises them to `floor`.
+inline void normalise(Table& table, int first, int count, int stride,
+                      double floor) {
   const int last = first + count * stride;
-  double top = logs[first];
-  for (int i = first; i < last; i += stride) top = std::max(top, logs[i]);
   double total = 0;
+  for (int i = first; i < last; i += stride) total += table[i];
   for (int i = first; i < last; i += stride) {
-    total += stationary[i] = std::exp(logs[i] - top);
+    table[i] = std::max(table[i] / total, floor);
   }
-  for (int i = first; i < last; i += stride) stationary[i] *= 1 / total;
 }
 
-// Both chains start in state 0. The pair s is x * m + y, and mu(s, t) is at
-// s * n * m + t.
+struct Duals {
+  Duals(std::size_t size, double radius)
+      : value(size), ahead(size), scale(size), radius(radius) {}
+
+  void step(std::size_t i, double want, double have, double beta, double least,
+            const Steps& steps) {
+    scale[i] = steps.adaptive ? std::max(scale[i], (want + have) / 2) : 1;
+    const double old = value[i];
+    if (scale[i] > 0) value[i] += beta * (want - have) / (scale[i] + least);
+    value[i] = std::clamp(value[i], -radius, radius);
+    ahead[i] = steps.adaptive ? 2 * value[i] - old : old;
+  }
+
+  Table value, ahead, scale;
+  double radius;
+};
+
+// The pair s is x * m + y, and mu(s, t) is at s * n * m + t. All starts
+// uniform.
 struct Somcot {
   Somcot(int n, int m, const Table& cost, double gamma)
       : n(n),
@@ -33,112 +58,90 @@ struct Somcot {
         pairs(n * m),
         gamma(gamma),
         cost(cost),
-        log_mu(1L * pairs * pairs),
-        log_x(pairs),
-        log_y(pairs),
-        alpha_x(1L * pairs * n),
-        alpha_y(1L * pairs * m),
-        v(pairs),
-        mu(log_mu),
-        lambda_x(pairs),
-        lambda_y(pairs) {}
-
-  void normalise() {
-    softmax(log_mu, 0, pairs * pairs, 1, mu);
-    for (int x = 0; x < n; ++x) softmax(log_x, x * m, m, 1, lambda_x);
-    for (int y = 0; y < m; ++y) softmax(log_y, y, n, m, lambda_y);
+        start(pairs),
+        mu(1L * pairs * pairs, 1.0 / pairs / pairs),
+        mu_sum(mu.size()),
+        lambda_x(pairs, 1.0 / m),
+        lambda_y(pairs, 1.0 / n),
+        alpha_x(1L * pairs * n, 6 / (1 - gamma)),
+        alpha_y(1L * pairs * m, 6 / (1 - gamma)),
+        v(pairs, 2 / (1 - gamma)) {
+    start[0] = 1;
   }
 
-  void sum_marginals() {
-    x_moves.assign(alpha_x.size(), 0);
-    y_moves.assign(alpha_y.size(), 0);
+  void sum_marginals(double weight) {
+    x_moves.assign(1L * pairs * n, 0);
+    y_moves.assign(1L * pairs * m, 0);
     from.assign(pairs, 0);
     to.assign(pairs, 0);
-    const double* mass = mu.data();
+    std::size_t at = 0;
     for (int s = 0; s < pairs; ++s) {
       for (int i = 0; i < n; ++i) {
         double sum = 0;
-        for (int j = 0; j < m; ++j, ++mass) {
-          sum += *mass;
-          y_moves[s * m + j] += *mass;
-          to[i * m + j] += *mass;
+        for (int j = 0; j < m; ++j, ++at) {
+          sum += mu[at];
+          y_moves[s * m + j] += mu[at];
+          to[i * m + j] += mu[at];
+          mu_sum[at] += weight * mu[at];
         }
         from[s] += x_moves[s * n + i] = sum;
       }
     }
   }
 
-  double flow_residual(int s) const {
-    return (s == 0 ? 1 - gamma : 0) + gamma * to[s] - from[s];
-  }
-
-  // At the current distributions, with the one-sample occupancies of (x,
-  // next_x) and (y, next_y).
-  double lagrangian(int x, int next_x, int y, int next_y) {
-    sum_marginals();
-    double value = 0;
+  void step_duals_and_conditionals(const Chain& x, const Chain& y,
+                                   const Steps& steps) {
     for (int s = 0; s < pairs; ++s) {
-      value += from[s] * cost[s] + v[s] * flow_residual(s);
+      const double stay = gamma * mu[1L * s * pairs + s];
+      v.step(s, (1 - gamma) * start[s] + gamma * to[s] - stay, from[s] - stay,
+             steps.beta_flow, steps.least_flow_scale, steps);
+      double gradient = 0;
       for (int i = 0; i < n; ++i) {
-        const double target = s / m == x && i == next_x ? lambda_x[s] : 0;
-        value += alpha_x[s * n + i] * (target - x_moves[s * n + i]);
+        alpha_x.step(s * n + i, x.occupancy[s / m * n + i] * lambda_x[s],
+                     x_moves[s * n + i], steps.beta_x, 0, steps);
+        gradient += x.pull[s / m * n + i] * alpha_x.ahead[s * n + i];
       }
+      lambda_x[s] *= std::exp(-steps.eta_x * gradient);
+      gradient = 0;
       for (int j = 0; j < m; ++j) {
-        const double target = s % m == y && j == next_y ? lambda_y[s] : 0;
-        value += alpha_y[s * m + j] * (target - y_moves[s * m + j]);
+        alpha_y.step(s * m + j, y.occupancy[s % m * m + j] * lambda_y[s],
+                     y_moves[s * m + j], steps.beta_y, 0, steps);
+        gradient += y.pull[s % m * m + j] * alpha_y.ahead[s * m + j];
       }
+      lambda_y[s] *= std::exp(-steps.eta_y * gradient);
     }
-    return value;
+    for (int i = 0; i < n; ++i) normalise(lambda_x, i * m, m, 1, steps.floor);
+    for (int j = 0; j < m; ++j) normalise(lambda_y, j, n, m, steps.floor);
   }
 
-  // One of `rounds` rounds. Returns the mean cost before it.
-  double round(int x, int next_x, int y, int next_y, double rounds) {
-    const double big = 6 / (1 - gamma);
-    const double small = 2 / (1 - gamma);
-    const double eta = (1 - gamma) / (15 + gamma) *
-                       std::sqrt(2 * std::log(1.0 * pairs * pairs) / rounds);
-    const double eta_x = std::sqrt(2 * n * std::log(m) / rounds) / big;
-    const double eta_y = std::sqrt(2 * m * std::log(n) / rounds) / big;
-    const double beta = std::sqrt(pairs / (2 * rounds));
-    const double beta_x = big * beta * std::sqrt(n);
-    const double beta_y = big * beta * std::sqrt(m);
-    normalise();
-    sum_marginals();
-    double* entry = log_mu.data();
+  // Returns the mean cost before the round. It puts no floor under mu.
+  double round(const Chain& x, const Chain& y, const Steps& steps) {
+    sum_marginals(steps.weight);
+    step_duals_and_conditionals(x, y, steps);
+    double mean_cost = 0;
+    double total = 0;
+    double* mass = mu.data();
     for (int s = 0; s < pairs; ++s) {
+      mean_cost += from[s] * cost[s];
       for (int i = 0; i < n; ++i) {
-        const double base = cost[s] - v[s] - alpha_x[s * n + i];
+        const double base = cost[s] - v.ahead[s] - alpha_x.ahead[s * n + i];
         for (int j = 0; j < m; ++j) {
-          *entry++ -= eta * (base - alpha_y[s * m + j] + gamma * v[i * m + j]);
+          total += * mass++ *=
+              std::exp(-steps.eta * (base - alpha_y.ahead[s * m + j] +
+                                     gamma * v.ahead[i * m + j]));
         }
       }
     }
-    double mean_cost = 0;
-    for (int s = 0; s < pairs; ++s) {
-      mean_cost += from[s] * cost[s];
-      if (s / m == x) log_x[s] -= eta_x * alpha_x[s * n + next_x];
-      if (s % m == y) log_y[s] -= eta_y * alpha_y[s * m + next_y];
-      for (int i = 0; i < n; ++i) {
-        const double target = s / m == x && i == next_x ? lambda_x[s] : 0;
-        double& dual = alpha_x[s * n + i];
-        dual = std::clamp(dual + beta_x * (target - x_moves[s * n + i]), -big,
-                          big);
-      }
-      for (int j = 0; j < m; ++j) {
-        const double target = s % m == y && j == next_y ? lambda_y[s] : 0;
-        double& dual = alpha_y[s * m + j];
-        dual = std::clamp(dual + beta_y * (target - y_moves[s * m + j]), -big,
-                          big);
-      }
-      v[s] = std::clamp(v[s] + small * beta * flow_residual(s), -small, small);
-    }
+    const double share = 1 / total;
+    for (double& entry : mu) entry *= share;
     return mean_cost;
   }
 
   int n, m, pairs;
   double gamma;
-  Table cost, log_mu, log_x, log_y, alpha_x, alpha_y, v;
-  Table mu, lambda_x, lambda_y, x_moves, y_moves, from, to;
+  Table cost, start, mu, mu_sum, lambda_x, lambda_y;
+  Duals alpha_x, alpha_y, v;
+  Table x_moves, y_moves, from, to;
 };
 
 }  // namespace naive
