@@ -144,5 +144,5 @@ interval_text <- function(lower, upper, open) {
 
 # The names of the entries of `arguments` (list) that are not NULL.
 given_names <- function(arguments) {
-  rlang::names2(Filter(Negate(is.null), arguments))
+  rlang::names2(arguments)[!vapply(arguments, is.null, NA)]
 }

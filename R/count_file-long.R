@@ -125,6 +125,7 @@ add_rows <- function(source, tally, rows, clock, last) {
   }
   rlang::env_bind(tally,
     waiting = lapply(rows, `[`, n), clock = clock,
+    replaced = union(tally$replaced, laid$events$replaced),
     gaps = sum(tally$gaps, laid$gaps), pairs = sum(tally$pairs, laid$pairs)
   )
 }

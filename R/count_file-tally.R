@@ -53,6 +53,11 @@ tally_counts <- function(source, tally) {
   counts <- path_counts(
     tally$labels, counted, tally$lag, irregular, clock = clock
   )
+  counts$recording <- new_recording(snapshot_fields(
+    list(
+      absorbing = tally$absorbing
+    ), tally$labels, counts$cells, tally$replaced
+  ))
   if (is.null(tally$states)) {
     once <- sum(counts$cells$n) < length(tally$labels)
     check_not_joined(tally$labels, "file", once)

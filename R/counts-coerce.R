@@ -50,7 +50,7 @@ count_data <- function(x, arg, asked = path_request()) {
   if (is_lazy(x)) {
     return(count_lazy(x, asked))
   }
-  if (!holds_paths(x, given) && (is_count_table(x) || is.data.frame(x))) {
+  if (holds_counts(x, given)) {
     return(stated_counts(x, arg, asked))
   }
   (if (length(given) == 0L && is_path(x)) count_vector(x, arg)) %||%

@@ -19,10 +19,15 @@ collect_paths <- function(x, asked, arg = "x") {
     once <- length(paths$codes) == length(paths$states)
     check_not_joined(paths$states, arg, once)
   }
-  recording[names(shaped$recording)] <- shaped$recording
+  recording <- replace(
+    as.list(recording), names(shaped$recording), shaped$recording
+  )
   if (!is.null(shaped[["n"]])) {
     paths <- repeat_paths(paths, shaped[["n"]])
     recording$repeated <- TRUE
+  }
+  if (length(recording) == 0L && is.null(paths$until)) {
+    return(paths)
   }
   apply_recording(paths, recording, asked, arg)
 }

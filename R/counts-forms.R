@@ -7,12 +7,19 @@ path_arguments <- c(
   "absorbing", "from", "to", "status", "n"
 )
 
+empty_request <- stats::setNames(
+  vector("list", length(path_arguments)), path_arguments
+)
+
 # Those that need no columns.
 loose_arguments <- c("na", "states", "timed", "until", "censored", "absorbing")
 
 # The dots as a list with an entry, perhaps NULL, for each of `path_arguments`.
 # Those without a name are taken in order, as in a call.
 path_request <- function(...) {
+  if (...length() == 0L) {
+    return(empty_request)
+  }
   dots <- list(...)
   names <- rlang::names2(dots)
   free <- setdiff(path_arguments, names)
@@ -22,7 +29,7 @@ path_request <- function(...) {
   names(dots) <- names
   check_passed_on(names, path_arguments)
   check_given_once(dots)
-  lapply(stats::setNames(nm = path_arguments), function(name) dots[[name]])
+  replace(empty_request, names, dots)
 }
 
 # Is `x` (any value) paths and not counts, if it comes with arguments that have
@@ -41,6 +48,11 @@ holds_paths <- function(x, given = character()) {
   } else {
     is_paths(x) || is.data.frame(x) || is.matrix(x)
   }
+}
+
+# Is `x` a table of counts or of moves, with such arguments?
+holds_counts <- function(x, given) {
+  (is.data.frame(x) || is_count_table(x)) && !holds_paths(x, given)
 }
 
 abort_not_paths <- function(x, arg) {

@@ -10,7 +10,9 @@ long_paths <- function(frame, asked) {
   kept_at <- find_kept(frame, asked)
   columns <- long_columns(frame, c(at, until = kept_at$until))
   if (nrow(frame) == 0L) abort_no_data("x")
-  check_memory(16 * nrow(frame), "Sorting these rows into paths")
+  check_memory(
+    nrow(frame) * row_bytes(at, kept_at, asked), "Sorting these rows into paths"
+  )
   units <- number_units(columns$id, nrow(frame))
   check_roles(frame, at, asked, unlist(kept_at))
   rows <- if (is.null(at$from)) {
@@ -28,6 +30,22 @@ long_paths <- function(frame, asked) {
     of_row = replace(cumsum(shaped$used), !shaped$used, NA)[units$of_row]
   )
   c(kept, shaped["recording"])
+}
+
+# The bytes that each row of a long table takes to lay out, given the positions
+# of its roles (`at`) and of its `kept` columns, and the user's `asked` (lists).
+row_bytes <- function(at, kept, asked) {
+  layout <- if (!is.null(at$from)) {
+    210
+  } else if (!is.null(asked$every)) {
+    140
+  } else if (length(asked$recording) > 0L || !is.null(asked$until)) {
+    60
+  } else {
+    16
+  }
+  layout + 10 * length(kept$covariates) +
+    40 * any(lengths(kept[c("weight", "n", "until")]) > 0L)
 }
 
 # The rows of a table with a state in each, ready to be laid out: their `units`,
@@ -146,15 +164,9 @@ snapshot_recording <- function(paths, rows, events, recording) {
            event."
     ), "time")
   }
-  hidden <- if (is.null(recording$absorbing)) {
-    check_no_lost_exits(rows)
-    left <- left_states(run_counter(paths)$cells)
-    paths$states[sort(setdiff(events$replaced, left))]
-  }
-  list(
-    timed = if (!isTRUE(recording$timed)) recording$timed, closed = NULL,
-    hidden = if (length(hidden) > 0L) hidden
-  )
+  if (is.null(recording$absorbing)) check_no_lost_exits(rows)
+  cells <- run_counter(paths)$cells
+  snapshot_fields(recording, paths$states, cells, events$replaced)
 }
 
 # Refuses `rows` of events in which the observation of units ends just as they

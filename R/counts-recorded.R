@@ -131,8 +131,8 @@ cut_at_exits <- function(paths, absorbing) {
 
 # `paths`, each as often as `n` (numeric) says.
 repeat_paths <- function(paths, n) {
-  bytes <- 24 + 8 * (length(paths$covariates) + !is.null(paths$times))
-  check_memory(sum(n * (bytes * paths$lengths + 64)),
+  bytes <- 16 + 8 * (length(paths$covariates) + !is.null(paths$times))
+  check_memory(sum(n * (bytes * paths$lengths + 32)),
     "Repeating each path `n` times",
     instead = "If they are survey weights, give them as `weight`."
   )

@@ -5,8 +5,10 @@
 # - `visit`: the rows are steps, and their times were dropped;
 # - `repeated`: paths were repeated by their frequencies;
 # - `waves`: the columns of a wide table, if some of its paths are shorter;
-# - `hidden`: states that snapshots never leave, and whose entry they miss at
-#   times, because a later event of the same period replaces it.
+# - `replaced`: states whose entry snapshots miss at times, because a later
+#   event of the same period replaces it;
+# - `hidden`: those of them that the snapshots never leave, unless `absorbing`
+#   is said.
 
 #' @section Recording:
 #' How the data were recorded decides what they say. It is stored with them, and
@@ -35,10 +37,10 @@ NULL
 new_recording <- function(fields) {
   names <- c(
     "timed", "absorbing", "censored", "closed", "visit", "repeated", "waves",
-    "hidden"
+    "replaced", "hidden"
   )
-  fields <- Filter(Negate(is.null), fields[intersect(names, names(fields))])
-  if (length(fields) > 0L) fields
+  used <- names[names %in% given_names(fields)]
+  if (length(used) > 0L) fields[used]
 }
 
 # The recording that the user's arguments in `asked` (list) state.
@@ -89,11 +91,15 @@ check_censored <- function(censored) {
 # The recording of data that have the `stored` one, under the user's arguments
 # in `asked` (list). What neither says comes from `asked$inherited`, a fit's.
 merged_recording <- function(stored, asked) {
+  if (is.null(c(stored, asked$inherited)) && is.null(stated_recording(asked))) {
+    return(NULL)
+  }
   recording <- as.list(stored)
   if (!is.null(asked$until)) recording$closed <- NULL
   if (!is.null(c(asked$step, asked$every))) recording$visit <- NULL
   stated <- stated_recording(asked)
   recording[names(stated)] <- stated
+  check_exits_seen(recording$absorbing %||% asked$inherited$absorbing, stored)
   if (!is.null(recording$absorbing)) recording$hidden <- NULL
   has_timing <- !is.null(asked$step) || !is.null(asked$every) ||
     !is.null(asked$until) || isTRUE(recording$timed)
@@ -104,6 +110,34 @@ merged_recording <- function(stored, asked) {
   new_recording(c(recording, asked$inherited[intersect(
     open, names(asked$inherited)
   )]))
+}
+
+# Refuses states that are `absorbing` (character or NULL) for snapshots whose
+# `recording` says that they miss entries to them.
+check_exits_seen <- function(absorbing, recording) {
+  missed <- intersect(absorbing, recording$replaced)
+  if (length(missed) > 0L) {
+    abort(c(
+      "These snapshots miss some entries to {list_labels(missed)}, which a later
+       event of the same period replaced.",
+      i = "Read the log again, with {.arg absorbing} beside {.arg every}."
+    ), "recording")
+  }
+}
+
+# What snapshots add to the `recording` so far. They have the moves `cells`
+# (data frame) on `states` (character), and miss entries to the `replaced`
+# (positions).
+snapshot_fields <- function(recording, states, cells, replaced) {
+  labels <- function(codes) if (length(codes) > 0L) sort_labels(states[codes])
+  replaced <- replaced[!is.na(replaced)]
+  list(
+    timed = if (!isTRUE(recording$timed)) recording$timed, closed = NULL,
+    replaced = labels(replaced),
+    hidden = if (is.null(recording$absorbing)) {
+      labels(setdiff(replaced, left_states(cells)))
+    }
+  )
 }
 
 # The recording of data that are put together from parts with `recordings`
@@ -124,6 +158,7 @@ pool_recordings <- function(recordings, states) {
   new_recording(c(recordings[[1L]][c("timed", "absorbing", "visit")], list(
     censored = sets, closed = shared("closed"), waves = shared("waves"),
     repeated = unlist(field("repeated"))[1L],
+    replaced = unique(unlist(field("replaced"))),
     hidden = unique(unlist(field("hidden")))
   )))
 }

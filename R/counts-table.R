@@ -45,6 +45,8 @@ stated_counts <- function(x, arg, asked, design = NULL, totals = NULL,
 # Counts cannot be cut at an absorbing state, so they must never leave one.
 with_recording <- function(counts, recording, arg) {
   absorbing <- recording$absorbing
+  check_exits_seen(absorbing, counts$recording)
+  if (!is.null(absorbing)) counts$recording$hidden <- NULL
   if (length(absorbing) > 0L) {
     exits <- match_states(absorbing, counts$states, "absorbing", "the data")
     left <- absorbing[exits %in% left_states(counts$cells)]

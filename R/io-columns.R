@@ -66,6 +66,9 @@ key_column <- function(values, what) {
 state_columns <- function(columns, na = NULL, states = NULL) {
   objects <- which(vapply(columns, is.object, NA))
   objects <- objects[!vapply(columns[objects], is.factor, NA)]
+  if (length(objects) == 0L) {
+    return(columns)
+  }
   dictionaries <- lapply(Filter(is_labelled, columns[objects]), attr, "labels")
   own <- if (length(dictionaries) > 0L) lapply(columns, attr, "labels")
   columns[objects] <- lapply(columns[objects], plain_column, "Each path")

@@ -18,7 +18,7 @@ typed_labels <- function(labels, dec = ".", na = NULL, what = "A column",
   if (length(known) > 0L && !anyNA(numbers)) {
     return(numbers[match(labels, known)])
   }
-  stray <- stray_label(known, !is.na(numbers))
+  stray <- stray_label(known, numbers)
   if (!is.na(stray)) {
     abort(c(
       "{what} holds numbers, and also {quoted(stray)}{if (is.null(line)) '' else
@@ -50,16 +50,18 @@ plain_numbers <- function(labels, dec) {
   readings[[which.min(vapply(readings, function(x) sum(is.na(x)), 0))]]
 }
 
-# The first of the distinct `labels` (character) that is not a `number`
-# (logical), if they are meant as numbers. NA if they are categories or codes.
-stray_label <- function(labels, number) {
+# The first of the distinct `labels` (character) that is NA among their
+# `numbers`, if they are meant as numbers. NA if they are categories or codes.
+stray_label <- function(labels, numbers) {
+  number <- !is.na(numbers)
   others <- labels[!number]
   codes <- any(grepl("^(0[0-9]+|[0-9]{16,})$", others))
   spelled <- !grepl("/", others, fixed = TRUE) & grepl("[0-9]", others) &
     !(is.na(read_decimals(others, ".")) & is.na(read_decimals(others, ",")))
   mistyped <- all(spelled | is_missing_mark(others)) && any(number, spelled)
-  # Categories such as 1, 2 and "3+" are few.
-  outnumbered <- sum(number) >= max(20, 10 * length(others))
+  # Categories such as 1, 2 and "3+" are small whole numbers.
+  outnumbered <- sum(number) > 2 * length(others) &&
+    !all_whole(numbers[number], 0, 20)
   if (!codes && (mistyped || outnumbered)) others[1L] else NA_character_
 }
 

@@ -1,6 +1,6 @@
 # The header of a table of histories, and the columns that the user asks for.
 
-# The arguments whose columns are found whatever their letter case.
+# The arguments whose names show which line is the header.
 named_roles <- c(
   "id", "time", "end", "state", "columns", "from", "to", "status"
 )
@@ -62,7 +62,7 @@ named_row <- function(grid, rows, arguments) {
 respell_columns <- function(source, names, arguments, roles) {
   folded <- fold_labels(names)
   folded[folded %in% folded[duplicated(folded)]] <- NA
-  for (role in named_roles) {
+  for (role in c(named_roles, "covariates", "weight", "n", "until")) {
     asked <- arguments[[role]] %||%
       if (role %in% roles && role %in% c(names, folded)) role
     if (!is.character(asked)) next
@@ -72,7 +72,10 @@ respell_columns <- function(source, names, arguments, roles) {
       note_repair(source, "Took the column {list_labels(found[other])} for
                            {list_labels(asked[other])}.")
     }
-    arguments[[role]] <- ifelse(other, found, asked)
+    if (role == "covariates") {
+      names(asked) <- ifelse(rlang::have_name(asked), names(asked), asked)
+    }
+    arguments[[role]] <- replace(asked, other, found[other])
   }
   arguments
 }

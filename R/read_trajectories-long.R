@@ -63,7 +63,7 @@ plan_long <- function(source, arguments, options, grid = NULL) {
     hint = "If each line is a path, with no header, use `layout = \"paths\"`."
   )
   names(plan$at)[names(plan$at) == "from"] <- "state"
-  plan <- plan_kept(plan, arguments, options[["by"]])
+  plan <- plan_kept(plan, asked, options[["by"]])
   below <- rows_below(grid, plan)
   if (nrow(below) == 0L) abort_no_data("file")
   if (plan$headed) {

@@ -16,7 +16,7 @@ read_wide <- function(source, arguments, options) {
   asked <- respell_columns(source, names, arguments, "id")
   header <- header_frame(names)
   id <- if (!is.null(asked[["id"]])) find_column(header, asked[["id"]], "id")
-  kept <- find_kept(header, arguments)
+  kept <- find_kept(header, asked)
   others <- setdiff(which(names != ""), c(id, unlist(kept)))
   columns <- find_columns(header, asked[["columns"]] %||% others, "columns")
   spare <- setdiff(others, if (!is.null(asked[["columns"]])) columns)

@@ -32,7 +32,7 @@
 #' An empty field is a missing state. Any other mark for one, even `NA`, must be
 #' listed in `na`; the usual marks are reported if they are not.
 #'
-#' A column of `covariates` or `weight` is named exactly. It holds numbers if
+#' A column of `covariates` or `weight` holds numbers if
 #' every field is a plain number, empty or `NA`; the decimal mark may be a
 #' comma. Codes such as `007` stay text. A stray word among numbers, such as
 #' `n/a`, is an error unless it is listed in `na`.

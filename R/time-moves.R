@@ -42,6 +42,9 @@ interval_rows <- function(unit, from, to, clock, facts) {
     if (length(rows) > 0L) abort_bad_interval(facts(rows[1L]), rule)
   }
   refuse(which(stop < start), "An interval may not end before it begins.")
+  refuse(which(stop == start & to != from),
+    "A move needs an interval of some length: set tied moves a little apart."
+  )
   sorted <- order(unit, start, stop, method = "radix")
   interval <- data.table::rleidv(lapply(list(unit, start, stop, from), `[`,
     sorted

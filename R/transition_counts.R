@@ -74,13 +74,16 @@ transition_counts <- function(x, ...) {
 transition_counts.default <- function(x, ..., design = NULL, states = NULL,
                                       lag = 1, from = NULL, to = NULL, n = NULL,
                                       totals = NULL, by = NULL) {
+  if (nargs() == 1L) {
+    return(check_some_moves(count_data(x, "x"), "x", x))
+  }
   lag <- check_lag(lag)
   by <- check_strata_by(by, lag)
   unknown <- setdiff(...names(), c("", NA, path_arguments))
   if (length(unknown) > 0L) abort("There is no argument {.arg {unknown}}.")
   asked <- path_request(..., states = states, from = from, to = to, n = n)
   given <- given_names(asked)
-  if (!holds_paths(x, given) && (is_count_table(x) || is.data.frame(x))) {
+  if (holds_counts(x, given)) {
     check_unused(list(lag = if (lag > 1) lag), "paths")
     return(stated_counts(x, "x", asked, design, totals, by))
   }

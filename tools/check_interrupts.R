@@ -1,5 +1,8 @@
-# Starts each long call on two threads in a forked process, interrupts it, and
-# reports how soon it stopped. The process must then still work.
+# Starts each long call on two threads in a forked process, and interrupts it.
+# It must be showing its progress by then, stop within a second, and leave a
+# process that still works.
+#
+#   Rscript tools/check_interrupts.R [pattern of the calls to run]
 
 library(ergodic)
 options(cli.progress_show_after = Inf)
@@ -17,7 +20,16 @@ second <- simulate(other, length = 1e5)
 by_step <- varying_chain(function(step) medium, "step")
 stream <- somcot(small, small, steps = "minibatch", n = 1e4)
 
+long_file <- tempfile(fileext = ".csv")
+for (block in 0:29) {
+  data.table::fwrite(append = block > 0, file = long_file, list(
+    id = rep(1e5L * block + 1:1e5, each = 10L), time = rep(1:10, 1e5),
+    state = sample.int(10L, 1e6, TRUE)
+  ))
+}
+
 calls <- alist(
+  count_file(long_file, by = "step"),
   simulate(medium, length = 9e8),
   identity_test(path, medium, replicates = 1e6),
   identity_power(medium, other, length = 1e6, runs = 1e5),
@@ -51,18 +63,35 @@ calls <- alist(
   distance_matrix(rep(list(medium, other), 50))
 )
 
-late <- vapply(calls, function(call) {
+# Interrupts `call` after `wait` (number) seconds, and prints a line. Gives
+# whether it passed.
+check_call <- function(call, wait = 2) {
   job <- parallel::mcparallel({
-    stopped <- tryCatch(is.null(eval(call)), interrupt = function(x) Sys.time())
-    list(stopped, identity_test(1:3, small)$p.value)
+    bars <- 0
+    stopped <- tryCatch(
+      withCallingHandlers(is.null(eval(call)),
+        interrupt = function(x) bars <<- cli::cli_progress_num()
+      ),
+      interrupt = function(x) Sys.time()
+    )
+    list(stopped, bars, identity_test(1:3, small)$p.value)
   })
-  Sys.sleep(1)
+  Sys.sleep(wait)
   sent <- Sys.time()
   tools::pskill(job$pid, tools::SIGINT)
   result <- parallel::mccollect(job)[[1L]]
   stopped <- is.list(result) && inherits(result[[1L]], "POSIXct")
   delay <- if (stopped) as.numeric(result[[1L]] - sent, units = "secs") else Inf
-  cat(sprintf("%6.2f s  %s\n", delay, deparse1(call)))
-  delay > 3
-}, NA)
-quit(status = as.integer(any(late)))
+  fault <- if (!stopped) {
+    "ENDED FIRST"
+  } else if (delay > 1) {
+    "LATE"
+  } else if (result[[2L]] == 0) {
+    "NO PROGRESS"
+  }
+  cat(sprintf("%6.2f s  %-11s %s\n", delay, c(fault, "")[1L], deparse1(call)))
+  is.null(fault)
+}
+
+chosen <- grep(c(commandArgs(TRUE), "")[1L], vapply(calls, deparse1, ""))
+quit(status = as.integer(!all(vapply(calls[chosen], check_call, NA))))

@@ -41,6 +41,12 @@ text <- function(n) small$states[path(n)$codes]
 panel <- function(n) {
   data.frame(id = rep(seq_len(n / 10), each = 10), time = 1:10, state = text(n))
 }
+stays <- function(n) {
+  rows <- panel(n)
+  data.frame(rows[1:2],
+    end = rows$time + 1, from = rows$state, to = rows$state[c(2:n, 1L)]
+  )
+}
 written <- function(x, write = data.table::fwrite) {
   file <- tempfile(fileext = ".csv")
   write(x, file)
@@ -166,6 +172,20 @@ cases <- list(
   case("4e7 steps", simulate(x, length = 4e7), x = small),
   case("3e6 rows", trajectories(x), x = panel(3e6)),
   case("3e6 rows", transition_counts(x), x = panel(3e6)),
+  case("1e6 paths by frequency", trajectories(x, n = 1e4),
+    x = simulate(small, 100, length = 10)
+  ),
+  case("2e6 dated moves", trajectories(x, timed = TRUE, absorbing = 5, until = 9),
+    x = panel(2e6)
+  ),
+  case("3e6 visits", trajectories(x), x = transform(panel(3e6), time = time / 3)),
+  case("2e6 weighted rows", trajectories(x, weight = "w", covariates = "g"),
+    x = transform(panel(2e6), w = id %% 7, g = id %% 3)
+  ),
+  case("1e6 start-stop rows", trajectories(x, end = "end"), x = stays(1e6)),
+  case("1e6 events", trajectories(x, every = "week"),
+    x = transform(panel(1e6), time = .Date(14 * time))
+  ),
   case("2e7 steps", state_names(x), x = path(2e7)),
   case("a prior on 1,200 states", fit_chain(x, prior = 1),
     x = simulate(full(1200), length = 1e5)

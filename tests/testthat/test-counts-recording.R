@@ -107,7 +107,14 @@ test_that("an exit that a snapshot would hide is kept with `absorbing`", {
   years <- function(...) {
     quietly(trajectories(log, every = "year", na = "NR", ...))
   }
-  expect_identical(years()$recording, list(hidden = "D"))
+  expect_identical(years()$recording, list(replaced = "D", hidden = "D"))
+  expect_refusal(trajectories(years(), absorbing = "D"), "recording", "again")
+  for (absorbing in list(NULL, "D")) {
+    expect_as_whole(csv_file(log),
+      every = "year", na = "NR", absorbing = absorbing,
+      fields = c("cells", "design", "recording")
+    )
+  }
   expect_identical(log_text(years(absorbing = "D"))[1L], "B2019 D2020")
   expect_identical(years(absorbing = "D")$recording, list(absorbing = "D"))
 })
@@ -175,6 +182,7 @@ test_that("start-stop rows become dated paths", {
   expect_error(read(transform(rows, status = status + 1)), "`status`")
   expect_error(read(transform(rows, stop = stop + 1)), "overlap")
   expect_error(read(transform(rows, status = 0)), "in which the one before")
+  expect_error(read(transform(rows, stop = start)), "some length")
   expect_error(read(rows, every = "year"), "`every`")
   expect_error(
     count_file(csv_file(rows), from = "from", to = "to", time = 4, end = 5),

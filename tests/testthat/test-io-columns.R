@@ -162,7 +162,9 @@ test_that("text among the numbers of a covariate is refused, by its line", {
   }
   ages <- function(...) quiet_paths(..., covariates = "age")$covariates$age
   expect_identical(ages(lines("n/a"), na = "n/a"), c(61, NA, 63.5))
-  expect_identical(ages(lines("70+")), c("61", "70+", "63.5"))
+  column <- function(...) text_file("state,age", paste0("a,", c(...)))
+  expect_identical(ages(column(0:2, "3+")), c("0", "1", "2", "3+"))
+  expect_refusal(ages(column(61:63, "about 70")), "entries", "line 5")
 })
 
 test_that("one row or column of a table is matched by its labels", {
