@@ -83,7 +83,7 @@ header instead, it joins the states of a whole path in each field of
 An empty field is a missing state. Any other mark for one, even \code{NA}, must be
 listed in \code{na}; the usual marks are reported if they are not.
 
-A column of \code{covariates} or \code{weight} is named exactly. It holds numbers if
+A column of \code{covariates} or \code{weight} holds numbers if
 every field is a plain number, empty or \code{NA}; the decimal mark may be a
 comma. Codes such as \code{007} stay text. A stray word among numbers, such as
 \code{n/a}, is an error unless it is listed in \code{na}.
