@@ -7,14 +7,15 @@ check_number <- function(x, lower = -Inf, upper = Inf, open = FALSE,
                          arg = deparse(substitute(x))) {
   check_given(x, arg)
   open <- rep_len(open, 2L)
-  if (!is_number(x) || x < lower || x > upper ||
-    any(open & x == c(lower, upper))) {
+  value <- if (is_number(x)) as.double(x)
+  if (is.null(value) || value < lower || value > upper ||
+    any(open & value == c(lower, upper))) {
     abort(c(
       "{.arg {arg}} must be one number in {interval_text(lower, upper, open)}.",
       x = "It is {describe(x)}."
     ))
   }
-  as.double(x)
+  value
 }
 
 # A number strictly between 0 and 1.

@@ -96,7 +96,8 @@ long_positions <- function(frame, asked, hint = NULL) {
       i = "For one row to each time, give {.arg state}, and any {.arg id} and
            {.arg time}. For one row to each path, give {.arg columns}.",
       i = "For one move to a row, give only {.arg from} and {.arg to}, to
-           {.fn transition_counts}, {.fn read_counts} or {.fn count_file}.",
+           {.fn transition_counts}, {.fn read_counts} or {.fn count_file}. For
+           start-stop rows, add {.arg time} and {.arg end}.",
       i = if (!is.null(hint)) "{hint}",
       i = "The columns are {list_labels(names(frame), 12L)}."
     ), "column")

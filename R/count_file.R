@@ -74,12 +74,12 @@ count_file <- function(file, ..., header = NULL, layout = NULL, rename = NULL,
   )
   check_memory(14 * chunk_size, "A chunk of this size", "Lower `chunk_size`.")
   source <- open_stream(file, encoding)
-  if (isFALSE(n)) arguments$n <- FALSE
   if (any(vapply(moves, is_given, NA))) {
     check_choice(layout %||% "edges", "edges", "layout")
     counts <- count_move_rows(source, moves, design, arguments, options)
     return(with_recording(counts, stated_recording(arguments), "file"))
   }
+  if (isFALSE(n)) arguments$n <- FALSE
   check_unused(list(design = design), "rows of moves, with `from` and `to`")
   layout <- history_layout(source, layout, arguments)
   if (layout == "wide") {

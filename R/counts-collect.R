@@ -69,7 +69,7 @@ shape_paths <- function(x, asked, arg) {
     paths <- joined_paths(
       x[[at$state]], asked$sep, row_ids(x, at$id), asked$states, asked$na
     )
-    keep_row_columns(paths, x, asked, unlist(at))
+    keep_row_columns(paths, x, asked, at$state)
   } else {
     long_paths(x, asked)
   }
@@ -78,8 +78,11 @@ shape_paths <- function(x, asked, arg) {
 # keep_columns() for a `frame` with a path in each row. The columns that are
 # `used` (positions) hold the paths.
 keep_row_columns <- function(paths, frame, asked, used) {
-  spare <- as.list(frame)[-c(used, unlist(find_kept(frame, asked)))]
-  check_no_frequency(plain_columns(spare), asked)
+  columns <- as.list(frame)
+  spare <- columns[-c(used, unlist(find_kept(frame, asked)))]
+  check_no_frequency(plain_columns(spare), asked,
+    paths = plain_columns(columns[used])
+  )
   keep_columns(paths, frame, asked)
 }
 

@@ -6,7 +6,8 @@
 #' spell. A row of a wide table, or a joined path, has one value throughout.
 #' The names `"time"` and `"step"` are taken: they mean the time at which a move
 #' begins, and its number in the path. A year is a number such as 2020, and a
-#' shorter calendar period is the date of its first day.
+#' shorter calendar period is the date of its first day. A column of text that
+#' seems to hold numbers is refused: make it numbers, or a factor.
 #'
 #' A unit has one `weight`, which is finite and not negative. The weights of
 #' TraMineR sequences are kept too. [identity_test()] and [fit_chain()] use
@@ -55,7 +56,8 @@ find_kept <- function(frame, asked) {
 # plain vectors.
 covariate_columns <- function(frame, at) {
   list2DF(Map(function(name, column) {
-    key_column(frame[[column]], paste("The covariate", quoted(name)))
+    what <- paste("The covariate", quoted(name))
+    check_not_numerals(key_column(frame[[column]], what), what)
   }, names(at), at))
 }
 

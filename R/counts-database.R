@@ -7,15 +7,22 @@ count_database <- function(connection, table, asked, group = NULL, lag = 1,
                            design = NULL, by = NULL) {
   lag <- check_lag(lag)
   by <- check_strata_by(by, lag)
-  check_database_request(asked, lag, design, by)
+  check_database_request(asked, lag, by)
   check_installed("DBI", "count in a database")
   recording <- stated_recording(asked)
   database <- open_table(connection, table, c(asked, list(
     group = group, by = by, steps = recording$visit
   )))
   counts <- if (is.null(database$columns$state)) {
+    unused <- c("id", "time", "state", "format")
+    if (!isTRUE(recording$visit)) unused <- c(unused, "step")
+    check_unused(
+      c(asked[unused], list(lag = if (lag > 1) lag)),
+      "histories, without `from` and `to`"
+    )
     database_moves(database, design, asked$states, asked$na, by)
   } else {
+    check_unused(list(design = design), "rows of moves, with `from` and `to`")
     database$absorbing <- recording$absorbing
     timing <- asked[c("step", "format")]
     database_paths(database, timing, lag, asked$states, asked$na, by)
@@ -40,7 +47,7 @@ count_lazy <- function(x, asked, ...) {
 }
 
 # Refuses, before any query, what a database cannot do of the user's arguments.
-check_database_request <- function(asked, lag, design, by) {
+check_database_request <- function(asked, lag, by) {
   fetch <- "Fetch the table, and use `trajectories()`."
   check_countable(c(asked, list(by = by)), "a database", fetch)
   for (name in given_names(asked[c("every", "sep", "columns")])) {
@@ -56,16 +63,10 @@ check_database_request <- function(asked, lag, design, by) {
   check_timing(asked[c("step", "format")], TRUE)
   if (!is.character(asked$step)) step_size(asked$step, .Date(0))
   state_coding(character(), NULL, "table", asked$states, asked$na)
-  lagged <- list(lag = if (lag > 1) lag)
-  if (any(vapply(asked[c("from", "to", "n")], is_given, NA))) {
-    unused <- c("id", "time", "state", "format")
-    if (!identical(asked$step, "visit")) unused <- c(unused, "step")
-    check_unused(c(asked[unused], lagged), "histories, without `from` and `to`")
-  } else {
-    check_unused(list(design = design), "rows of moves, with `from` and `to`")
-  }
   if (!is.null(asked$end)) {
-    check_unused(c(lagged, list(by = by)), "not spells in a database")
+    check_unused(
+      list(lag = if (lag > 1) lag, by = by), "not spells in a database"
+    )
     check_no_exits(asked)
   }
 }

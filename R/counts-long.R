@@ -104,6 +104,9 @@ start_stop_rows <- function(columns, units, asked) {
   each <- seq_along(units$of_row)
   to <- coded$codes[-each]
   if (!is.null(columns$status)) to[!ends_in_move(columns$status, to)] <- NA
+  if (is.null(asked$states)) {
+    check_no_censoring_label(coded$states[setdiff(to, coded$codes[each])])
+  }
   clock <- read_clock(spell_times(columns$time, columns$end), asked["format"])
   dated <- interval_rows(units$of_row, coded$codes[each], to, clock,
     facts = function(row) row_facts(units, clock, row)

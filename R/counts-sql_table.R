@@ -21,7 +21,7 @@ open_table <- function(connection, table, asked = list()) {
   sql <- sprintf("SELECT * FROM %s AS source WHERE 0 = 1", database$table)
   header <- suppressWarnings(fetch_rows(database, sql, unreadable))
   moves <- asked[intersect(c("from", "to", "n"), names(asked))]
-  at <- if (any(vapply(moves, is_given, NA))) {
+  at <- if (holds_moves(header, asked)) {
     moves$steps <- asked[["steps"]]
     keys <- key_positions(header, asked[["by"]])
     source <- memory_source("table")
@@ -35,14 +35,51 @@ open_table <- function(connection, table, asked = list()) {
   }
   column <- function(name) paste0("source.", quote_name(database, name))
   database$columns <- lapply(at, function(at) column(names(header)[at]))
-  if (is.null(c(asked$id, at$id)) && !is.null(at$state)) {
-    for (name in grep_unit_names(names(header)[-unlist(at)])) {
-      if (splits_rows(database, column(name))) {
-        report_units(abort, name, "Its name says so.")
-      }
-    }
+  if (!is.null(at$state)) {
+    check_table_roles(database, names(header)[-unlist(at)], column, asked)
   }
   database
+}
+
+# Has a table with `header` (data frame) one move to a row, under the user's
+# arguments in `asked` (list)?
+holds_moves <- function(header, asked) {
+  roles <- given_names(asked[c("id", "time", "state", "end")])
+  names <- fold_labels(names(header))
+  # Only the rows could show whether a weight or a value is a count.
+  plain <- !anyNA(end_columns(names)) && !"state" %in% names &&
+    !any(grepl(value_name, names))
+  moves <- is_given(asked[["from"]]) || is_given(asked[["to"]]) ||
+    length(roles) == 0L && plain
+  if (!moves && is_given(asked[["n"]])) {
+    abort(c(
+      "In a database, {.arg n} needs rows of moves, with {.arg from} and
+       {.arg to}.",
+      i = "For the frequencies of paths, fetch the table, and use
+           {.fn trajectories}."
+    ))
+  }
+  moves
+}
+
+# check_roles() for the `spare` (character) columns of `database`, which holds
+# histories. `column` (function) gives the SQL for a name.
+check_table_roles <- function(database, spare, column, asked) {
+  id <- database$columns$id
+  for (name in if (is.null(c(asked$id, id))) grep_unit_names(spare)) {
+    n <- count_values(database, column(name), database$columns$state)
+    if (any(n$n_values > 1 & n$n_values < n$n_rows &
+      (n$n_values != n$n_others | n$n_values < n$n_pairs))) {
+      report_units(abort, name, "Its name says so.")
+    }
+  }
+  asks <- !is.null(id) && is.null(asked[["n"]])
+  for (name in spare[asks & grepl(frequency_name, plain_names(spare))]) {
+    n <- count_values(database, column(name), id)
+    if (any(n$n_values > 1) && all(n$n_pairs <= n$n_others)) {
+      abort_frequency(name)
+    }
+  }
 }
 
 # find_roles() for the `header` (data frame) of a table, which has no order.
@@ -58,16 +95,16 @@ history_columns <- function(header, asked) {
   at
 }
 
-# could_name_units() for a `column` (SQL) of `database`, within its groups.
-splits_rows <- function(database, column) {
+# For each group of `database`, how many rows it has, and how many distinct
+# values of `column`, of the `other` (both SQL), and of the two together.
+count_values <- function(database, column, other) {
   text <- function(sql) in_dialect(database, "text", sql)
-  state <- text(database$columns$state)
   counted <- c(
     n_rows = "1", n_values = paste("DISTINCT", text(column)),
-    n_states = paste("DISTINCT", state),
-    n_pairs = paste("DISTINCT", text(column), "|| ' ' ||", state)
+    n_others = paste("DISTINCT", text(other)),
+    n_pairs = paste("DISTINCT", text(column), "|| ' ' ||", text(other))
   )
-  n <- fetch_rows(database, paste(
+  fetch_rows(database, paste(
     "SELECT", toString(paste(
       in_dialect(database, "double", paste0("COUNT(", counted, ")")), "AS",
       names(counted)
@@ -76,6 +113,4 @@ splits_rows <- function(database, column) {
       paste("GROUP BY", database$columns$group)
     }
   ))
-  any(n$n_values > 1 & n$n_values < n$n_rows &
-    (n$n_values != n$n_states | n$n_values < n$n_pairs))
 }

@@ -25,6 +25,11 @@ time_name <- paste0(
   "(^|_)(time|timestamp|datetime|date|year|yr|quarter|season|month|week|",
   "weekday|day|hour|period|wave|visit|round|step|age|t)s?$"
 )
+frequency_name <- "^(n|counts?|cnt|freq(uency)?)$"
+tally_name <- paste0(
+  "(^|_)(n|num|number|counts?|cnt|freq(uency)?|total|occurrences|times|cases|",
+  "users|sessions|conversions|people|persons|units)(_|$)"
+)
 
 # `names` (character) in lower case, with an underscore between their words.
 plain_names <- function(names) {
@@ -61,24 +66,37 @@ check_roles <- function(frame, at, asked, kept = NULL) {
 
 # Refuses any of the `spare` (named list) columns that could say how often each
 # path was seen, unless `n` in `asked` (list) settles that. `unit` (vector or
-# NULL) tells paths apart that have several rows.
-check_no_frequency <- function(spare, asked, unit = NULL) {
-  named <- grepl("^(n|counts?|cnt|freq(uency)?)$", fold_labels(names(spare)))
-  for (name in names(spare)[named & is.null(asked[["n"]])]) {
+# NULL) tells paths apart that have several rows. Where each row is a path,
+# `paths` (list or NULL) has the columns that hold it.
+check_no_frequency <- function(spare, asked, unit = NULL, paths = NULL) {
+  if (!is.null(asked[["n"]])) {
+    return(invisible())
+  }
+  names <- plain_names(names(spare))
+  named <- grepl(frequency_name, names)
+  # A tally lists each path once.
+  hinted <- grepl(tally_name, names) & !is.null(paths)
+  if (any(hinted) && do.call(n_distinct, unname(paths)) == length(paths[[1L]])) {
+    named <- named | hinted
+  }
+  for (name in names(spare)[named]) {
     values <- suppressWarnings(as.double(as_label(spare[[name]])))
     # dplyr's add_count() gives each unit the number of its rows.
     per_path <- is.null(unit) || n_distinct(unit, values) == n_distinct(unit) &&
       mean(
         values == tabulate(match(unit, unit))[match(unit, unit)], na.rm = TRUE
       ) < 0.5
-    if (any(values != 1, na.rm = TRUE) && per_path) {
-      abort(c(
-        "The column {quoted(name)} may say how often each path was seen.",
-        i = "If it does, give {.code n = {quoted(name)}}. If each path counts
-             once, give {.code n = FALSE}."
-      ), "ambiguous")
-    }
+    if (any(values != 1, na.rm = TRUE) && per_path) abort_frequency(name)
   }
+}
+
+# The column `name` (string) may hold frequencies.
+abort_frequency <- function(name) {
+  abort(c(
+    "The column {quoted(name)} may say how often each path was seen.",
+    i = "If it does, give {.code n = {quoted(name)}}. If each path counts once,
+         give {.code n = FALSE}."
+  ), "ambiguous")
 }
 
 # Those of `columns` (named list) that can be made plain.

@@ -8,6 +8,8 @@
 # `what` (string) names the column in an error.
 plain_column <- function(values, what) {
   if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
+  # scale() leaves a matrix of one column.
+  if (is.matrix(values) && ncol(values) == 1L) values <- values[, 1L]
   if (!is_path(values) || isS4(values) ||
     is.factor(values) && !is_sound_factor(values)) {
     abort(c(
@@ -21,9 +23,8 @@ plain_column <- function(values, what) {
   } else if (inherits(values, "integer64")) {
     check_installed("bit64", "read 64-bit integers")
     numbers <- suppressWarnings(as.double(values))
-    if (any(
-      abs(numbers) >= 2^53, na.rm = TRUE
-    )) as.character(values) else numbers
+    exact <- all(abs(numbers) < 2^53, na.rm = TRUE)
+    if (exact) numbers else as.character(values)
   } else if (inherits(values, c("difftime", "ITime"))) {
     .difftime(as.double(unclass(values)), attr(values, "units") %||% "secs")
   } else {
@@ -153,17 +154,19 @@ is_declared_missing <- function(bare, column) {
 # `x` (the argument `arg`), which has one value for each state, as a vector. A
 # table of one row or one column gives its labels as names.
 state_values <- function(x, arg) {
+  what <- paste0("`", arg, "`")
   if (is.data.frame(x)) {
     if (ncol(x) == 2L && !is.numeric(x[[1L]])) {
-      x <- stats::setNames(number_column(x[[2L]], arg), as_label(x[[1L]]))
+      labels <- as_label(key_column(x[[1L]], what))
+      x <- stats::setNames(number_column(x[[2L]], what), labels)
     } else {
-      x[] <- lapply(x, number_column, paste0("`", arg, "`"))
+      x[] <- lapply(x, number_column, what)
       x <- as.matrix(x)
     }
   }
   if (length(dim(x)) < 2L) {
     plain <- if (is.numeric(x) && is.object(x) && !is.table(x)) {
-      number_column(x, paste0("`", arg, "`"))
+      number_column(x, what)
     }
     return(if (is.null(plain)) x else stats::setNames(plain, names(x)))
   }

@@ -65,6 +65,28 @@ stray_label <- function(labels, numbers) {
   if (!codes && (mistyped || outnumbered)) others[1L] else NA_character_
 }
 
+# Returns `values` (vector), unless they are text that may be meant as numbers.
+# Codes of one width, such as years or postcodes, sort as their numbers do.
+check_not_numerals <- function(values, what) {
+  known <- if (is.character(values)) setdiff(values, NA)
+  if (length(known) == 0L) {
+    return(values)
+  }
+  numbers <- plain_numbers(known, ".")
+  stray <- stray_label(known, numbers)
+  if (!is.na(stray) || !anyNA(numbers) && length(unique(nchar(known))) > 1L) {
+    abort(c(
+      "{what} is text, but seems to hold numbers.",
+      x = if (!is.na(stray)) {
+        "Row {format_count(match(stray, values))} has {quoted(stray)}."
+      },
+      i = "Give {.arg covariates} as numbers, with NA where one is missing. If
+           they are categories, give a factor."
+    ), "ambiguous")
+  }
+  values
+}
+
 # The decimal mark of `source`: a comma where semicolons separate the fields.
 decimal_mark <- function(source) {
   if (identical(source$sep, ";")) "," else "."

@@ -125,7 +125,8 @@ frame_table <- function(frame, arg) {
   }
   typed <- vapply(frame, function(x) is.object(x) && is_path(x), NA)
   frame[typed] <- lapply(frame[typed], number_column, "Each column")
-  text <- names(frame)[!vapply(frame, is.numeric, NA)]
+  # A column that holds only NA is logical too, and is refused as an entry.
+  text <- names(frame)[!vapply(frame, \(x) is.numeric(x) || is.logical(x), NA)]
   if (length(text) > 0L) {
     abort(c(
       "The entries of {.arg {arg}} must be numbers.",
@@ -168,6 +169,9 @@ is_move_frame <- function(x) {
 leads_with_labels <- function(frame) {
   first <- frame[[1L]]
   if (is_labelled(first)) first <- key_column(first, "The first column")
+  if (is.logical(first)) {
+    return(ncol(frame) != nrow(frame))
+  }
   !is.numeric(first) || (ncol(frame) == nrow(frame) + 1L &&
     setequal(make.names(as_label(first)), make.names(names(frame)[-1L])))
 }
@@ -201,6 +205,8 @@ edge_table <- function(from, to, value, arg, add = FALSE) {
 # its values, or by a diagonal that makes the rows sum to zero?
 says_rates <- function(source, table) {
   own <- own_entries(table)
+  # Sides that share no label are refused later, for that reason.
+  if (length(own) == 0L) own <- table[1L, 1L]
   identical(source$heading, "CTMC") || !any(own > 0) &&
     (identical(source$heading, "rates") || any(own < -rounding_error))
 }

@@ -13,7 +13,8 @@ foreign_table <- function(x, arg) {
   check_installed("igraph", "read a graph")
   edges <- igraph::edge_attr(x)
   ends <- igraph::as_edgelist(x, names = FALSE)
-  weight <- edges[["weight"]] %||% edges[["prob"]] %||% rep(1, nrow(ends))
+  weight <- edges[["weight"]] %||% edges[["prob"]] %||% edges[["rate"]] %||%
+    rep(1, nrow(ends))
   if (!is.numeric(weight)) {
     abort("The edge weights of {.arg {arg}} must be numbers.", "entries")
   }

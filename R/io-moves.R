@@ -11,6 +11,8 @@ count_name <- paste0(
 )
 value_name <- "^(p|prob|probability|weight|value)$"
 rate_name <- "^((transition)?[._]?(rates?|intensity|intensities)|q|hazard)$"
+# As in "failure_rate" or "Rate (1/h)".
+rate_word <- "(^|[^a-z])(rates?|intensity|intensities|hazard|lambda)($|[^a-z])"
 key_name <- paste0(
   "^(.*[._])?(id|unit|subject|person|patient|time|date|year|quarter|month|",
   "week|day|period|wave|step|t)$"
@@ -24,6 +26,7 @@ value_meaning <- function(names) {
     counts = count_name
   )
   said <- vapply(patterns, \(name) any(grepl(name, fold_labels(names))), NA)
+  if (!any(said)) said[["rates"]] <- any(grepl(rate_word, fold_labels(names)))
   if (sum(said) == 1L) names(which(said))
 }
 
@@ -76,6 +79,7 @@ find_move_columns <- function(source, frame, asked = list(),
     }
   }
   skipped <- names(frame)[setdiff(others, at[["n"]])]
+  if (is.null(c(at[["n"]], asked[["n"]]))) check_no_counts(source, skipped)
   if (length(skipped) > 0L) {
     note_repair(source, if (is.null(at[["n"]])) {
       "Counted each row as one move, and skipped {list_labels(skipped)}. If a
@@ -86,6 +90,18 @@ find_move_columns <- function(source, frame, asked = list(),
     })
   }
   at
+}
+
+# Refuses to skip any of the columns `names` (character) that is named as counts
+# are.
+check_no_counts <- function(source, names) {
+  for (name in names[grepl(count_name, fold_labels(names))]) {
+    abort_file(source, c(
+      x = "The column {quoted(name)} may say how often each move was seen.",
+      i = "If it does, give {.code n = {quoted(name)}}. If each row is one move,
+           give {.code n = FALSE}."
+    ), "ambiguous")
+  }
 }
 
 # Which of the `others` (integer) columns of `frame` holds counts, or NULL if
@@ -130,11 +146,13 @@ count_column <- function(source, frame, at, others) {
   found
 }
 
-# Could all of `numbers` be years, or months or days written in digits?
+# Could all of `numbers` be years, months or days written in digits, or the
+# seconds since 1970?
 are_times <- function(numbers) {
-  all_whole(numbers) && any(vapply(c(1, 100, 1e4), function(scale) {
-    all(numbers %/% scale >= 1900 & numbers %/% scale <= 2100)
-  }, NA))
+  all_whole(numbers, 1e9, 3e9) ||
+    all_whole(numbers) && any(vapply(c(1, 100, 1e4), function(scale) {
+      all(numbers %/% scale >= 1900 & numbers %/% scale <= 2100)
+    }, NA))
 }
 
 # Refuses `counts` (numeric) in the last column of a file without a header, if

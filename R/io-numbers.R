@@ -78,7 +78,8 @@ read_marks <- function(source, text, style, refuse) {
   }
   differ <- readings[[1L]] != readings[[length(marks)]]
   if (all(misses == 0) && any(differ)) {
-    if (style$shares) {
+    rates <- identical(source$heading, "rates") || any(readings[[1L]] < 0)
+    if (style$shares && !rates) {
       best <- which.min(vapply(readings, sum, 0))
     } else if (source$sep != ",") {
       refuse(differ, "with a mark for either decimals or thousands",
@@ -97,7 +98,7 @@ read_marks <- function(source, text, style, refuse) {
 
 thousands_pattern <- function(dec) {
   sprintf(
-    "^[1-9][0-9]{0,2}(?:(?:[%s']|%s)[0-9]{3})+(?:[%s][0-9]*)?$",
+    "^-?[1-9][0-9]{0,2}(?:(?:[%s']|%s)[0-9]{3})+(?:[%s][0-9]*)?$",
     chartr(".,", ",.", dec), number_spaces, dec
   )
 }
@@ -105,7 +106,7 @@ thousands_pattern <- function(dec) {
 # `text` (character) as numbers with the decimal mark `dec` (string), or NA.
 read_decimals <- function(text, dec) {
   grouped <- grepl(thousands_pattern(dec), text, perl = TRUE)
-  text[grouped] <- gsub(sprintf("[^0-9%s]", dec), "", text[grouped])
+  text[grouped] <- gsub(sprintf("[^-0-9%s]", dec), "", text[grouped])
   decimal <- sprintf(
     "^[-+]?([0-9]+[%s]?[0-9]*|[%s][0-9]+)([eE][-+]?[0-9]+)?$", dec, dec
   )

@@ -108,6 +108,7 @@ lump_states <- function(chain, values = NULL, groups = NULL, k = NULL,
 # `x` (the argument `arg`) as a bare vector or factor in the order of `states`
 # (character).
 one_per_state <- function(x, states, arg) {
+  x <- state_values(x, arg)
   if (!is.atomic(x) || length(dim(x)) > 1L || length(x) != length(states)) {
     abort(c(
       "{.arg {arg}} must be a vector with one entry for each of the

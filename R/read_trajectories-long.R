@@ -79,7 +79,10 @@ plan_long <- function(source, arguments, options, grid = NULL) {
   } else {
     check_joined_table(source, plan, arguments, joiner)
     plan$at$time <- NULL
-    check_no_frequency(grid_columns(below, plan$names)[-unlist(plan$at)], asked)
+    fields <- grid_columns(below, plan$names)
+    check_no_frequency(fields[-unlist(plan$at)], asked,
+      paths = fields[plan$at$state]
+    )
   }
   # Plain whole numbers lose nothing as integers, and are read much faster so.
   # All other units and times are read as text, and never left to fread().

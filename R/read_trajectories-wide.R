@@ -20,7 +20,9 @@ read_wide <- function(source, arguments, options) {
   others <- setdiff(which(names != ""), c(id, unlist(kept)))
   columns <- find_columns(header, asked[["columns"]] %||% others, "columns")
   spare <- setdiff(others, if (!is.null(asked[["columns"]])) columns)
-  check_no_frequency(grid_columns(body, names)[spare], arguments)
+  check_no_frequency(grid_columns(body, names)[spare], arguments,
+    paths = fields[columns]
+  )
   rows <- unit_rows(source, body, fields, columns)
   states <- field_states(source, c(body[rows, columns]), options$rename)
   # Waves are often numbered, as states are.

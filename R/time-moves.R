@@ -7,7 +7,7 @@
 #' one interval. A unit is unobserved between its intervals, and after the last.
 #' The moves are exactly timed, as with `timed = TRUE`. If there is no `state`,
 #' columns named `from`, `to` and `status` are used by default; `status = FALSE`
-#' says that there is none.
+#' says that there is none. List a mark for no move, such as `"cens"`, in `na`.
 #' @name trajectories
 NULL
 
@@ -46,9 +46,12 @@ interval_rows <- function(unit, from, to, clock, facts) {
     "A move needs an interval of some length: set tied moves a little apart."
   )
   sorted <- order(unit, start, stop, method = "radix")
-  interval <- data.table::rleidv(lapply(list(unit, start, stop, from), `[`,
-    sorted
-  ))
+  keys <- lapply(list(unit, start, stop, from), `[`, sorted)
+  interval <- data.table::rleidv(keys)
+  refuse(
+    sorted[interval != data.table::rleidv(keys[-4L])],
+    "Rows that repeat an interval must have one `from`, spelled in one way."
+  )
   moving <- which(!is.na(to[sorted]))
   target <- to[sorted][moving][match(seq_len(max(interval)), interval[moving])]
   refuse(
@@ -102,4 +105,17 @@ ends_in_move <- function(status, to) {
     ), "column")
   }
   !values %in% c(0, NA)
+}
+
+# Refuses any of `labels` (character), which intervals lead to and never begin
+# in, that other packages write for an interval that ends without a move.
+check_no_censoring_label <- function(labels) {
+  marks <- "^(0|\\(s0\\)|cens|censor(ed|ing)?|none|no[ _]event)$"
+  for (label in labels[grepl(marks, fold_labels(labels))]) {
+    abort(c(
+      "{.arg to} has {quoted(label)}, which may mean that there was no move.",
+      i = "If it does, give {.code na = {quoted(label)}}. If it is a state, list
+           all the {.arg states}."
+    ), "ambiguous")
+  }
 }

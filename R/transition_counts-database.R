@@ -56,8 +56,8 @@
 #'   in [trajectories()]. Its other arguments need the rows in memory, and are
 #'   refused.
 #' @param from,to,n Names or positions of the columns of a table that has one
-#'   move to a row, or `n` of them. Only `n` holds counts.
-#'   The states are sorted.
+#'   move to a row, or `n` of them. Without a `state`, columns that bear these
+#'   very names are used by default. The states are sorted.
 #' @param group One column name or position: the segment of each row.
 #' @param by Character: the keys by which to split the counts, as in
 #'   [transition_counts()]: `"time"`, `"step"` or the names of columns. Unlike

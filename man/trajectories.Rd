@@ -132,7 +132,8 @@ skipped period, and are carried forward with the state of an event or a
 spell. A row of a wide table, or a joined path, has one value throughout.
 The names \code{"time"} and \code{"step"} are taken: they mean the time at which a move
 begins, and its number in the path. A year is a number such as 2020, and a
-shorter calendar period is the date of its first day.
+shorter calendar period is the date of its first day. A column of text that
+seems to hold numbers is refused: make it numbers, or a factor.
 
 A unit has one \code{weight}, which is finite and not negative. The weights of
 TraMineR sequences are kept too. \code{\link[=identity_test]{identity_test()}} and \code{\link[=fit_chain]{fit_chain()}} use
@@ -219,7 +220,7 @@ or \code{status} is 0. Rows that repeat an interval for each competing move are
 one interval. A unit is unobserved between its intervals, and after the last.
 The moves are exactly timed, as with \code{timed = TRUE}. If there is no \code{state},
 columns named \code{from}, \code{to} and \code{status} are used by default; \code{status = FALSE}
-says that there is none.
+says that there is none. List a mark for no move, such as \code{"cens"}, in \code{na}.
 }
 
 \section{Times as text}{

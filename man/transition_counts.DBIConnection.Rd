@@ -68,8 +68,8 @@ narrow.}
 the time at which each start-stop row stops.}
 
 \item{from, to, n}{Names or positions of the columns of a table that has one
-move to a row, or \code{n} of them. Only \code{n} holds counts.
-The states are sorted.}
+move to a row, or \code{n} of them. Without a \code{state}, columns that bear these
+very names are used by default. The states are sorted.}
 
 \item{design}{String, for counts that come without their paths:
 \itemize{

@@ -247,6 +247,8 @@ test_database <- function(connect, put, dates = TRUE, zone = "UTC") {
 
   test_that("a lazy table is counted where it is, after its own verbs", {
     skip_if_not_installed("dbplyr")
+    # dbplyr warns once that RPostgreSQL uses its older interface.
+    withr::local_options(rlib_warning_verbosity = "quiet")
     connection <- connect()
     panel <- absorbed_panel()
     panel$g <- panel$id %% 2
@@ -256,6 +258,23 @@ test_database <- function(connect, put, dates = TRUE, zone = "UTC") {
     expect_identical(quietly(transition_counts(lazy, by = "g")), expected)
     expect_identical(quietly(as_counts(lazy))$cells, expected$cells)
     expect_error(order_test(lazy), "collect", class = "ergodic_error")
+  })
+
+  test_that("counts and frequencies in a table are not passed over", {
+    connection <- connect()
+    count <- function(...) quietly(transition_counts(connection, "rows", ...))
+    moves <- data.frame(from = "a", to = c("a", "b"), n = c(30, 70))
+    put(connection, "rows", moves)
+    expect_identical(count()$cells$n, c(30, 70))
+    expect_error(count(lag = 2), "`lag`", class = "ergodic_error")
+    expect_error(count(from = "from", to = "to"), "n = FALSE")
+    paths <- data.frame(id = rep(1:2, each = 2L), time = 1:2, state = "a")
+    paths$freq <- 10 * paths$id
+    put(connection, "rows", paths)
+    expect_error(count(), "n = FALSE", class = "ergodic_error_ambiguous")
+    expect_error(count(n = "freq"), "fetch", class = "ergodic_error")
+    expect_identical(count(n = FALSE)$cells$n, 2)
+    expect_as_in_memory(connection, replace(paths, "freq", list(1:4)))
   })
 
   test_that("units under another name are not joined", {

@@ -183,6 +183,7 @@ test_that("start-stop rows become dated paths", {
   expect_error(read(transform(rows, stop = stop + 1)), "overlap")
   expect_error(read(transform(rows, status = 0)), "in which the one before")
   expect_error(read(transform(rows, stop = start)), "some length")
+  expect_error(read(transform(rows, from = replace(from, 2L, 2))), "one `from`")
   expect_error(read(rows, every = "year"), "`every`")
   expect_error(
     count_file(csv_file(rows), from = "from", to = "to", time = 4, end = 5),

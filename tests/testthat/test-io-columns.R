@@ -217,3 +217,74 @@ test_that("what could be frequencies, times or joined paths is asked about", {
     quietly(transition_counts(spans, n = "status", step = "visit"))$cells$n, 1
   )
 })
+
+test_that("a tally of paths is asked about, whatever its name", {
+  tally <- data.frame(path = c("a>conv", "a>null"), total_users = c(30, 70))
+  count <- function(f, x, ...) quietly(f(x, state = "path", sep = ">", ...))
+  expect_refusal(count(transition_counts, tally), "ambiguous", "total_users")
+  expect_refusal(count(read_counts, csv_file(tally)), "ambiguous", "n = FALSE")
+  expect_identical(count(transition_counts, tally, n = 2)$cells$n, c(30, 70))
+  survey <- data.frame(w1 = "a", w2 = c("a", "b", "b"), n_children = 0:2)
+  expect_identical(transition_counts(survey, columns = 1:2)$cells$n, c(1, 2))
+  expect_refusal(
+    read_trajectories(csv_file(survey[1:2, ]), columns = c("w1", "w2")),
+    "ambiguous", "n_children"
+  )
+})
+
+test_that("a column of counts is not skipped beside named ends", {
+  moves <- data.frame(was = "a", is = c("a", "b"), n = c(30, 70))
+  for (way in list(
+    \(...) transition_counts(moves, ...),
+    \(...) read_counts(csv_file(moves), ...),
+    \(...) count_file(csv_file(moves), ...)
+  )) {
+    count <- function(...) quietly(way(from = "was", to = "is", ...))$cells$n
+    expect_refusal(count(), "ambiguous", "n = FALSE")
+    expect_identical(count(n = "n"), c(30, 70))
+    expect_identical(count(n = FALSE), c(1, 1))
+  }
+  seconds <- text_file("A,A,1700000000", "A,B,1700000500")
+  expect_refusal(read_counts(seconds), "ambiguous", "from = 1")
+})
+
+test_that("a covariate of numbers as text is asked about", {
+  kept <- function(age) {
+    rows <- data.frame(time = 1:4, state = "a")
+    rows$age <- age
+    trajectories(rows, covariates = "age")$covariates$age
+  }
+  expect_refusal(kept(c("9", "10", "65", "70")), "ambiguous", "factor")
+  expect_refusal(kept(c("61", "n/a", "63", "64")), "ambiguous", "Row 2")
+  expect_identical(kept(rep(c("2019", "2020"), 2L))[1:2], c("2019", "2020"))
+  expect_identical(levels(kept(factor(c(9, 9, 10, 10)))), c("9", "10"))
+  expect_identical(kept(scale(1:4, scale = FALSE)), c(-1.5, -0.5, 0.5, 1.5))
+})
+
+test_that("64-bit integers are numbers in arguments too", {
+  skip_if_not_installed("bit64")
+  rows <- data.frame(time = 1000 * 1:3, state = c("a", "b", "a"))
+  expect_identical(
+    trajectories(rows, step = bit64::as.integer64(1000))$codes, c(1L, 2L, 1L)
+  )
+  chain <- markov_chain(matrix(1 / 3, 3L, 3L), c("a", "b", "c"))
+  for (values in list(
+    bit64::as.integer64(c(1, 1, 5)), data.frame(c = 5, a = 1, b = 1)
+  )) {
+    expect_identical(unname(lump_states(chain, values)$values), c(1, 5))
+  }
+})
+
+test_that("a mark for no move is not taken as a state", {
+  for (mark in c("cens", "0", "Censored")) {
+    rows <- data.frame(
+      id = 1:2, from = "a", to = c("b", mark), entry = 0, exit = c(2, 4)
+    )
+    read <- function(...) {
+      unname(path_labels(trajectories(rows, time = 4, end = 5, ...)))
+    }
+    expect_refusal(read(), "ambiguous", "`na = ")
+    expect_identical(read(na = mark), list(c("a", "b"), c("a", "a")))
+    expect_identical(read(states = c("a", "b", mark))[[2L]], c("a", mark))
+  }
+})

@@ -47,7 +47,10 @@ test_that("a file holds rates if it says so, or if the user does", {
   )
   expect_equal(rates("2 2", "0 2:1", "1 0.5:0:go", arguments = told), expected)
   expect_refusal(rates("2 2", "0 1 2", "1 0 0.5"), "row_sum", "rates = TRUE")
-  expect_equal(rates("from,to,Rate", "0,1,2", "1,0,0.5", ext = "csv"), expected)
+  for (name in c("Rate", "failure_rate", "Rate (1/h)")) {
+    header <- paste0("from,to,", name)
+    expect_equal(rates(header, "0,1,2", "1,0,0.5", ext = "csv"), expected)
+  }
   expect_equal(
     rates(";1;0", "0;2;\u22122", "1;-0,5;0,5", ext = "csv"), expected
   )
@@ -64,4 +67,13 @@ test_that("PRISM's row form is read", {
   expect_equal(
     as.matrix(read_chain(file)), labelled_rows(c("0", "1"), 0.5, 0.5, 0, 1)
   )
+})
+
+test_that("large rates may have marks between thousands", {
+  expected <- labelled_rows(c("a", "b"), c(-1200.5, 1200.5), c(2, -2))
+  file <- text_file(";a;b", "a;-1.200,5;1.200,5", "b;2;-2")
+  expect_equal(as.matrix(quiet_chain(file)), expected)
+  unsure <- text_file("from;to;rate", "a;b;1.250", "b;a;2")
+  expect_refusal(read_chain(unsure), "ambiguous", "`dec`")
+  expect_error(read_chain(text_file(",A,B", "a,-1,1", "b,2,-2")), "letter case")
 })
