@@ -76,7 +76,7 @@ check_no_frequency <- function(spare, asked, unit = NULL, paths = NULL) {
   named <- grepl(frequency_name, names)
   # A tally lists each path once.
   hinted <- grepl(tally_name, names) & !is.null(paths)
-  if (any(hinted) && do.call(n_distinct, unname(paths)) == length(paths[[1L]])) {
+  if (any(hinted) && !anyDuplicated(data.table::as.data.table(unname(paths)))) {
     named <- named | hinted
   }
   for (name in names(spare)[named]) {

@@ -16,8 +16,8 @@
 #' state, which is empty or listed in `na`, is skipped with a note. Paths are
 #' not rebuilt from the rows, so the design is unknown unless it is stated.
 #'
-#' If you name `from` and `to`, only a column that you name in `n` is a count. If
-#' another is named as counts are, you are asked: `n = FALSE` passes over it.
+#' If you name `from` and `to`, only a column that you name in `n` is a count.
+#' If another is named as counts are, you are asked: `n = FALSE` passes over it.
 #' If you name none, the header decides:
 #' * A column such as `n`, `count` or `freq` holds the counts. So does `weight`
 #'   or `value`, unless moves repeat and there are further columns.

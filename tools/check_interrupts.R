@@ -30,6 +30,7 @@ for (block in 0:29) {
 
 calls <- alist(
   count_file(long_file, by = "step"),
+  read_trajectories(long_file, step = "visit", covariates = c(age = "time")),
   simulate(medium, length = 9e8),
   identity_test(path, medium, replicates = 1e6),
   identity_power(medium, other, length = 1e6, runs = 1e5),

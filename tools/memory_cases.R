@@ -175,10 +175,13 @@ cases <- list(
   case("1e6 paths by frequency", trajectories(x, n = 1e4),
     x = simulate(small, 100, length = 10)
   ),
-  case("2e6 dated moves", trajectories(x, timed = TRUE, absorbing = 5, until = 9),
+  case("2e6 dated moves",
+    trajectories(x, timed = TRUE, absorbing = 5, until = 9),
     x = panel(2e6)
   ),
-  case("3e6 visits", trajectories(x), x = transform(panel(3e6), time = time / 3)),
+  case("3e6 visits", trajectories(x),
+    x = transform(panel(3e6), time = time / 3)
+  ),
   case("2e6 weighted rows", trajectories(x, weight = "w", covariates = "g"),
     x = transform(panel(2e6), w = id %% 7, g = id %% 3)
   ),
