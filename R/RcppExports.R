@@ -49,6 +49,10 @@ cpp_nearest_generator <- function(chain, execution) {
     .Call(`_ergodic_cpp_nearest_generator`, chain, execution)
 }
 
+cpp_principal_power <- function(chain, power, execution) {
+    .Call(`_ergodic_cpp_principal_power`, chain, power, execution)
+}
+
 cpp_new_counter <- function(lag) {
     .Call(`_ergodic_cpp_new_counter`, lag)
 }
@@ -71,6 +75,14 @@ cpp_row_limits <- function(matrix, counts, forbidden, states, surprises, fixed_t
 
 cpp_ratio_limits <- function(cells, surprises, fixed_totals, tolerance, execution) {
     .Call(`_ergodic_cpp_ratio_limits`, cells, surprises, fixed_totals, tolerance, execution)
+}
+
+cpp_examine <- function(examination) {
+    .Call(`_ergodic_cpp_examine`, examination)
+}
+
+cpp_examine_replicates <- function(examination, truth, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_examine_replicates`, examination, truth, observed, key, range, execution)
 }
 
 cpp_stray_quote_line <- function(input, is_file, separator, whole) {
@@ -101,20 +113,16 @@ cpp_is_special_file <- function(path) {
     .Call(`_ergodic_cpp_is_special_file`, path)
 }
 
-cpp_fit_rates <- function(pattern, moves, start, units, n_units, max_iterations) {
-    .Call(`_ergodic_cpp_fit_rates`, pattern, moves, start, units, n_units, max_iterations)
+cpp_fit <- function(process, panel, rates, execution) {
+    .Call(`_ergodic_cpp_fit`, process, panel, rates, execution)
 }
 
-cpp_fit_reversible <- function(counts, max_iterations) {
-    .Call(`_ergodic_cpp_fit_reversible`, counts, max_iterations)
+cpp_information <- function(process, panel, execution) {
+    .Call(`_ergodic_cpp_information`, process, panel, execution)
 }
 
-cpp_examine_fit <- function(problem, sample) {
-    .Call(`_ergodic_cpp_examine_fit`, problem, sample)
-}
-
-cpp_bootstrap_fit <- function(problem, observed, key, range, execution) {
-    .Call(`_ergodic_cpp_bootstrap_fit`, problem, observed, key, range, execution)
+cpp_fit_reversible <- function(counts, execution) {
+    .Call(`_ergodic_cpp_fit_reversible`, counts, execution)
 }
 
 cpp_exit_log_rank <- function(times) {
@@ -293,6 +301,18 @@ cpp_resample_order <- function(paths, order, plan, method, observed, key, range,
     .Call(`_ergodic_cpp_resample_order`, paths, order, plan, method, observed, key, range, execution)
 }
 
+cpp_log_likelihoods <- function(process, panel, execution) {
+    .Call(`_ergodic_cpp_log_likelihoods`, process, panel, execution)
+}
+
+cpp_cluster_scores <- function(process, panel, clusters, n_clusters, execution) {
+    .Call(`_ergodic_cpp_cluster_scores`, process, panel, clusters, n_clusters, execution)
+}
+
+cpp_simulate_panel <- function(process, panel, key, execution) {
+    .Call(`_ergodic_cpp_simulate_panel`, process, panel, key, execution)
+}
+
 cpp_endings <- function(list, groups, n_groups, first, with_exits, risk) {
     .Call(`_ergodic_cpp_endings`, list, groups, n_groups, first, with_exits, risk)
 }
@@ -337,16 +357,16 @@ cpp_shortcut_kemeny <- function(matrix, solver) {
     .Call(`_ergodic_cpp_shortcut_kemeny`, matrix, solver)
 }
 
-cpp_score_units <- function(inputs) {
-    .Call(`_ergodic_cpp_score_units`, inputs)
+cpp_score_residuals <- function(residuals) {
+    .Call(`_ergodic_cpp_score_residuals`, residuals)
 }
 
-cpp_flip_signs <- function(inputs, observed, key, range, execution) {
-    .Call(`_ergodic_cpp_flip_signs`, inputs, observed, key, range, execution)
+cpp_flip_signs <- function(residuals, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_flip_signs`, residuals, observed, key, range, execution)
 }
 
-cpp_simulate <- function(table, starts, lengths, regimes, key, execution) {
-    .Call(`_ergodic_cpp_simulate`, table, starts, lengths, regimes, key, execution)
+cpp_simulate <- function(table, starts, lengths, key, execution) {
+    .Call(`_ergodic_cpp_simulate`, table, starts, lengths, key, execution)
 }
 
 cpp_is_reversible <- function(matrix, tolerance) {

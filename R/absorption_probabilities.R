@@ -23,13 +23,13 @@
 #' absorption_probabilities(shop)
 #' @export
 absorption_probabilities <- function(chain, at = NULL, after = NULL) {
-  unfolded <- unfold_model(as_model(chain), at, after)
-  doubts <- raise_doubts(unfolded$model)
+  unfolded <- unfold_model(as_model(chain), at, after, character())
+  check_rows(unfolded$model)
   solver <- new_solver("Absorption")
   chances <- if (length(unfolded$latest) == length(unfolded$states)) {
     shortcut_absorption(unfolded$chain, solver)
   }
-  with_doubts(chances %||% ending_chances(unfolded, solver), doubts)
+  chances %||% ending_chances(unfolded, solver)
 }
 
 # absorption_probabilities() for `unfolded` (from unfold_model()), by way of its

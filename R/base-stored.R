@@ -1,6 +1,6 @@
 # Objects that users save: each carries the version of its format.
 
-format_version <- 2L
+format_version <- 3L
 
 # An object of `class` (character) whose fields are in `...`.
 new_stored <- function(class, ...) {

@@ -1,10 +1,5 @@
 # Confidence limits for a function of a fit, from the chains around it.
 
-# Does `model` know the counts that it was estimated from?
-has_counts <- function(model) {
-  inherits(model, "ergodic_fit") || !is.null(model[["n"]])
-}
-
 # The user's `draws`, if they are enough for `level` (number).
 check_draws <- function(draws, level) {
   draws <- check_whole(draws)
@@ -39,9 +34,9 @@ limits_text <- function(level, draws) {
 
 # The `lower` and `upper` limits at `level` for `estimate` (numeric), which is
 # what `value_of` (function of a known model) gives `fit`, and their `cautions`.
-# The dots go to fit_neighbours().
+# It also has `notes`. The dots are `wanted` in model_draws().
 fit_limits <- function(fit, value_of, estimate, level, draws, ...) {
-  around <- fit_neighbours(fit, level, draws, ...)
+  around <- model_draws(fit, list(level = level, most = draws, ...))
   trial <- new_trial(value_of, length(estimate))
   values <- matrix(NA_real_, draws, length(estimate))
   for (i in cli::cli_progress_along(seq_len(draws), "Drawing chains")) {
@@ -57,6 +52,7 @@ fit_limits <- function(fit, value_of, estimate, level, draws, ...) {
   list(
     lower = replace(estimate, TRUE, limits$lower),
     upper = replace(estimate, TRUE, limits$upper),
+    notes = around$notes,
     cautions = c(
       around$cautions, trial$caution(),
       if (reach$failed > 0) {
@@ -105,7 +101,7 @@ new_trial <- function(value_of, size) {
   )
 }
 
-# How far the rare moves of `around` (from fit_neighbours()) take the values
+# How far the rare moves of `around` (from model_draws()) take the values
 # `centre` (numeric) under `trial`: the `least` and `most` of each, under the
 # `unseen` moves and under the `seen`, and how many moves `failed`.
 probe_reach <- function(around, trial, centre) {

@@ -1,30 +1,27 @@
 # The check of a fit's paths against its mixing time, for any kind of fit.
 
-# On more states than this, the check would cost more than most questions do.
-most_checked_states <- 500L
-
-# check_path_length() for `fit`, whose states `unused` (labels) play no part.
-warn_short_paths <- function(fit, unused = NULL) {
-  check_path_length(fit, fit_mixing_time(fit),
-    span = if (is_continuous(fit) && has_few_paths(fit)) observed_time(fit),
-    unused = unused
-  )
+# check_path_length() for `model`, whose states `unused` (labels) play no part.
+warn_short_paths <- function(model, unused = NULL) {
+  if (!has_few_paths(model)) {
+    return(NULL)
+  }
+  span <- if (traits(model)$continuous) {
+    records <- fit_records(model)
+    time <- records$rows$time
+    sum(records$units$n * (time[records$units$last] - time[records$units$begin]))
+  }
+  check_path_length(model, fit_mixing_time(model), span, unused)
 }
 
-# The mixing time of `fit`, in its own unit. NA if it varies, or is large.
+# The mixing time of `fit`, in its own moves or unit of time. NA if it varies, or
+# is large.
 fit_mixing_time <- function(fit) {
-  if (is_varying(fit) ||
-    length(fit$states)^model_order(fit) > most_checked_states) {
+  about <- traits(fit)
+  if (!is.null(about$by) || about$latent ||
+    length(fit$states)^about$order > most_checked_states) {
     return(NA)
   }
   unfolded <- unfold_model(fit)
   time <- mixing_time(unfolded$chain, threads = 1L)
-  exploring_time(time, unfolded$chain) / unfolded$rate
-}
-
-# The time between visits, in all, of `fit`, which is in continuous time.
-observed_time <- function(fit) {
-  sample <- list(counts = fit$counts, paths = fit[["data"]])
-  moves <- sample_moves(sample, replace(fit_spec(fit), "by", list(NULL)))
-  sum(moves$n * moves$lag)
+  exploring_time(time, unfolded$chain) / unfolded$rate / about$lag
 }

@@ -78,8 +78,8 @@ chain_interval <- function(fit, fun, level = 0.95, ..., draws = 999) {
   level <- check_probability(level)
   draws <- check_draws(draws, level)
   value_of <- function(model) as_numbers(fun(model, ...))
-  doubts <- raise_doubts(fit)
-  short <- if (is.null(doubts)) warn_short_paths(fit)
+  check_rows(fit)
+  short <- warn_short_paths(fit)
   estimate <- value_of(as_known(fit))
   check_memory(
     interval_bytes(length(estimate), draws),
@@ -90,15 +90,15 @@ chain_interval <- function(fit, fun, level = 0.95, ..., draws = 999) {
   new_stored("ergodic_interval",
     estimate = estimate, lower = limits$lower, upper = limits$upper,
     level = level, draws = draws,
-    cautions = as.character(c(doubts, short, limits$cautions))
+    cautions = as.character(c(short, limits$notes, limits$cautions))
   )
 }
 
-# `fit` (the user's), if it has the counts behind it.
+# `fit` (the user's), if it is an estimate that knows its error.
 check_estimate <- function(fit) {
   check_given(fit)
-  if (isS4(fit) || !inherits(fit, c("ergodic_chain", "ergodic_model")) ||
-    !has_counts(as_model(fit))) {
+  if (any(class(fit) == "msm")) fit <- as_model(fit)
+  if (!is_model(fit) || !is_estimate(as_model(fit)) || !knows_error(fit)) {
     abort(c(
       "{.arg fit} must be an estimate that knows the size of its data.",
       x = "It is {describe(fit)}.",
@@ -106,7 +106,7 @@ check_estimate <- function(fit) {
            {.code markov_chain(x, n = )}."
     ), "model")
   }
-  if (inherits(fit, "ergodic_fit")) check_fit(fit, "fit") else as_model(fit)
+  as_model(fit)
 }
 
 # `value` (what the user's `fun` gave) as plain numbers, with their names.

@@ -20,7 +20,7 @@ new_monitor <- function(reference, alpha, run_length) {
 # `run_length` (number or NULL): its `threshold`, and the sizes of its memory.
 monitor_shape <- function(reference, alpha, run_length) {
   rule <- list(alpha = alpha, run_length = run_length)
-  core(if (is_plain(reference)) {
+  core(if (traits(reference)$plain) {
     cpp_monitor_shape(reference$matrix, rule)
   } else {
     cpp_model_monitor_shape(strata_shape(reference), rule)
@@ -33,10 +33,31 @@ feed_chain <- function(monitor, paths) {
     match_states(paths$states, monitor$states, "x", "the reference")
   }
   codes <- as.integer(map)[paths$codes]
-  monitor <- feed_monitor(monitor, list(codes = codes, lengths = paths$lengths))
+  data <- list(codes = codes, lengths = paths$lengths)
+  if (is_incomplete(paths) || is.character(paths$recording$timed) && anyNA(codes)) {
+    data <- completed_moves(paths, monitor)
+    monitor$last <- NA_integer_
+  }
+  monitor <- feed_monitor(monitor, data)
   is_open <- paths$lengths[length(paths$lengths)] > 0
   monitor$last <- if (is_open) codes[length(codes)] else NA_integer_
   monitor
+}
+
+# The moves from known states in `paths`, whose records may be missing or censored,
+# as `codes` and `lengths` of paths of one move each for the plain `monitor`.
+completed_moves <- function(paths, monitor) {
+  paths <- paths_on_states(paths, monitor$states, "x")
+  if (!is.na(monitor$last)) {
+    rows <- c(1L, seq_along(paths$codes))
+    paths <- take_codes(paths, rows, paths$lengths + 1)
+    paths$codes[1L] <- monitor$last
+  }
+  records <- read_records(paths, monitor$reference)
+  state <- records$rows$state
+  known <- c(FALSE, !is.na(state[-length(state)]))[seq_along(state)]
+  moves <- predicted_moves(records, known)
+  list(codes = c(rbind(moves$from, moves$to)), lengths = rep(2, length(moves$to)))
 }
 
 # `monitor` after `stream`, from new_stream() or continue_stream().
@@ -45,21 +66,20 @@ feed_model <- function(monitor, stream) {
     monitor["tail"] <- list(stream_tail(stream, monitor$reference))
     return(monitor)
   }
-  matched <- withCallingHandlers(
-    match_paths(stream$paths, monitor$reference, "x", stream$keys),
+  records <- withCallingHandlers(
+    read_records(stream$paths, monitor$reference, "x", keys = stream$keys),
     ergodic_error_covariate = function(error) explain_rows(error, stream)
   )
-  model <- matched$model
+  model <- records$model
+  # The first chain that a function gives settles the states and the strata.
   if (length(monitor$states) == 0L) {
-    # The first chain that a function gives settles the states and the strata.
-    first <- new_varying_chain(
-      model$chains[1L], take_rows(model$keys, 1L), model$fun
+    monitor <- new_monitor(
+      check_known(model), monitor$alpha, monitor$run_length
     )
-    monitor <- new_monitor(bare_model(first), monitor$alpha, monitor$run_length)
   }
-  if (!is_continuous(model)) check_consecutive(stream)
+  if (!traits(model)$continuous) check_consecutive(stream)
   monitor["tail"] <- list(stream_tail(stream, model))
-  feed_monitor(monitor, seen_moves(matched, monitor$reference))
+  feed_monitor(monitor, seen_moves(records, stream$carried))
 }
 
 # `monitor` after `data` (list or NULL): for a plain chain the `codes` and
@@ -69,7 +89,7 @@ feed_monitor <- function(monitor, data) {
   reference <- monitor$reference
   memory <- monitor[["memory"]]
   execution <- new_execution(1L, "Monitoring")
-  fed <- core(if (is_plain(reference)) {
+  fed <- core(if (traits(reference)$plain) {
     cpp_monitor(
       reference$matrix, rule, memory, as.integer(data$codes),
       as.double(data$lengths), monitor$last, execution

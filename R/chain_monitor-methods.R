@@ -40,7 +40,7 @@ tidy.ergodic_monitor <- function(x, ...) {
 # out of the state so far.
 monitor_cells <- function(x) {
   counts <- x$leader$counts
-  if (is_plain(x$reference)) {
+  if (traits(x$reference)$plain) {
     return(cbind(matrix_cells(x$reference$matrix), n = counts))
   }
   size <- length(x$states)
@@ -151,15 +151,15 @@ model_phrase <- function(model) {
   size <- length(model$states)
   paste0(
     "a Markov chain", if (order > 1L) paste(" of order", order),
-    if (is_continuous(model)) " in continuous time",
-    if (is_varying(model)) paste(" by", toString(model$by)),
+    if (traits(model)$continuous) " in continuous time",
+    if (!is.null(traits(model)$by)) paste(" by", toString(traits(model)$by)),
     if (size > 0L) paste(" on", count_of(size, "state"))
   )
 }
 
 # What a monitor of `model` rests on, for level_verdict().
 monitor_assumptions <- function(model) {
-  if (is_plain(model)) {
+  if (traits(model)$plain) {
     return(stepwise_assumptions)
   }
   c(
@@ -167,10 +167,10 @@ monitor_assumptions <- function(model) {
       "Each move depends only on what the reference takes into account, and",
       "not on other paths."
     ),
-    if (is_continuous(model)) {
+    if (traits(model)$continuous) {
       paste(
-        "The time of a visit does not depend on the state that it finds. An",
-        "exactly dated entry, such as a death, breaks this."
+        "The time of a visit does not depend on the state that it finds, and only",
+        "the entries in `timed` are dated exactly."
       )
     },
     stepwise_assumptions[-1L]
@@ -181,9 +181,12 @@ monitor_assumptions <- function(model) {
 # moves that the reference forbids are not among that.
 monitor_verdict <- function(x) {
   doubts <- c(
+    if (is_estimate(x$reference)) "The reference is an estimate, taken as known.",
     irregular_reason(list(irregular = "irregular" %in% x$signs)),
     duplicate_doubts[names(duplicate_doubts) %in% x$signs],
-    if (x$n > 0 && sum(x$memory$forbidden) == 0) monitor_stay_doubts(x)
+    if (x$n > 0 && sum(x$memory$forbidden) == 0 && !"dated" %in% x$signs) {
+      monitor_stay_doubts(x)
+    }
   )
   verdict <- level_verdict(x$reference,
     approximations = doubts, assumes = monitor_assumptions(x$reference)
@@ -194,7 +197,7 @@ monitor_verdict <- function(x) {
 
 monitor_stay_doubts <- function(x) {
   cells <- monitor_cells(x)
-  mean_chain <- if (is_plain(x$reference)) {
+  mean_chain <- if (traits(x$reference)$plain) {
     x$reference
   } else {
     list(matrix = matrix(cells$value, length(x$states), byrow = TRUE))
@@ -208,7 +211,7 @@ alarm_text <- function(x) {
     if (nrow(x$impossible) > 0L) {
       paste0(
         "the reference forbids ", quoted(x$impossible$from), " to ",
-        quoted(x$impossible$to), if (!is_plain(x$reference)) " there", "."
+        quoted(x$impossible$to), if (!traits(x$reference)$plain) " there", "."
       )
     } else {
       paste0(

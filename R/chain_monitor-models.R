@@ -8,21 +8,6 @@ lag_breaks <- c(0.25, 1, 4)
 # Strata are merged until their tables have at most this many cells in all.
 most_strata_cells <- 2^16
 
-# `model` without the data of any fit, which a monitor has no use for.
-bare_model <- function(model) {
-  bare <- if (is_varying(model)) {
-    new_varying_chain(lapply(model$chains, bare_model), model$keys, model$fun)
-  } else if (is_continuous(model)) {
-    new_continuous_chain(model$rates)
-  } else if (is_plain(model)) {
-    new_chain(model$matrix)
-  } else {
-    new_higher_order_chain(model$matrix, model$states, model$order)
-  }
-  if (is_estimate(model)) bare$estimated <- TRUE
-  bare
-}
-
 # The numbers of states and of strata in a monitor of `model`. A function that
 # has not been called has no states yet, and gets the least of each.
 strata_shape <- function(model) {
@@ -30,38 +15,13 @@ strata_shape <- function(model) {
   if (size == 0L) {
     return(c(1L, 1L))
   }
-  members <- if (is.null(model[["fun"]])) {
-    max(length(model[["chains"]]), 1L)
-  } else {
-    function_strata
-  }
+  members <- n_monitor_groups(model)
   wanted <- members * n_lag_bands(model) * size^(model_order(model) - 1L)
   as.integer(c(size, max(min(wanted, most_strata_cells %/% size^2), 1)))
 }
 
 n_lag_bands <- function(model) {
-  if (is_continuous(model)) length(lag_breaks) + 1L else 1L
-}
-
-# The stratum of each move of `model` (a monitor's), from the position of its
-# `regime` in `keys` (data frame) and that of its `history`. It depends on the
-# context alone, so never on how the data were cut into updates.
-move_strata <- function(model, keys, regime, history) {
-  size <- length(model$states)
-  member <- if (!is_varying(model)) {
-    numeric(nrow(keys))
-  } else if (is.null(model$fun)) {
-    match_keys(keys, model) - 1
-  } else {
-    hash_keys(keys[model$by])
-  }
-  band <- if (is_continuous(model)) {
-    findInterval(keys$lag * max(-diag(first_chain(model)$rates)), lag_breaks)
-  }
-  group <- member * n_lag_bands(model) + (band %||% 0)
-  stratum <- group[regime] * size^(model_order(model) - 1L) +
-    (history - 1) %/% size
-  as.integer(stratum %% strata_shape(model)[2L] + 1)
+  if (traits(model)$continuous) length(lag_breaks) + 1L else 1L
 }
 
 # A number below `function_strata` for each row of `keys` (data frame). The text
@@ -74,32 +34,123 @@ hash_keys <- function(keys) {
   }, 0, USE.NAMES = FALSE)
 }
 
-# The moves of `matched`, from match_paths(), as the core takes them for a
-# monitor of `model`. NULL if there are none.
-seen_moves <- function(matched, model) {
-  at <- which(matched$seen)
-  if (length(at) == 0L) {
+# The groups into which a monitor sorts the keys of `model`.
+n_monitor_groups <- function(model) {
+  if (lists_members(model)) length(model_members(model)) else function_strata
+}
+
+# The stratum of each move of a monitor of `model`, from its `keys` (data frame),
+# its `lag` (numeric) and its `history` (position). It depends on the context alone,
+# so never on how the data were cut into updates.
+move_strata <- function(model, keys, lag, history) {
+  about <- traits(model)
+  size <- length(model$states)
+  group <- 0
+  if (!is.null(about$by)) {
+    # A running key would give each move a label of its own.
+    running <- intersect(about$by, c("time", names(about$running)))
+    if (about$continuous && !lists_members(model)) {
+      keys[running] <- lapply(keys[running], \(x) floor(as.double(x)))
+    }
+    distinct <- distinct_keys(keys)
+    group <- if (lists_members(model)) {
+      transitions(model, distinct$keys, FALSE)$member - 1
+    } else {
+      hash_keys(distinct$keys)
+    }
+    group <- replace(group, is.na(group), 0)[distinct$ranks]
+  }
+  if (about$continuous) {
+    fastest <- max(-diag(member_matrix(model_members(model)[[1L]])))
+    group <- group * n_lag_bands(model) + findInterval(lag * fastest, lag_breaks)
+  }
+  stratum <- group * size^(about$order - 1L) + (history - 1) %/% size
+  as.integer(stratum %% strata_shape(model)[2L] + 1)
+}
+
+# The moves of `records` as the core takes them for a monitor, without those among
+# the first `carried` (number) codes, which it has had. NULL if there are none.
+seen_moves <- function(records, carried) {
+  rows <- records$rows
+  if (nrow(rows) == 0L) {
     return(NULL)
   }
-  keys <- take_rows(matched$keys, at)
+  model <- records$model
+  new <- is.na(rows$source) | rows$source > carried
+  counted <- !records$about$continuous && is_countable(records)
+  moves <- if (counted) table_moves(records, new) else predicted_moves(records, new)
+  if (length(moves$to) == 0L) {
+    return(NULL)
+  }
+  before <- moves$row - 1L
+  # The length of a dated stretch depends on how it ends, so it has no band.
+  lag <- (rows$time[moves$row] - rows$time[before]) * !moves$dated
+  moves$stratum <- move_strata(
+    model, take_rows(records$keys, before), lag, moves$from
+  )
+  moves$from <- latest_states(moves$from, length(model$states))
+  moves
+}
+
+# The moves of countable `records` that end at the rows `wanted` (logical). Each has
+# its `row`, its history `from`, its state `to`, whether it is `dated`, and its
+# `context` among the `rows` of a matrix of chances.
+table_moves <- function(records, wanted) {
+  rows <- records$rows
+  row <- which(wanted & rows$sight == sights$visit)
+  by <- records$about$by
+  distinct <- distinct_keys(take_rows(records$keys[by], row - 1L))
   # An absorbed path's stays may have no keys, and then no chain.
-  if (is_varying(model) && !has_some_chain(matched$model, keys)) {
-    return(NULL)
+  needed <- !rows$state[row - 1L] %in% records$absorbing
+  found <- if (length(row) > 0L) {
+    transitions(
+      records$model, if (!is.null(by)) distinct$keys,
+      tabulate(distinct$ranks[needed], nrow(distinct$keys)) > 0L
+    )
   }
-  regimes <- find_regimes(matched$model, keys)
-  at <- at[!is.na(regimes$ranks)]
-  regime <- regimes$ranks[!is.na(regimes$ranks)]
-  table <- regimes$table
+  member <- found$member[distinct$ranks]
+  row <- row[!is.na(member)]
+  from <- rows$history[row - 1L]
   list(
-    table = table, to = matched$paths$codes[at + 1L],
-    context = (regime - 1L) * n_histories(table) + matched$history[at],
-    stratum = move_strata(model, table$regimes, regime, matched$history[at])
+    row = row, from = from, to = rows$state[row], dated = logical(length(row)),
+    rows = stack_rows(found$matrices),
+    context = (member[!is.na(member)] - 1L) * NROW(found$matrices[[1L]]) + from
   )
 }
 
-# Does `model` (varying chain) give a chain for any row of `keys` (data frame)?
-has_some_chain <- function(model, keys) {
-  keys <- distinct_keys(keys)$keys
-  any(!is.na(match_keys(keys, model))) ||
-    any(!is.na(match_keys(keys, tabulate_chains(model, keys, needed = FALSE))))
+# The same for any `records`, from their one-step predictions. A stretch in which
+# entries are dated is a move of its own, before any visit that ends it. A censored
+# record is completed by a draw from the model, which leaves the evidence fair.
+predicted_moves <- function(records, wanted) {
+  rows <- records$rows
+  if (nrow(rows) == 0L) {
+    return(list())
+  }
+  size <- length(records$model$states)
+  panel <- new_panel(records)
+  cells <- expected_moves(panel, replace(panel$row, !wanted[panel$row], NA))
+  dated <- records$about$continuous & cells$to %in% records$timed
+  moves <- distinct_keys(list2DF(list(row = cells$stratum, visit = !dated)))
+  context <- moves$ranks
+  n <- nrow(moves$keys)
+  chances <- matrix(0, n, size)
+  chances[cbind(context, cells$to)] <- cells$expected
+  from <- cells$from[match(seq_len(n), context)]
+  to <- latest_states(from, size)
+  dated <- !moves$keys$visit
+  chances[cbind(which(dated), to[dated])] <- 1
+  # The least of exponential waits picks each state in proportion to its share.
+  seen <- which(cells$observed > 0)
+  wait <- numeric(length(seen))
+  shared <- cells$observed[seen] < 1
+  wait[shared] <- stats::rexp(sum(shared)) / cells$observed[seen[shared]]
+  seen <- seen[order(-wait)]
+  to[context[seen]] <- cells$to[seen]
+  impossible <- match(panel$row[attr(cells, "impossible")$stratum], moves$keys$row)
+  impossible <- impossible[!is.na(impossible)]
+  chances[cbind(impossible, to[impossible])] <- 0
+  list(
+    row = moves$keys$row, from = from, to = to, dated = dated, rows = chances,
+    context = seq_len(n)
+  )
 }

@@ -31,7 +31,7 @@ continue_stream <- function(path, model, tail, times, covariates) {
   if ("step" %in% names(keys)) keys$step <- keys$step + tail$steps
   carried <- length(tail$states)
   # In continuous time, missing states may have passed since the last visit.
-  if (stream$given || tail$given || is_continuous(model)) {
+  if (stream$given || tail$given || traits(model)$continuous) {
     path$times <- c(tail$times, row_times(path))
   }
   path$states <- union(path$states, tail$states[!is.na(tail$states)])
@@ -53,8 +53,15 @@ stream_tail <- function(stream, model) {
     return(NULL)
   }
   rows <- length(paths$codes) - size + seq_len(size)
-  if (is_continuous(model)) rows <- rows[!is.na(paths$codes[rows])]
-  rows <- utils::tail(rows, model_order(model))
+  # A likelihood that passes through missing states goes on from the last known.
+  known <- rows[!is.na(paths$codes[rows])]
+  filters <- traits(model)$continuous || is.character(paths$recording$timed)
+  n_carried <- model_order(model) + if (filters && length(known) > 0L) {
+    max(rows) - max(known)
+  } else {
+    0
+  }
+  rows <- utils::tail(rows, n_carried)
   times <- row_times(paths)
   time <- times[length(times)]
   period <- paths$first[length(paths$lengths)] + size - 1
@@ -91,7 +98,7 @@ plain_keys <- function(keys) {
 # The user's `times` (or NULL) for `size` (number) states that follow `tail`.
 check_stream_times <- function(times, size, model, tail) {
   if (is.null(times)) {
-    uses_times <- is_continuous(model) || "time" %in% model[["by"]]
+    uses_times <- traits(model)$continuous || "time" %in% model[["by"]]
     if (uses_times && isTRUE(tail$given)) {
       abort(c(
         "{.arg times} is needed, since this path had times so far.",

@@ -61,6 +61,8 @@
 #'   [higher_order_chain()], [continuous_chain()] or a fit.
 #' @param alpha Number between 0 and 1: the chance of ever raising a false
 #'   alarm. It cannot be combined with `run_length`.
+#' @param timed As in [recording]: the states whose entry is never missed, in
+#'   the data that do not say so themselves.
 #' @param run_length Number from 2 to 1e12: the least mean number of moves
 #'   before a false alarm.
 #' @param object A monitor.
@@ -113,9 +115,13 @@
 #' monitor
 #' plot(monitor)
 #' @export
-chain_monitor <- function(reference, alpha = 0.05, run_length = NULL) {
-  reference <- as_model(reference)
-  warn_estimate(reference)
+chain_monitor <- function(reference, alpha = 0.05, run_length = NULL,
+                          timed = NULL) {
+  reference <- check_known(as_model(reference))
+  check_single_steps(traits(reference))
+  if (!is.null(timed)) {
+    reference$timing$recording <- stated_recording(list(timed = timed))
+  }
   if (is.null(run_length)) {
     alpha <- check_number(alpha, 1e-50, 1, open = c(FALSE, TRUE))
   } else if (missing(alpha)) {
@@ -128,7 +134,7 @@ chain_monitor <- function(reference, alpha = 0.05, run_length = NULL) {
            level."
     ))
   }
-  new_monitor(bare_model(reference), alpha, run_length)
+  new_monitor(as_known(reference), alpha, run_length)
 }
 
 #' @rdname chain_monitor
@@ -136,11 +142,10 @@ chain_monitor <- function(reference, alpha = 0.05, run_length = NULL) {
 #' @export
 update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
                                    times = NULL, covariates = NULL) {
-  check_no_dots(...)
   check_monitor(object, "object")
   check_given(x)
-  model <- object$reference
-  if (is_plain(model) || !is_path(x)) {
+  model <- as_model(object$reference, "object")
+  if (traits(model)$plain || !is_path(x)) {
     check_unused(
       list(times = times, covariates = covariates),
       "a vector, and the reference is more than one matrix"
@@ -151,15 +156,20 @@ update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
     return(object)
   }
   if (!is_path(x)) object <- end_path(object)
-  paths <- drop_unseen_states(ignore_weights(model_paths(x, model, "x")))
+  paths <- ignore_weights(model_paths(x, model, "x", ...))
+  if (!is_path(x)) {
+    check_model_recording(paths, with_path_states(model, paths))
+    timed_states(paths, traits(with_path_states(model, paths)))
+  }
+  paths <- drop_unseen_states(paths)
   check_memory(
-    (if (is_plain(model)) 10 else 150) * length(paths$codes) +
+    (if (traits(model)$plain) 10 else record_bytes) * length(paths$codes) +
       30 * length(paths$lengths),
     "This update", "Feed the data in parts."
   )
   fed <- if (length(paths$lengths) == 0L) {
     object
-  } else if (is_plain(model)) {
+  } else if (traits(model)$plain) {
     feed_chain(object, paths)
   } else if (is_path(x)) {
     feed_model(
@@ -181,9 +191,10 @@ is_empty_update <- function(x) {
 
 # Those of monitor_signs() that `paths` (trajectories) show under `model`.
 recording_signs <- function(paths, model) {
-  uses_times <- is_continuous(model) && !isTRUE(paths$lost_times)
+  uses_times <- traits(model)$continuous && !isTRUE(paths$lost_times)
   c(
     if (anyNA(paths$codes)) "gaps",
+    if (uses_times && !isFALSE(paths$recording$timed %||% FALSE)) "dated",
     if (!uses_times && is_irregular(paths)) "irregular",
     names(model_copy_doubts(paths, model))
   )
@@ -198,7 +209,7 @@ end_path <- function(monitor) {
 
 # What a monitor may remember, as `signs`, of how its data were recorded.
 monitor_signs <- function() {
-  c("gaps", "irregular", names(duplicate_doubts))
+  c("gaps", "dated", "irregular", names(duplicate_doubts))
 }
 
 # `x` (the argument `arg`), unless it has been edited into something else.

@@ -20,9 +20,6 @@
 #' @export
 communicating_classes <- function(chain) {
   chain <- as_chain(chain)
-  if (is_estimate(chain)) {
-    return(analyse_estimate(chain, communicating_classes))
-  }
   classes <- chain_classes(chain)
   own <- classes$of_state
   period <- replace(classes$period, classes$period == 0L, NA)

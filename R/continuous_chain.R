@@ -104,7 +104,7 @@ plot.ergodic_continuous_chain <- function(x, ...) {
   totals <- -diag(as.matrix(x, ...))
   # Long enough for most paths to leave even the slowest state.
   horizon <- if (any(totals > 0)) 3 / min(totals[totals > 0]) else 1
-  stride <- transition_matrices(x, horizon / 100)
+  stride <- transition_matrices(x$rates, horizon / 100)
   shares <- Reduce(\(share, step) share %*% stride, 1:100,
     init = start_chances(x), accumulate = TRUE
   )

@@ -19,11 +19,14 @@
 #' entropy_rate(matrix(0.25, 4, 4)) / log(2)
 #' @export
 entropy_rate <- function(chain, start = NULL, at = NULL, after = NULL) {
-  model <- as_model(chain)
-  model <- with_states(model, check_at(at, model))
-  if (is_continuous(model)) abort_not_plain(first_chain(model), "chain")
+  model <- new_outlook(as_model(chain), at, after)$model
+  about <- traits(model)
+  if (about$continuous || about$latent) {
+    abort_not_plain(model_members(model)[[1L]], "chain")
+  }
+  check_single_steps(about)
   unfolded <- unfold_model(model, at, after)
-  doubts <- raise_doubts(model)
+  check_rows(model)
   x <- unfolded$chain$matrix
   check_matrix_memory(x, "The entropy rate", 100, per_state = 130)
   cells <- matrix_cells(x)
@@ -32,5 +35,5 @@ entropy_rate <- function(chain, start = NULL, at = NULL, after = NULL) {
   rest <- sum_by(p * !large, cells$from, nrow(x))
   logs <- replace(log(p), large, log1p(-rest[cells$from[large]]))
   rate <- long_run_mean(unfolded, sum_by(-p * logs, cells$from, nrow(x)), start)
-  with_doubts(rate, doubts)
+  rate
 }

@@ -108,7 +108,7 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
                              states = NULL, scale = c("tv", "ratio"),
                              to = NULL, ...) {
   data_name <- argument_text(substitute(x))
-  reference <- as_chain(reference, "reference")
+  reference <- as_reference(reference)
   scale <- check_choice(scale, c("tv", "ratio"))
   tolerance <- check_tolerance(tolerance, scale)
   alpha <- check_probability(alpha)
@@ -121,15 +121,14 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
   check_given(x)
   read <- holds_paths(x, given_names(list(...))) && !is_path(x)
   if (read) {
-    x <- ignore_weights(as_paths(x, "x", ...))
+    x <- ignore_weights(step_paths(x, "x", ..., reference = reference))
     check_memory(
       4 * length(x$codes) + 55 * length(x$lengths), "Testing this many paths",
       "Give their counts instead."
     )
   }
   counts <- if (read) as_counts(x, "x") else as_counts(x, "x", ...)
-  counts <- restate_counts(counts, labels, "x")
-  warn_estimate(reference, counts)
+  counts <- counts_for_test(counts, reference, "x")$counts
   moves <- state_totals(counts)
   assumed <- if (is.null(states)) {
     intersect(absorbing_states(reference), which(moves == 0))

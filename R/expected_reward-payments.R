@@ -4,6 +4,10 @@
 # `states` (character). Time may be `continuous` (logical).
 check_reward <- function(reward, states, continuous) {
   if (is.data.frame(reward)) reward <- as.matrix(reward)
+  if (is.matrix(reward) && min(dim(reward)) == 1L && length(states) > 1L) {
+    labels <- if (nrow(reward) == 1L) colnames(reward) else rownames(reward)
+    reward <- stats::setNames(c(reward), labels)
+  }
   if (isS4(reward) && methods::is(reward, "Matrix")) {
     reward <- methods::as(methods::as(reward, "CsparseMatrix"), "generalMatrix")
     reward <- methods::as(reward, "dMatrix")
@@ -26,7 +30,16 @@ check_reward <- function(reward, states, continuous) {
   as.double(reward)[at]
 }
 
+# check_reward() for a matrix, which pays for each move.
 move_rewards <- function(reward, states, continuous) {
+  if (nrow(reward) != ncol(reward)) {
+    abort(c(
+      "A matrix as {.arg reward} pays for each move, so it must be square.",
+      x = "It is {nrow(reward)} by {ncol(reward)}.",
+      i = "For rewards that change from step to step, give a function of
+           {.arg step}."
+    ), "shape")
+  }
   rows <- rownames(reward) %||% colnames(reward)
   reward <- reward[
     state_order(rows, nrow(reward), states, "reward"),

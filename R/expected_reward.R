@@ -58,29 +58,28 @@
 #' @export
 expected_reward <- function(chain, reward, gamma = 1, horizon = Inf,
                             target = NULL, at = NULL, after = NULL) {
-  model <- as_model(chain)
+  outlook <- new_outlook(as_model(chain), at, after)
+  model <- outlook$model
+  about <- traits(model)
   check_given(reward)
-  model <- with_states(model, check_at(at, model))
-  continuous <- is_continuous(model)
-  gamma <- check_number(gamma, 0, 1, open = c(continuous, FALSE))
-  reward <- check_reward(reward, model$states, continuous)
+  gamma <- check_number(gamma, 0, 1, open = c(about$continuous, FALSE))
+  reward <- check_reward(reward, model$states, about$continuous)
   if (!is.null(target)) target <- match_states(target, model$states, "target")
-  endless <- is.numeric(horizon) && identical(as.double(horizon), Inf)
-  if (!endless) {
-    if (!is.null(after)) {
-      abort("{.arg after} is not used with a finite {.arg horizon}.")
-    }
-    check <- if (continuous) check_number else check_whole
-    horizon <- check(horizon, 0, 2^53, arg = "horizon")
+  if (about$lag > 1) {
+    if (!is.null(dim(reward))) check_single_steps(about)
+    # Each state of a fit at a lag stands for that many steps.
+    reward <- reward * sum(gamma^(seq_len(about$lag) - 1))
+    gamma <- gamma^about$lag
   }
-  doubts <- raise_doubts(model, model$states[target])
-  values <- if (endless) {
-    endless_reward(unfold_model(model, at, after), reward, gamma, target)
-  } else {
-    schedule <- schedule_moves(model, check_at(at, model), ceiling(horizon))
-    horizon_reward(schedule, reward, gamma, horizon, target)
+  check_rows(model, model$states[target])
+  if (is.numeric(horizon) && identical(as.double(horizon), Inf)) {
+    unfolded <- unfold_model(model, at, after, model$states[target], gamma)
+    return(endless_reward(unfolded, reward, gamma, target))
   }
-  with_doubts(values, doubts)
+  check <- if (about$continuous) check_number else check_whole
+  horizon_reward(
+    outlook, reward, gamma, check(horizon, 0, 2^53, arg = "horizon"), target
+  )
 }
 
 # expected_reward() with no horizon, for `unfolded` (from unfold_model()).
@@ -88,21 +87,50 @@ expected_reward <- function(chain, reward, gamma = 1, horizon = Inf,
 endless_reward <- function(unfolded, reward, gamma, target) {
   chain <- unfolded$chain
   check_matrix_memory(chain$matrix, "The expected reward", 70, per_state = 220)
-  continuous <- is_continuous(unfolded$model)
-  paid <- lapply(list(reward * (reward > 0), -reward * (reward < 0)), \(part) {
-    mean_payments(chain$matrix, part) /
-      if (is.null(dim(part))) unfolded$rate else 1
-  })
+  continuous <- traits(unfolded$model)$continuous
   stops <- unfolded_states(unfolded, target)
+  parts <- list(reward * (reward > 0), -reward * (reward < 0))
+  if (!is.null(unfolded$timetable)) {
+    return(changing_reward(unfolded, parts, gamma, target))
+  }
+  paid <- lapply(parts, function(part) {
+    mean_payments(chain$matrix, part) /
+      if (continuous && is.null(dim(part))) unfolded$rate else 1
+  })
   if (!continuous && gamma == 0) {
     return(at_starts(replace(paid[[1L]] - paid[[2L]], stops, 0), unfolded))
   }
   # A smaller discount would overflow below, and changes no digit that is kept.
   scale <- if (continuous) 1 else max(gamma, 1e-150)
   leak <- if (continuous) -log(gamma) / unfolded$rate else (1 - gamma) / scale
+  total_reward(chain$matrix, paid, leak, stops, unfolded, scale)
+}
+
+# The same where the rates change, for the gains and the losses in `parts` (list).
+# Each move pays what its piece of time does, and its discount leads to an exit.
+changing_reward <- function(unfolded, parts, gamma, target) {
+  timetable <- unfolded$timetable
+  turns <- timetable$turns
+  paid <- lapply(parts, function(part) {
+    c(unlist(move_payments(timetable, part, gamma, target)[turns]), 0)
+  })
+  kept <- rep(gamma^timetable$lags[turns], each = length(unfolded$starts))
+  exit <- length(kept) + 1L
+  cells <- matrix_cells(unfolded$chain$matrix)
+  matrix <- cells_matrix(
+    c(cells$from, seq_len(exit)), c(cells$to, rep(exit, exit)),
+    c(cells$value * kept[cells$from], 1 - kept, 1), character(exit), TRUE
+  )
+  stops <- c(unfolded_states(unfolded, target), exit)
+  total_reward(matrix, paid, 0, stops, unfolded)
+}
+
+# The sums, at the starts of `unfolded`, of the gains and losses `paid` (list) on
+# the chain `matrix` until `stops` (positions), over `scale`. Each state also
+# leaves for good with the weight `leak` (both numbers).
+total_reward <- function(matrix, paid, leak, stops, unfolded, scale = 1) {
   result <- core(cpp_total_reward(
-    chain$matrix, paid[[1L]], paid[[2L]], leak, stops,
-    new_solver("Expected reward")
+    matrix, paid[[1L]], paid[[2L]], leak, stops, new_solver("Expected reward")
   ))
   values <- at_starts(result$values / scale, unfolded)
   if (anyNA(values)) {
@@ -118,34 +146,50 @@ endless_reward <- function(unfolded, reward, gamma, target) {
   with_report(values, result$report, "the expected reward")
 }
 
-# The same over `horizon` (number), for `schedule` (from schedule_moves()).
-horizon_reward <- function(schedule, reward, gamma, horizon, target) {
-  model <- schedule$model
+# expected_reward() over `horizon` (number), for the model of `outlook`.
+horizon_reward <- function(outlook, reward, gamma, horizon, target) {
+  model <- outlook$model
+  about <- traits(model)
   stops <- histories_ending(model, as.integer(target))
+  # The last term of a reward by state needs no move after it.
+  last <- !about$continuous && is.null(dim(reward)) && horizon > 1 &&
+    !is.null(outlook$at)
+  timetable <- new_timetable(outlook, horizon - last * about$lag)
+  check_timetable(timetable, "The reward over this horizon")
+  rewards <- move_payments(timetable, reward, gamma, stops)
+  values <- rewards[[1L]]
+  if (timetable$kept + last != 1) {
+    steps <- timetable_steps(timetable, stops)
+    turns <- timetable$turns
+    if (last) {
+      if (length(turns) == 0L) turns <- rep(1L, timetable$kept)
+      turns <- c(turns, length(steps) + 1L)
+      steps <- c(steps, steps[1L])
+      rewards <- c(rewards, list(replace(rep_len(reward, length(values)), stops, 0)))
+    }
+    values <- core(cpp_horizon_reward(
+      steps, turns, timetable$kept + last, do.call(rbind, rewards),
+      gamma^c(timetable$lags, if (last) 1), stops,
+      new_execution(1L, "Expected reward")
+    ))
+  }
+  if (!all(is.finite(values))) warn_overflow("rewards")
+  stats::setNames(values, start_labels(model))
+}
+
+# What a move in each regime of `timetable` pays from each history, as a list.
+# Paths stop at the histories `stops` (positions).
+move_payments <- function(timetable, reward, gamma, stops) {
+  continuous <- timetable$continuous
   execution <- new_execution(1L, "Expected reward")
-  # What `chain` (a member) pays over a time `lag` (number).
-  paid <- function(chain, lag) {
-    x <- chain[["rates"]] %||% step_matrix(chain)
+  Map(function(matrix, lag) {
+    x <- square_matrix(matrix)
     each <- replace(mean_payments(x, reward), stops, 0)
-    continuous <- is_continuous(chain)
     if (!continuous && lag == 1) {
       return(each)
     }
     check_dense_size(nrow(x), "The reward over this horizon", 8)
     if (continuous) x[stops, ] <- 0 else x <- stopped_matrix(x, stops)
     core(cpp_long_reward(x, each, -log(gamma), lag, continuous, execution))
-  }
-  plan <- plan_timetable(schedule, horizon)
-  check_plan(plan, "The reward over this horizon")
-  rewards <- Map(paid, model_members(model)[plan$members], plan$lags)
-  values <- if (plan$kept == 1) {
-    rewards[[1L]]
-  } else {
-    core(cpp_horizon_reward(
-      plan_matrices(plan, model, stops), plan$turns, plan$kept,
-      do.call(rbind, rewards), gamma^plan$lags, stops, execution
-    ))
-  }
-  if (!all(is.finite(values))) warn_overflow("rewards")
-  stats::setNames(values, start_labels(model))
+  }, timetable$matrices, timetable$lags)
 }

@@ -5,36 +5,39 @@
 #' @export
 confint.ergodic_fit <- function(object, parm = NULL, level = 0.95, ...) {
   check_no_dots(...)
-  object <- check_fit(object, "object")
+  fit <- check_model(object, "object")
   level <- check_probability(level)
-  states <- object$states
-  rows <- match_states(parm %||% states, states, "parm")
-  members <- fit_members(object)
+  rows <- match_states(parm %||% fit$states, fit$states, "parm")
+  members <- model_members(fit)
   check_memory(
-    120 * length(members) * length(rows) * length(states)^model_order(object),
+    120 * length(members) * length(rows) * length(fit$states)^model_order(fit),
     "A table of intervals",
     instead = "Choose some rows with `parm`."
   )
-  intervals <- if (is_continuous(object)) rate_intervals else chance_intervals
-  bind_members(lapply(members, intervals, rows, level), object)
+  error <- estimate_error(fit)
+  bind_members(model = fit, Map(
+    if (fit$spec$continuous) rate_intervals else chance_intervals,
+    members, Map(c, error$bases, parameter_variances(error)),
+    MoreArgs = list(rows = rows, level = level, df = error$df)
+  ))
 }
 
-# The intervals of `fit` (in discrete time, and not varying) at `level`
-# (number), for the histories that end in the states `latest` (positions).
-chance_intervals <- function(fit, latest, level) {
-  spec <- fit_spec(fit)
+# The intervals of `fit` (of one matrix of chances) at `level` (number), for the
+# histories that end in the states `rows` (positions). `basis` is its own, with
+# its parameter_variances(). `df` (number) serves the moves that it lacks.
+chance_intervals <- function(fit, basis, rows, level, df) {
+  spec <- fit$spec
   states <- fit$states
   size <- length(states)
-  rows <- c(outer(latest, size * (seq_len(size^(spec$order - 1L)) - 1L), `+`))
-  cells <- list(
-    from = rep(rows, each = size), to = rep(seq_len(size), length(rows))
-  )
+  rows <- histories_ending(fit, rows)
+  cells <- list(from = rep(rows, each = size), to = rep(seq_len(size), length(rows)))
   seen <- fit_cells(fit)
   n <- seen$n[match_cells(cells, seen, size)]
   estimate <- c(t(as.matrix(fit$matrix[rows, , drop = FALSE])))
-  sample <- effective_samples(fit, cells)
-  z <- interval_quantile(level, sample$df)
-  limits <- wilson_limits(sample$p, sample$size, z)
+  sample <- effective_samples(fit, basis, cells, df)
+  limits <- wilson_limits(
+    sample$p, sample$size, interval_quantile(level, sample$df)
+  )
   lower <- pmin(limits$lower, estimate)
   upper <- pmax(limits$upper, estimate)
   from <- latest_states(cells$from, size)
@@ -51,32 +54,24 @@ chance_intervals <- function(fit, latest, level) {
 }
 
 # For each of `cells` (list) of `fit`, its share `p`, the `size` of a binomial
-# sample that would estimate it as well, and the `df` of that comparison.
-effective_samples <- function(fit, cells) {
-  spec <- fit_spec(fit)
-  n_rows <- length(fit$states)^spec$order
-  seen <- fit_cells(fit)
-  estimates <- estimated_cells(fit)
-  at <- match_cells(cells, estimates, length(fit$states))
-  p <- replace(estimates$p[at], is.na(at), 0)
-  size <- most <- sum_by(seen$n, seen$from, n_rows)[cells$from]
-  df <- Inf
-  if (!is.null(spec$n_weighted)) {
-    # A share of 0 or 1 shows no variance. There, take each unit's moves to be
-    # as alike as can be, and use Kish's effective number of units.
-    units <- total_moves(fit$units, c("from", "unit"))
-    by_row <- function(x) sum_by(x, units$from, n_rows)[cells$from]
-    df <- by_row(rep(1, nrow(units))) - 1
-    size <- ifelse(df > 0, by_row(units$weight)^2 / by_row(units$weight^2), 0)
-  }
-  if (spec$reversible || !is.null(spec$n_weighted)) {
+# sample that would estimate it as well, and the `df` of that comparison. The rest
+# is as in chance_intervals().
+effective_samples <- function(fit, basis, cells, df) {
+  p <- basis$value
+  variance <- p^2 * basis$variance
+  if (fit$spec$reversible) {
     # A reversible fit learns of a move from the other rows too.
-    if (spec$reversible) most[] <- sum(seen$n)
-    variance <- cell_variances(fit, estimates)[at]
-    inner <- which(p > 0 & p < 1 & df > 0)
-    size[inner] <- pmin(p * (1 - p) / pmax(variance, 0), most)[inner]
+    known <- reversible_covariance(chance_cells(basis), fit$states, TRUE)
+    variance <- variance * known / pmax(p^2 * (1 - p) / basis$weight, 1e-300)
   }
-  list(p = p, size = size, df = df)
+  own <- ifelse(variance > 0, p * (1 - p) / variance, 1 / basis$root^2)
+  at <- match_cells(cells, basis, length(fit$states))
+  row_size <- sum_by(p * own, basis$from, nrow(fit$matrix))[cells$from]
+  list(
+    p = ifelse(is.na(at), 0, p[at]),
+    size = ifelse(is.na(at), row_size, own[at]) * (df > 0),
+    df = ifelse(is.na(at), df, basis$df[at])
+  )
 }
 
 # Wilson's limits for the shares `p` of samples of `size`, at the quantile `z`.
@@ -89,49 +84,20 @@ wilson_limits <- function(p, size, z) {
   )
 }
 
-# Beyond this ratio of a rate's error to the rate, an interval on the log scale
-# spans a factor of thousands, and says nothing. One move seen gives a ratio of
-# 1.
-most_log_error <- 2
-
-# The intervals of `fit` at `level` (number), for the rates from the states
-# `rows` (positions).
-rate_intervals <- function(fit, rows, level) {
+# The same for a `fit` of rates.
+rate_intervals <- function(fit, basis, rows, level, df) {
   rates <- fit$parameters
-  rate <- rates$rate
-  error <- sqrt(diag(fit$covariance))
-  df <- Inf
-  if (!is.null(fit[["units"]])) {
-    error <- sqrt(colSums(fit$units$influence^2) * unit_correction(fit))
-    df <- length(fit$units$unit) - 1
-  }
-  factor <- exp(interval_quantile(level, df) * error / rate)
-  lower <- rate / factor
-  upper <- rate * factor
-  # Near zero, go up until the log-likelihood has fallen by as much as it has at
-  # the exact limit for a Poisson count of zero.
-  fall <- -log((1 - level) / 2)
-  small <- which(rate == 0 | error > most_log_error * rate)
-  curvature <- ifelse(rate == 0, rates$curvature, 1 / error^2)
-  reach <- 2 * fall / (rates$slope + sqrt(rates$slope^2 + 2 * fall * curvature))
-  lower[small] <- 0
-  upper[small] <- (rate + reach)[small]
-  unknown <- rates$status %in% c("unidentified", "infinite") | df == 0
-  lower[unknown] <- 0
-  upper[unknown] <- Inf
+  limits <- rate_limits(
+    rates, replace(0 * rates$rate, basis$at, basis$value * sqrt(basis$variance)),
+    replace(rep(df, nrow(rates)), basis$at, if (df > 0) basis$df else 0), level
+  )
   cells <- fit$counts$cells
   seen <- match_cells(rates, cells, length(fit$states))
   take_rows(
-    list(
+    c(list(
       from = fit$states[rates$from], to = fit$states[rates$to],
-      n = replace(cells$n[seen], is.na(seen), 0), estimate = rate,
-      lower = lower, upper = upper
-    ),
+      n = replace(cells$n[seen], is.na(seen), 0), estimate = rates$rate
+    ), limits),
     which(rates$from %in% rows)[order(stats::na.omit(match(rates$from, rows)))]
   )
-}
-
-# The quantile for a two-sided interval at `level`, on `df` degrees of freedom.
-interval_quantile <- function(level, df) {
-  stats::qt((1 + level) / 2, pmax(df, 1))
 }

@@ -1,64 +1,53 @@
 # Fits in continuous time: the rates, and how well the data determine each.
 
-# The free rates on `states` (character) under `spec`, row by row, as the core
-# takes them.
-rate_pattern <- function(states, spec) {
-  size <- length(states)
-  check_dense_size(size, "A matrix of rates", 4)
-  free <- spec$allowed %||% matrix(TRUE, size, size)
-  free[states %in% spec$absorbing, ] <- FALSE
-  diag(free) <- FALSE
-  moves <- matrix_cells(free)
-  list(
-    n_states = size, from = moves$from, to = moves$to,
-    timed = which(states %in% if (is.character(spec$timed)) spec$timed),
-    all_timed = isTRUE(spec$timed)
-  )
-}
-
-# The model on `states` (character) for `moves` (from sample_moves()) under
-# `spec`. The search starts from the rates of `pooled` (fit or NULL).
-fit_rates <- function(moves, states, spec, pooled = NULL) {
-  pattern <- rate_pattern(states, spec)
-  n_rates <- length(pattern$from)
-  units <- unique(moves$unit)
+# A continuous chain for each group of `records`, on `threads` (number). The search
+# starts from the rates of `pooled` (fit or NULL). The list has the attribute
+# "log_likelihood".
+fit_rates <- function(records, pooled, threads) {
+  members <- model_members(records$model)
+  pattern <- members[[1L]]$parameters
+  states <- records$model$states
+  size <- nrow(pattern)
   # The core holds some ten square matrices, and usually under a hundred powers.
   check_memory(
-    8 * n_rates * (10 * n_rates + 100 * length(states) +
-      if (length(units) > 0L) 3 * length(units) + nrow(moves) else 0),
-    paste("A fit of", count_of(n_rates, "rate")),
+    8 * size * (10 * size + 100 * length(states)),
+    paste("A fit of", count_of(size, "rate")),
     "Name the moves that are possible in `allowed`."
   )
-  fit <- core(cpp_fit_rates(
-    pattern, moves, as.double(pooled$parameters$rate),
-    match(moves$unit, units), length(units), most_fit_iterations
+  start <- pooled$parameters$rate
+  start <- if (is.null(start)) NaN else log(pmax(start, 1e-3 * mean(start)))
+  fit <- check_possible(fit_panel(
+    new_panel(records, free = TRUE), rep_len(start, size * length(members)),
+    threads,
+    rates = TRUE
   ))
-  if (!is.finite(fit$log_likelihood)) {
-    abort(c(
-      "No rates were found under which the data are possible.",
-      i = "Look for a time that is far out of line with the others."
-    ), "convergence")
-  }
-  rates <- cells_matrix(pattern$from, pattern$to, fit$rates, states, FALSE)
-  diag(rates) <- -rowSums(rates)
-  errors <- rate_errors(fit)
-  model <- new_continuous_chain(rates)
-  model[c("converged", "iterations", "log_likelihood", "covariance")] <- list(
-    fit$converged, fit$iterations, fit$log_likelihood, errors$covariance
-  )
-  model$parameters <- list2DF(c(
-    pattern[c("from", "to")], list(rate = fit$rates),
-    errors[c("status", "slope", "curvature")]
-  ))
-  if (length(units) > 0L) {
-    model$units <- list(
-      unit = units, influence = fit$unit_scores %*% errors$covariance
+  rates <- exp(fit$theta)
+  width <- length(rates) / length(fit$blocks)
+  blocks <- Map(function(information, block) {
+    at <- (block - 1L) * width + seq_len(width)
+    rate_errors(list(
+      rates = rates[at], gradient = fit$gradient[at], information = information,
+      lag = fit$lag, ceiling = fit$ceiling * (1 - 1e-9)
+    ))
+  }, fit$blocks, seq_along(fit$blocks))
+  chains <- lapply(seq_along(members), function(member) {
+    at <- (member - 1L) * size + seq_len(size)
+    errors <- blocks[[min(member, length(blocks))]]
+    own <- if (length(blocks) > 1L) seq_len(size) else at
+    chain <- new_continuous_chain(rate_matrix(pattern, rates[at], states))
+    chain[c("converged", "iterations", "covariance", "parameters")] <- list(
+      fit$converged, fit$iterations, errors$covariance[own, own, drop = FALSE],
+      list2DF(c(
+        pattern, list(rate = rates[at]),
+        lapply(errors[c("status", "slope", "curvature")], `[`, own)
+      ))
     )
-  }
-  model
+    chain
+  })
+  structure(chains, log_likelihood = fit$log_likelihood)
 }
 
-# A rate's scale is itself, or one jump in a mean lag if that is more. It is not
+# A rate's scale is itself, or one jump in a typical lag if that is more. It is not
 # identified if its standard error is more than this many times its scale.
 most_relative_error <- 10
 
@@ -66,7 +55,7 @@ most_relative_error <- 10
 # likelihood is flat: the fit stops with an error of about this size.
 least_curvature <- 1e-6
 
-# At this many jumps in a mean lag, under 1% of stays last from visit to visit.
+# At this many jumps in a typical lag, under 1% of stays last from visit to visit.
 many_jumps <- 5
 
 # For the core's `fit`, the `covariance` of the rates, which is zero where it is
@@ -74,7 +63,7 @@ many_jumps <- 5
 # with that rate by its `slope` and `curvature`, as the other rates adapt.
 rate_errors <- function(fit) {
   information <- fit$information
-  scale <- pmax(fit$rates, 1 / fit$mean_lag)
+  scale <- pmax(fit$rates, 1 / fit$lag)
   zero <- fit$rates == 0 & -fit$gradient * scale > sqrt(least_curvature)
   free <- !zero & diag(information) * scale^2 > least_curvature
   flat <- !zero & !free
@@ -99,7 +88,7 @@ rate_errors <- function(fit) {
   status[fit$rates == 0] <- "zero"
   status[flat] <- "unidentified"
   status[fit$rates >= fit$ceiling | flat & fit$gradient != 0 &
-    fit$rates * fit$mean_lag > many_jumps] <- "infinite"
+    fit$rates * fit$lag > many_jumps] <- "infinite"
   adapted <- if (apart) {
     diag(information) * free
   } else {

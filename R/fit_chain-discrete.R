@@ -1,83 +1,52 @@
-# Fits in discrete time: a row of chances for each state, or each history.
+# Fits in discrete time whose data have gaps or censored states. The likelihood
+# gives the expected count of each move, and the rows follow as from counts.
 
-# The model on `states` (character) for `moves` (from sample_moves()) under
-# `spec`. A row with no data and no prior is `empty` (positions), and takes the
-# row of its latest state in `pooled` (chain or NULL).
-fit_rows <- function(moves, states, spec, pooled = NULL) {
-  size <- length(states)
-  n_rows <- size^spec$order
-  cells <- total_moves(moves)
-  weights <- list(from = cells$from, to = cells$to, n = cells$weight)
-  status <- list(converged = TRUE, iterations = 0L)
-  if (spec$reversible) {
-    status <- reversible_cells(weights, states)
-    weights <- status$cells
-  }
-  if (has_prior(spec)) {
-    weights <- sum_rows(Map(c, weights, prior_cells(spec, states)))
-  }
-  empty <- setdiff(seq_len(n_rows), weights$from)
-  weights <- Map(c, weights, filler_cells(empty, size, spec$allowed, pooled))
-  chances <- weights$n / sum_by(weights$n, weights$from, n_rows)[weights$from]
-  model <- if (spec$order == 1L) {
-    sparse <- size > most_dense_states && length(chances) < size^2 / 4
-    new_chain(cells_matrix(weights$from, weights$to, chances, states, sparse))
-  } else {
-    matrix <- matrix(0, n_rows, size)
-    matrix[cbind(weights$from, weights$to)] <- chances
-    new_higher_order_chain(matrix, states, spec$order)
-  }
-  model[c("converged", "iterations", "empty")] <- list(
-    status$converged, status$iterations,
-    empty[!states[latest_states(empty, size)] %in% spec$absorbing]
-  )
-  if (spec$order > 1L || !is.null(moves$unit)) model$cells <- cells
-  if (!is.null(moves$unit)) {
-    model$units <- total_moves(moves, c("from", "unit", "to"))
-  }
-  model
-}
+# The random starts to try if most moves cross a gap. A chain that is seen only
+# every few steps has several roots, and the likelihood a peak at each.
+n_gap_starts <- 6L
 
-# The pseudo-counts of `spec` as cells, on the moves that it allows. A history
-# takes those of its latest state among `states` (character).
-prior_cells <- function(spec, states) {
-  size <- length(states)
-  prior <- spec$prior
-  if (is_number(prior)) {
-    check_dense_size(size, "A prior on every cell", 18)
-    prior <- matrix(prior, size, size)
-  }
-  cells <- matrix_cells(prior)
-  kept <- !states[cells$from] %in% spec$absorbing
-  if (!is.null(spec$allowed)) {
-    kept <- kept & spec$allowed[cbind(cells$from, cells$to)]
-  }
-  earlier <- size * (seq_len(size^(spec$order - 1L)) - 1L)
-  list(
-    from = c(outer(cells$from[kept], earlier, `+`)),
-    to = rep(cells$to[kept], length(earlier)),
-    n = rep(cells$value[kept], length(earlier))
-  )
-}
+# An expected count under this is one that the likelihood takes to zero.
+least_expected_count <- 1e-4
 
-# Cells for the `empty` rows of fit_rows(), on `size` (number) states. Without
-# `pooled` each stays put, or if that is not `allowed` goes anywhere that is.
-filler_cells <- function(empty, size, allowed, pooled) {
-  if (is.null(pooled) && is.null(allowed)) {
-    return(list(from = empty, to = empty, n = rep(1, length(empty))))
+# A chain for each group of `records`, whose moves between known states are
+# `by_group` (list). The rest is as in estimate_chains(). The list has the
+# attribute "log_likelihood".
+fit_filtered_rows <- function(records, by_group, spec, pooled, threads) {
+  states <- records$model$states
+  panel <- new_panel(records, free = TRUE)
+  cells <- panel$process$moves[c("from", "to")]
+  cells$to <- latest_states(cells$to, length(states))
+  seen <- unlist(lapply(by_group, function(moves) {
+    at <- match_cells(moves, cells, length(states))
+    sum_by(moves$n[!is.na(at)], at[!is.na(at)], length(cells$from))
+  }), use.names = FALSE)
+  starts <- list(log(seen + 0.5))
+  if (mean(panel$sight == sights$pass) > 0.25) {
+    starts <- c(starts, keep_seed({
+      set.seed(1L)
+      replicate(n_gap_starts, stats::rnorm(seen), simplify = FALSE)
+    }))
   }
-  if (is.null(pooled)) {
-    stays <- diag(allowed)
-    allowed[stays, ] <- diag(size)[stays, ]
-  }
-  rows <- pooled$matrix %||% allowed
-  cells <- matrix_cells(rows[latest_states(empty, size), , drop = FALSE])
-  list(from = empty[cells$from], to = cells$to, n = as.double(cells$value))
+  # Only ratios within a row matter. A row with no data keeps its start, and at
+  # this scale it cannot pass for counts.
+  fits <- lapply(starts, \(start) fit_panel(panel, start - 100, threads))
+  values <- vapply(fits, `[[`, 0, "log_likelihood")
+  best <- check_possible(fits[[which.max(values >= max(values) - 1e-6)]])
+  expected <- matrix(exp(best$theta), length(cells$from))
+  chains <- lapply(seq_along(by_group), function(group) {
+    moves <- take_rows(
+      c(cells, list(n = expected[, group], weight = expected[, group])),
+      expected[, group] > least_expected_count
+    )
+    chain <- fit_rows(moves, states, spec, pooled)
+    replace(chain, c("converged", "iterations"), best[c("converged", "iterations")])
+  })
+  structure(chains, log_likelihood = if (!has_prior(spec)) best$log_likelihood)
 }
 
 # The free parameters of `fit`, a chain of any order that does not vary.
 row_freedom <- function(fit) {
-  spec <- fit_spec(fit)
+  spec <- fit$spec
   size <- length(fit$states)
   latest <- latest_states(unique(fit_cells(fit)$from), size)
   if (spec$reversible) {

@@ -56,25 +56,17 @@
 #' @name fit_chain-methods
 NULL
 
-# `x` (ergodic_fit, the argument `arg`), unless it has been edited.
-check_fit <- function(x, arg) {
-  x <- as_model(x, arg)
-  x$counts <- check_counts(x$counts, arg)
-  check_stored(x, arg, "fit_chain", {
-    spec <- fit_spec(x)
-    identical(x$counts$states, x$states) && spec$order == model_order(x) &&
-      spec$continuous == is_continuous(x) &&
-      is.data.frame(x[["flags"]] %||% data.frame())
-  })
-}
-
 #' @rdname fit_chain-methods
 #' @importFrom stats nobs
 #' @export
 nobs.ergodic_fit <- function(object, ...) {
   # stats passes `use.fallback`, which an exact number makes idle.
   check_passed_on(rlang::names2(list(...)), "use.fallback")
-  members <- fit_members(check_fit(object, "object"))
+  fit <- check_model(object, "object")
+  if (fit$spec$continuous || isTRUE(fit$spec$filtered)) {
+    return(sum(fit$counts$cells$n))
+  }
+  members <- model_members(fit)
   sum(vapply(members, \(fit) sum(fit_cells(fit)$n), 0))
 }
 
@@ -83,12 +75,12 @@ nobs.ergodic_fit <- function(object, ...) {
 print.ergodic_fit <- function(x, ..., digits = 4) {
   check_no_dots(...)
   digits <- check_whole(digits %||% 4, 1, 22)
-  fit <- check_fit(x, "x")
+  fit <- check_model(x, "x")
   say(fit_text(fit))
-  members <- fit_members(fit)
+  members <- model_members(fit)
   shown <- if (length(members) > 4L) 1:2 else seq_along(members)
   for (i in shown) {
-    if (is_varying(fit)) {
+    if (!is.null(fit$spec$by)) {
       cat("\nAt ", key_text(take_rows(fit$keys, i)), ":", sep = "")
     }
     say_rows(members[[i]], digits)
@@ -103,36 +95,41 @@ print.ergodic_fit <- function(x, ..., digits = 4) {
 
 # What `fit` is and how it was made, in a few sentences.
 fit_text <- function(fit) {
-  spec <- fit_spec(fit)
+  spec <- fit$spec
   weighted <- !is.null(spec$n_weighted)
   paste0(
     "A ", if (spec$reversible) "reversible ", "Markov chain",
     if (spec$order > 1L) paste(" of order", spec$order),
     if (spec$continuous) " in continuous time",
-    if (is_varying(fit)) {
+    if (!is.null(fit$spec$by)) {
       paste0(" for each ", paste(spec$by, collapse = " and "), ",")
     },
     " estimated ",
     if (has_prior(spec)) "as a posterior mean" else "by maximum likelihood",
     if (weighted) ", with survey weights",
     ". The data are ", counts_text(fit$counts), ".",
-    if (isTRUE(spec$timed)) " Every move is dated exactly.",
-    if (is.character(spec$timed)) {
-      paste0(" Entry to ", list_labels(spec$timed), " is dated exactly.")
-    },
+    paste0(" ", assumed_recording(fit), collapse = "", recycle0 = TRUE),
     if (spec$continuous) paste0(" The rates are per ", time_unit_text(fit), ".")
   )
+}
+
+# Sentences on how the data of `fit` were recorded, or were taken to be.
+assumed_recording <- function(fit) {
+  paths <- fit[["data"]]
+  said <- recording_text(if (is.list(paths)) paths else fit$counts)
+  if (!is.null(fit$counts$recording$timed)) {
+    return(said)
+  }
+  c(said, if (fit$spec$continuous) {
+    "Each row is taken as a visit, at a time that does not depend on the state."
+  } else if (is.list(paths) && anyNA(paths$codes)) {
+    "Whether a state is missing is taken not to depend on it."
+  })
 }
 
 # The unit of time of `fit`, which is in continuous time.
 time_unit_text <- function(fit) {
   paths <- fit[["data"]]
-  if (!is.null(paths) && is.null(paths$times) && period_length(paths) == 1) {
-    return("period")
-  }
-  switch(paths$clock$unit %||% "",
-    days = "day",
-    secs = "second",
-    "unit of time"
-  )
+  periods <- !is.null(paths) && is.null(paths$times) && period_length(paths) == 1
+  traits(fit)$unit %||% if (periods) "period" else "unit of time"
 }

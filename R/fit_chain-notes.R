@@ -18,7 +18,7 @@ flag_states <- function(counts, min_moves, absorbing) {
 flag_rows <- function(fit, left) {
   spec <- fit$spec
   size <- length(fit$states)
-  bind_members(fit = fit, lapply(fit_members(fit), function(member) {
+  bind_members(model = fit, lapply(model_members(fit), function(member) {
     cells <- fit_cells(member)
     n <- sum_by(cells$n, cells$from, size^spec$order)
     rows <- which(n < max(spec$min_moves, 1) & (n > 0 | spec$order == 1L))
@@ -41,8 +41,8 @@ stay_notes <- function(fit, flags, unknown) {
   allowed <- fit$spec$allowed
   spread <- if (!is.null(allowed)) unknown[!diag(allowed)[unknown]]
   made <- setdiff(unknown, spread)
+  if (has_prior(fit$spec) && is.null(fit$spec$absorbing)) check_not_revived(fit)
   c(
-    if (has_prior(fit$spec) && is.null(fit$spec$absorbing)) revived_note(fit),
     if (length(made) > 0L) {
       announce(paste(
         "Never left, with no move recorded, so made absorbing:",
@@ -61,22 +61,19 @@ stay_notes <- function(fit, flags, unknown) {
   )
 }
 
-# Warns of the states that only the prior of `fit` gives a way out, since its
-# counts show none. Returns the note on them, or NULL.
-revived_note <- function(fit) {
-  revived <- setdiff(
+# Asks about the states that only the prior of `fit` gives a way out, since its
+# counts show none.
+check_not_revived <- function(fit) {
+  revived <- fit$states[setdiff(
     left_states(matrix_cells(fit$matrix)), left_states(fit$counts$cells)
-  )
+  )]
   if (length(revived) > 0L) {
-    note <- paste0(
-      "The prior gives a way out of ", list_labels(fit$states[revived]),
-      ", which the data never leave."
-    )
-    warn(c("{note}",
+    abort(c(
+      "The prior gives a way out of {list_labels(revived)}, which the data never
+       leave.",
       i = "Name each state that cannot be left in {.arg absorbing}. If there is
            none, use {.code absorbing = character()}."
     ), "absorbing")
-    note
   }
 }
 
@@ -85,7 +82,7 @@ revived_note <- function(fit) {
 thin_notes <- function(fit, left) {
   spec <- fit$spec
   seldom <- take_rows(fit$flags, fit$flags$flag == "seldom seen")
-  borrowed <- sum(vapply(fit_members(fit), function(member) {
+  borrowed <- sum(vapply(model_members(fit), function(member) {
     sum(latest_states(member[["empty"]], length(fit$states)) %in% left)
   }, 0))
   c(
@@ -100,7 +97,7 @@ thin_notes <- function(fit, left) {
         "Seldom seen, with fewer than ", count_of(spec$min_moves, "move"),
         " to estimate the row from: ", list_some(paste0(
           quoted(seldom$state),
-          if (is_varying(fit)) paste0(" (", key_text(seldom[spec$by]), ")")
+          if (!is.null(spec$by)) paste0(" (", key_text(seldom[spec$by]), ")")
         )), "."
       )
     }
@@ -109,7 +106,7 @@ thin_notes <- function(fit, left) {
 
 # Warns of the reasons to distrust `fit`, and returns them.
 fit_cautions <- function(fit) {
-  members <- fit_members(fit)
+  members <- model_members(fit)
   stalled <- !vapply(members, `[[`, NA, "converged")
   convergence <- if (any(stalled)) {
     paste0(
@@ -126,10 +123,5 @@ fit_cautions <- function(fit) {
            merge states."
     ), "rates")
   }
-  as.character(c(convergence, rates, if (!is.null(fit$counts[["lag"]])) {
-    paste(
-      "Pairs counted at a lag overlap, so the intervals are too narrow, and",
-      "AIC and BIC do not apply."
-    )
-  }))
+  as.character(c(convergence, rates))
 }

@@ -1,29 +1,4 @@
-# Fits under detailed balance.
-
-# The reversible estimate for `weights` (list of `from`, `to` and `n`) on
-# `states` (character): its `cells`, in the rows with data, and the fit's
-# status.
-reversible_cells <- function(weights, states) {
-  class <- cell_classes(weights, states)
-  one_way <- take_rows(weights, class[weights$from] != class[weights$to])
-  if (nrow(one_way) > 0L) {
-    abort(c(
-      "No reversible chain fits best, since some moves have no way back.",
-      x = "The data never return after {list_moves(one_way, states)}.",
-      i = "Keep the largest communicating class with {.code connected = TRUE}.
-           With {.arg by}, each group needs its own ways back."
-    ), "reducible")
-  }
-  counts <- cells_matrix(
-    weights$from, weights$to, weights$n, states,
-    length(states) > most_dense_states
-  )
-  fit <- core(cpp_fit_reversible(counts, most_fit_iterations))
-  from <- rep.int(seq_along(states), diff(fit$offsets))
-  kept <- from %in% weights$from
-  fit$cells <- list(from = from[kept], to = fit$to[kept], n = fit$value[kept])
-  fit
-}
+# The freedom and the errors of a fit under detailed balance.
 
 # The free parameters of a reversible chain on the `seen` states (positions): a
 # flow for each pair that is `allowed` (matrix or NULL), less a scale for each
@@ -72,4 +47,12 @@ reversible_covariance <- function(cells, states, diagonal = FALSE) {
     outer(spread, spread) * odds
   counts / outer(cells$total, cells$total) -
     outer(from, from, `==`) * outer(cells$p / cells$total, cells$p)
+}
+
+# The chances of `basis` (from parameters()), as reversible_covariance() takes them.
+chance_cells <- function(basis) {
+  list(
+    from = basis$from, to = basis$to, p = basis$value,
+    total = basis$weight / basis$value
+  )
 }

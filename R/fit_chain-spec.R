@@ -1,41 +1,5 @@
 # How a fit was made: its `spec`, from the arguments of fit_chain().
 
-# The arguments that can be checked without the data. The rest are added by
-# match_spec().
-new_fit_spec <- function(order = 1, by = NULL, reversible = FALSE,
-                         connected = FALSE, continuous = FALSE, timed = NULL,
-                         prior = 0, min_moves = 30) {
-  if (!is.null(by) && (!is.character(by) || anyNA(by) || anyDuplicated(by) ||
-    any(by %in% c("", "lag", cell_columns)))) {
-    abort(c(
-      "{.arg by} must name covariates, {.val time} or {.val step}, once each.",
-      x = "It is {describe(by)}.",
-      i = "No covariate may be called {.or {.val {c(cell_columns, 'lag')}}}."
-    ))
-  }
-  list(
-    order = as.integer(check_whole(order, 1, 100)),
-    by = if (length(by) > 0L) by, allowed = NULL, absorbing = NULL,
-    reversible = check_flag(reversible), connected = check_flag(connected),
-    continuous = check_flag(continuous),
-    timed = if (length(timed) > 0L && !isFALSE(timed)) timed, prior = prior,
-    min_moves = check_number(min_moves, 0), n_weighted = NULL
-  )
-}
-
-# The spec of `fit`. One saved by version 0.1.0 has none, and is a plain fit.
-fit_spec <- function(fit) {
-  fit[["spec"]] %||% new_fit_spec(prior = fit$prior)
-}
-
-# The iterations after which a fit gives up. Newton's method needs about 10, and
-# a rate that runs to infinity about 30.
-most_fit_iterations <- 500L
-
-has_prior <- function(spec) {
-  !(is_number(spec$prior) && spec$prior == 0)
-}
-
 # Pairs of arguments that cannot be used together, and why.
 clashing_arguments <- list(
   c("continuous", "order", "In continuous time there is no previous step."),
@@ -70,28 +34,34 @@ check_combination <- function(spec, absorbing) {
       ), "combination")
     }
   }
-  if (!is.null(spec$timed) && !spec$continuous) {
-    abort("{.arg timed} needs {.code continuous = TRUE}.", "combination")
-  }
 }
 
-# `spec` with the user's `allowed` and `absorbing`, and with its `prior` and
-# `timed`, all matched to the states of `counts` and checked against its moves.
-match_spec <- function(spec, allowed, absorbing, counts) {
+# `spec` with the user's `allowed` and `absorbing`, and with its `prior`, all
+# matched to the states of `sample` (from read_sample()) and checked against its
+# moves.
+match_spec <- function(spec, allowed, absorbing, sample) {
+  counts <- sample$counts
   states <- counts$states
   if (!is.null(dim(spec$prior)) || isS4(spec$prior) || is.list(spec$prior)) {
     spec$prior <- state_table(spec$prior, "prior", states)
   } else {
     check_number(spec$prior, 0, 1e15, arg = "prior")
   }
+  timed <- counts$recording$timed
+  spec["timed"] <- list(if (!isFALSE(timed)) timed)
+  spec$filtered <- sample$filters && !spec$continuous
+  if (is.list(sample$paths) && !is.null(sample$paths$weights)) {
+    spec$n_weighted <- sum(sample$paths$weights > 0)
+  }
+  absorbing <- absorbing %||% counts$recording$absorbing
   fixed <- absorbing_rows(absorbing, "absorbing", counts)
-  if (!is.null(spec$timed) && !isTRUE(spec$timed)) {
-    spec$timed <- states[absorbing_rows(spec$timed, "timed", counts)]
-    fixed <- union(fixed, match(spec$timed, states))
+  if (is.character(timed) && is.null(allowed)) {
+    unleft <- setdiff(which(states %in% timed), left_states(counts$cells))
+    fixed <- union(fixed, unleft)
   }
   if (!is.null(allowed)) {
     allowed <- allowed_moves(allowed, states, fixed, spec)
-    check_moves_allowed(counts, allowed, spec)
+    check_moves_allowed(counts, allowed, sample$filters && !isTRUE(timed))
     fixed <- which(rowSums(allowed) == diag(allowed))
   }
   stated <- !is.null(c(allowed, absorbing)) || length(fixed) > 0L
@@ -114,6 +84,12 @@ state_table <- function(x, arg, states) {
       i = "Declare any state that the data never show in {.arg states}."
     ), "shape")
   }
+  if (named && nrow(table) != ncol(table) && min(dim(table)) == 1L) {
+    abort(c(
+      "{.arg {arg}} must have a row and a column for each state.",
+      x = "It is {nrow(table)} by {ncol(table)}."
+    ), "shape")
+  }
   table <- square_table(table, arg, if (!named) states)
   at <- match_states(states, rownames(table), "x", paste0("`", arg, "`"))
   match_states(rownames(table), states, arg, "`x`")
@@ -131,10 +107,7 @@ absorbing_rows <- function(labels, arg, counts) {
     abort(c(
       "{.arg x} has moves out of {list_labels(left)}.",
       i = "A state in {.arg {arg}} is never left. If those moves are errors, end
-           each path where it first enters the state.",
-      i = if (arg == "timed") {
-        "If every move is dated exactly, use {.code timed = TRUE}."
-      }
+           each path where it first enters the state."
     ), "states")
   }
   rows
@@ -171,11 +144,10 @@ allowed_moves <- function(allowed, states, fixed, spec) {
   allowed
 }
 
-# Refuses the moves of `counts` that `allowed` (logical matrix) rules out.
-check_moves_allowed <- function(counts, allowed, spec) {
-  # Between two visits a unit may make any number of moves.
-  indirect <- spec$continuous && !isTRUE(spec$timed)
-  possible <- if (indirect) reachable(allowed) else allowed
+# Refuses the moves of `counts` that `allowed` (logical matrix) rules out. If they
+# are `indirect` (logical), a unit may make any number between two records.
+check_moves_allowed <- function(counts, allowed, indirect) {
+  possible <- if (indirect) reachable(allowed | diag(nrow(allowed))) else allowed
   cells <- counts$cells
   cells <- take_rows(cells, !possible[cbind(cells$from, cells$to)])
   if (nrow(cells) > 0L) {
@@ -197,11 +169,6 @@ check_moves_allowed <- function(counts, allowed, spec) {
 reachable <- function(allowed) {
   further <- allowed %*% allowed > 0
   if (all(further == allowed)) allowed else reachable(further)
-}
-
-# The first few `moves` (list of `from` and `to` among `states`), as a phrase.
-list_moves <- function(moves, states) {
-  list_some(paste(quoted(states[moves$from]), "to", quoted(states[moves$to])))
 }
 
 # `spec` (from match_spec()) on only some of its `states` (character).

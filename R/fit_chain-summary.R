@@ -25,17 +25,17 @@
 #' summary(fit_chain(alofi_rain$rain))
 #' @export
 summary.ergodic_fit <- function(object, ..., level = 0.95, draws = NULL) {
-  fit <- check_fit(object, "object")
+  fit <- check_model(object, "object")
   if (!is.null(level)) level <- check_probability(level)
   if (!is.null(draws)) draws <- check_draws(draws, level %||% 0)
   draws <- if (!is.null(level)) draws %||% summary_draws(fit, level)
-  if (is_plain(fit)) {
+  if (traits(fit)$plain) {
     result <- summary.ergodic_chain(fit, ...)
     return(plain_fit_summary(result, fit, level, draws))
   }
   result <- summary(as_known(fit), ...)
   cautions <- c(fit$cautions, warn_short_paths(fit))
-  if (is_varying(fit) && !is.null(level)) {
+  if (!is.null(fit$spec$by) && !is.null(level)) {
     result$intervals <- confint(fit, level = level)
   } else if (!is.null(draws)) {
     found <- summary_intervals(fit, state_figures(fit), level, draws)
@@ -57,7 +57,7 @@ summary_draws <- function(fit, level) {
 
 # `result` (ergodic_chain_summary) for the plain `fit`, with its intervals.
 plain_fit_summary <- function(result, fit, level, draws) {
-  if (is.null(doubtful_rows(fit)$invented)) {
+  if (length(invented_states(fit)) == 0L) {
     short <- check_path_length(fit, exploring_time(result$mixing_time, fit))
     result$cautions <- c(result$cautions, short)
   }
@@ -88,9 +88,9 @@ plain_fit_summary <- function(result, fit, level, draws) {
 # A function that gives a figure for each state of a model like `fit`, which
 # remembers or runs in continuous time.
 state_figures <- function(fit) {
-  if (is_continuous(fit)) {
+  if (fit$spec$continuous) {
     names <- paste("mean stay in", fit$states)
-    return(\(model) stats::setNames(1 / abs(diag(model$rates)), names))
+    return(\(model) stats::setNames(1 / abs(diag(as.matrix(model))), names))
   }
   start <- fit$start %||% fit$states[1L]
   names <- paste("long-run share of", fit$states)
@@ -107,7 +107,7 @@ summary_intervals <- function(fit, figures, level, draws) {
     set.seed(1L)
     fit_limits(fit, figures, estimate, level, draws)
   })
-  list(cautions = limits$cautions, table = data.frame(
+  list(cautions = c(limits$notes, limits$cautions), table = data.frame(
     quantity = names(estimate), estimate = unname(estimate),
     lower = unname(limits$lower), upper = unname(limits$upper)
   ))

@@ -1,128 +1,92 @@
-# The covariance of a fit's estimates.
+# The estimates of a fit as one vector, and their covariance.
+
+#' @rdname fit_chain-methods
+#' @importFrom stats coef
+#' @export
+coef.ergodic_fit <- function(object, ...) {
+  check_no_dots(...)
+  estimates <- fit_estimates(check_model(object, "object"))
+  stats::setNames(estimates$estimate, estimates$name)
+}
+
+# A data frame of what `fit` estimates: each free rate, or each chance that the
+# data put above zero. It has the `member`, the positions `from` and `to`, the
+# `estimate`, a `name`, and whether its error is `known`.
+fit_estimates <- function(fit) {
+  tables <- lapply(model_members(fit), function(member) {
+    cells <- member[["parameters"]] %||% parameters(member)
+    list(
+      from = cells$from, to = cells$to,
+      estimate = as.double(member_matrix(member)[cbind(cells$from, cells$to)]),
+      known = (cells$status %||% rep("estimated", length(cells$to))) == "estimated"
+    )
+  })
+  all <- list2DF(data.table::rbindlist(tables, idcol = "member"))
+  all$name <- if (nrow(all) > 0L) {
+    paste0(
+      history_labels(all$from, fit$states, fit$spec$order), " > ",
+      fit$states[all$to], member_labels(fit)[all$member]
+    )
+  } else {
+    character()
+  }
+  all
+}
 
 #' @rdname fit_chain-methods
 #' @importFrom stats vcov
 #' @export
 vcov.ergodic_fit <- function(object, ...) {
   check_no_dots(...)
-  object <- check_fit(object, "object")
-  spec <- fit_spec(object)
-  members <- fit_members(object)
-  estimates <- lapply(members, function(fit) {
-    if (spec$continuous) fit$parameters else estimated_cells(fit)
-  })
-  member <- rep(seq_along(members), vapply(estimates, nrow, 0L))
-  all <- data.table::rbindlist(estimates)
-  size <- length(member)
+  fit <- check_model(object, "object")
+  estimates <- fit_estimates(fit)
+  size <- nrow(estimates)
   check_memory(
-    8 * size * (6 * size + 4 * sum(spec$n_weighted)),
-    paste("The covariance of", count_of(size, "estimate")),
+    48 * size^2, paste("The covariance of", count_of(size, "estimate")),
     "`confint()` needs less."
   )
-  if (is.null(spec$n_weighted)) {
-    covariance <- matrix(0, size, size)
-    for (i in unique(member)) {
-      covariance[member == i, member == i] <-
-        model_covariance(members[[i]], estimates[[i]])
-    }
+  error <- estimate_error(fit)
+  members <- model_members(fit)
+  own <- Map(model_covariance, members, error$bases)
+  member <- rep.int(seq_along(members), basis_sizes(error$bases))
+  inner <- matrix(0, length(member), length(member))
+  # The covariance of the estimates, from deviations of their logs.
+  spread <- function(root) {
+    crossprod(do.call(cbind, lapply(unique(member), function(at) {
+      basis <- error$bases[[at]]
+      logs <- root[, member == at, drop = FALSE]
+      if (fit$spec$reversible) {
+        times_factor(logs, basis$weight / basis$value) %*% own[[at]]
+      } else {
+        times_factor(logs, basis$value)
+      }
+    })))
+  }
+  if (is.null(error$sandwich)) {
+    for (at in unique(member)) inner[member == at, member == at] <- own[[at]]
   } else {
-    # A unit may have moves in several groups, which ties their estimates.
-    units <- unique(unlist(lapply(members, \(fit) fit$units$unit)))
-    influence <- Map(unit_influence, members, estimates, list(units))
-    covariance <- crossprod(do.call(cbind, influence)) * unit_correction(object)
+    inner <- spread(error$sandwich) * if (error$df > 0) 1 else NA
   }
-  unknown <- which(all[["status"]] != "estimated")
-  covariance[unknown, ] <- covariance[, unknown] <- NA
-  names <- if (size > 0L) {
-    paste0(
-      history_labels(all$from, object$states, spec$order), " > ",
-      object$states[all$to], member_labels(object)[member]
-    )
+  for (excess in error$excess[names(error$excess) != "weights"]) {
+    inner <- inner + spread(excess$root)
   }
-  structure(covariance, dimnames = list(names, names))
+  covariance <- matrix(NA_real_, size, size, dimnames = rep(list(estimates$name), 2L))
+  first <- match(member, estimates$member) - 1L
+  at <- first + unlist(lapply(error$bases, \(x) x[["at"]] %||% seq_along(x$value)))
+  covariance[at, at] <- inner
+  covariance
 }
 
-# The cells of `fit` (in discrete time, and not varying) whose chance `p` the
-# data put above zero, row by row, with the `total` weight of that row. A prior
-# is left aside.
-estimated_cells <- function(fit) {
-  spec <- fit_spec(fit)
-  size <- length(fit$states)
-  seen <- fit_cells(fit)
-  total <- sum_by(seen$weight, seen$from, size^spec$order)
-  cells <- if (spec$reversible) {
-    stats::setNames(matrix_cells(fit$matrix), c("from", "to", "p"))
-  } else {
-    p <- seen$weight / total[seen$from]
-    list2DF(list(from = seen$from, to = seen$to, p = p))
+# The covariance of the parameters in `basis` of `fit`, which has one member, if
+# each unit of weight were an independent move.
+model_covariance <- function(fit, basis) {
+  p <- basis$value
+  if (is.matrix(basis$bread)) {
+    return(basis$bread * outer(p, p))
   }
-  cells$total <- total[cells$from]
-  latest <- fit$states[latest_states(cells$from, size)]
-  take_rows(cells, cells$total > 0 & !latest %in% spec$absorbing)
-}
-
-# The covariance of the `estimates` (data frame) of `fit`, which does not vary,
-# if each unit of weight were an independent move.
-model_covariance <- function(fit, estimates) {
-  if (is_continuous(fit)) {
-    return(fit$covariance)
+  if (fit$spec$reversible) {
+    return(reversible_covariance(chance_cells(basis), fit$states))
   }
-  if (fit_spec(fit)$reversible) {
-    return(reversible_covariance(estimates, fit$states))
-  }
-  p <- estimates$p
-  same_row <- outer(estimates$from, estimates$from, `==`)
-  (diag(p, length(p)) - same_row * outer(p, p)) / estimates$total
-}
-
-# How far each of `units` (numbers of paths) moves the `estimates` of the
-# weighted `fit`, to first order: its score times the model's covariance.
-unit_influence <- function(fit, estimates, units) {
-  own <- fit$units
-  scores <- matrix(0, length(units), nrow(estimates))
-  if (is_continuous(fit)) {
-    scores[match(own$unit, units), ] <- own$influence
-    return(scores)
-  }
-  cell <- match_cells(own, estimates, length(fit$states))
-  at <- which(!is.na(cell))
-  scores[cbind(match(own$unit[at], units), cell[at])] <-
-    own$weight[at] / estimates$p[cell[at]]
-  scores %*% model_covariance(fit, estimates)
-}
-
-# The variance of each of the `estimates` (from estimated_cells()) of `fit`.
-cell_variances <- function(fit, estimates) {
-  spec <- fit_spec(fit)
-  if (is.null(spec$n_weighted)) {
-    return(reversible_covariance(estimates, fit$states, diagonal = TRUE))
-  }
-  own <- fit$units
-  if (spec$reversible) {
-    units <- unique(own$unit)
-    check_memory(
-      48 * nrow(estimates) * (nrow(estimates) + length(units)),
-      "The errors of a weighted reversible fit"
-    )
-    squares <- colSums(unit_influence(fit, estimates, units)^2)
-    return(squares * unit_correction(fit))
-  }
-  # The sum over units of (x - p t)^2, where a unit has the weight x in the cell
-  # and t in its row. It is expanded, since most units lack most cells.
-  stay <- data.table::rleidv(own[c("from", "unit")])
-  in_row <- sum_by(own$weight, stay, max(stay))[stay]
-  cell <- match_cells(own, estimates, length(fit$states))
-  by_cell <- function(x) {
-    sum_by(x[!is.na(cell)], cell[!is.na(cell)], nrow(estimates))
-  }
-  p <- estimates$p
-  squares <- by_cell(own$weight^2) - 2 * p * by_cell(own$weight * in_row) +
-    p^2 * sum_by(own$weight * in_row, own$from, max(own$from))[estimates$from]
-  pmax(squares, 0) / estimates$total^2 * unit_correction(fit)
-}
-
-# The usual factor on a variance between the weighted units of `fit`.
-unit_correction <- function(fit) {
-  n <- fit$spec$n_weighted
-  if (n > 1) n / (n - 1) else NA
+  same_row <- outer(basis$from, basis$from, `==`)
+  (diag(p, length(p)) - same_row * outer(p, p)) * p / basis$weight
 }

@@ -112,55 +112,55 @@
 #' @export
 fit_chain <- function(x, ..., prior = 0, min_moves = 30, absorbing = NULL,
                       order = 1, by = NULL, allowed = NULL, reversible = FALSE,
-                      connected = FALSE, continuous = FALSE, timed = NULL) {
+                      connected = FALSE, continuous = FALSE, timed = NULL,
+                      across_gaps = FALSE, running = NULL,
+                      threads = getOption("ergodic.threads", 2L)) {
   check_given(x)
   spec <- new_fit_spec(
-    order, by, reversible, connected, continuous, timed, prior, min_moves
+    order, by, reversible, connected, continuous, prior, min_moves, across_gaps
   )
   check_combination(spec, absorbing)
-  sample <- read_sample(x, ..., spec = spec)
-  spec <- match_spec(spec, allowed, absorbing, sample$counts)
+  sample <- read_sample(x, ..., spec = spec, timed = timed, absorbing = absorbing)
+  spec <- match_spec(spec, allowed, absorbing, sample)
+  spec$running <- check_running(running, spec$by)
   if (connected) {
     sample <- connected_sample(sample)
     spec <- restrict_spec(spec, sample$counts$states)
   }
-  if (is.list(sample$paths) && !is.null(sample$paths$weights)) {
-    spec$n_weighted <- sum(sample$paths$weights > 0)
-  }
-  fit <- fit_sample(sample, spec)
+  fit <- fit_sample(sample, spec, check_whole(threads, 1, 1024))
   fit$prior <- prior
-  fit$data <- sample$paths
   fit$cautions <- fit_cautions(fit)
   fit
 }
 
-# The fit of `sample` (from read_sample()) under `spec`, with its flags and
-# notes.
-fit_sample <- function(sample, spec) {
+# The fit of `sample` (from read_sample()) under `spec`, on `threads` (number),
+# with its data, flags and notes.
+fit_sample <- function(sample, spec, threads = 1L) {
   counts <- sample$counts
   states <- counts$states
   if (spec$order > 1L) check_fit_size(length(states), spec)
   flags <- flag_states(counts, spec$min_moves, spec$absorbing)
-  unknown <- NULL
+  assumed <- NULL
   if (spec$continuous && is.null(spec$allowed)) {
-    unknown <- flags$state[flags$n == 0]
-    spec$absorbing <- states[states %in% c(spec$absorbing, unknown)]
+    assumed <- setdiff(flags$state[flags$n == 0], censored_states(counts))
+    spec$absorbing <- states[states %in% c(spec$absorbing, assumed)]
   }
   plain_spec <- replace(spec, c("order", "by"), list(1L, NULL))
-  fit <- fit_moves(sample_moves(sample, plain_spec), counts, plain_spec)
-  notes <- stay_notes(fit, flags, unknown %||% states[fit[["empty"]]])
+  fit <- estimate_chains(sample, plain_spec, NULL, threads)
+  notes <- stay_notes(fit, flags, assumed %||% states[fit[["empty"]]])
   left <- NULL
   if (!identical(spec, plain_spec)) {
     left <- left_states(counts$cells)
-    refine <- if (is.null(spec$by)) fit_moves else fit_groups
-    fit <- refine(sample_moves(sample, spec), counts, spec, pooled = fit)
+    fit <- estimate_chains(sample, spec, fit, threads)
     flags <- flag_rows(fit, left)
   }
   fit$flags <- flags
+  if (length(assumed) > 0L) fit$assumed <- assumed
   fit["start"] <- list(common_start(sample, spec$order))
-  # The data's notes say how times became steps, which continuous time ignores.
+  fit$timing <- fit_timing(counts, spec)
+  fit$data <- sample$paths
   fit$notes <- as.character(c(
-    if (!spec$continuous) counts$notes, sample$notes, notes,
+    data_notes(counts, spec$continuous), sample$notes, notes,
     thin_notes(fit, left)
   ))
   fit

@@ -7,29 +7,44 @@ fit_questions <- c("moves", "time", "history", "lag")
 # covariates share their weight.
 fit_weights <- c(table = 1, score = 2, covariates = 2)
 
-# One statistic, called `name` (string). `kind` (string) and `values` (numeric)
-# are as in the core's FitPart. A table has the `levels` (character) of its
-# strata.
-new_part <- function(name, kind = name, values = numeric(), levels = NULL) {
+# One statistic, called `name` (string), which answers the question `kind` (string).
+# A score has its `values`, as in new_question(). A table has its `strata`, from
+# new_strata(), and their `levels` (character).
+new_part <- function(name, kind = "deviance", values = NULL, strata = NULL,
+                     levels = NULL) {
   list(
-    name = name, kind = kind, values = as.double(values),
+    name = name, kind = kind, values = values, strata = strata,
     levels = as.character(levels),
-    weight = fit_weights[[if (is.null(levels)) "score" else "table"]]
+    weight = fit_weights[[if (is.null(strata)) "score" else "table"]]
   )
 }
 
-# The `parts` that answer `against` (the user's argument) for `fit` under its
-# `plan`, and the reasons for which others were `skipped` (named character).
-choose_parts <- function(fit, plan, against) {
-  covariates <- names(plan$covariates)
+# The part called `name` (string) that compares strata of a `kind` (string) with
+# each other. The dots go to new_strata().
+table_part <- function(name, kind, levels, ..., relative = TRUE) {
+  new_part(name,
+    strata = new_strata(kind, length(levels), ..., relative = relative),
+    levels = levels
+  )
+}
+
+# The `parts` that answer `against` (the user's argument) in `trial` (from
+# fit_trial()), and the reasons for which others were `skipped` (named character).
+choose_parts <- function(trial, against) {
+  records <- trial$records
+  covariates <- if (trial$counted) {
+    setdiff(names(records$keys), "time")
+  } else {
+    names(records$paths$covariates)
+  }
   asked <- check_against(against, covariates)
   found <- lapply(stats::setNames(nm = asked), function(question) {
     switch(question,
-      moves = moves_parts(fit),
-      time = time_parts(fit, plan),
-      history = history_parts(fit, plan),
-      lag = lag_parts(fit, plan),
-      covariate_parts(question, plan)
+      moves = moves_parts(trial),
+      time = time_parts(trial),
+      history = history_parts(trial),
+      lag = lag_parts(trial),
+      covariate_parts(question, trial)
     )
   })
   skipped <- vapply(Filter(is.character, found), identity, "")
@@ -42,7 +57,10 @@ choose_parts <- function(fit, plan, against) {
     found[[name]][[1L]]$weight <-
       min(fit_weights[["table"]], fit_weights[["covariates"]] / length(shared))
   }
-  list(parts = unlist(unname(found), recursive = FALSE), skipped = skipped)
+  list(
+    parts = unlist(unname(found), recursive = FALSE), skipped = skipped,
+    covariates = covariates
+  )
 }
 
 # Refuses the `skipped` questions of choose_parts(), which the user may have
@@ -92,18 +110,24 @@ check_against <- function(against, covariates) {
 
 needs_paths <- "It needs paths, and the fit has only counts."
 
-moves_parts <- function(fit) {
-  spec <- fit_spec(fit)
+moves_parts <- function(trial) {
+  fit <- trial$fit
+  spec <- fit$spec
   constrained <- if (spec$reversible) {
     has_loop
   } else if (spec$continuous && !isTRUE(spec$timed)) {
     has_indirect_move
   }
-  if (is.null(constrained) || !any(vapply(fit_members(fit), constrained, NA))) {
+  if (is.null(constrained) || !any(vapply(model_members(fit), constrained, NA))) {
     return("The fit has a parameter for each move, so it matches their totals.")
   }
-  levels <- if (is_varying(fit)) key_text(fit$keys) else "all"
-  list(new_part("moves", levels = levels))
+  levels <- if (is.null(spec$by)) "all" else key_text(fit$keys)
+  list(table_part("moves", "planned", levels, trial_groups(trial), relative = FALSE))
+}
+
+# The group of the fit that makes each row of the panel of `trial`.
+trial_groups <- function(trial) {
+  if (is.null(trial$fit$spec$by)) rep.int(1L, length(trial$unit)) else trial$panel$regime
 }
 
 # Do the moves of `chain` form a loop through three states or more? Without one,
@@ -117,52 +141,67 @@ has_loop <- function(chain) {
 
 # Can `chain` (continuous) go between two states that no one rate joins?
 has_indirect_move <- function(chain) {
-  direct <- chain$rates > 0 | diag(length(chain$states)) > 0
+  direct <- as.matrix(chain) > 0 | diag(length(chain$states)) > 0
   any(reachable(direct) & !direct)
 }
 
-time_parts <- function(fit, plan) {
-  sample <- plan$sample
-  times <- plan$moves$time[sample$planned]
-  if (!varies_within(times, plan$moves$group[sample$planned])) {
-    return(if (isTRUE(plan$counted) && !"time" %in% strata_keys(fit$counts)) {
+time_parts <- function(trial) {
+  seen <- trial$seen
+  panel <- trial$panel
+  times <- trial$time
+  if (is.null(trial$periods) || !follows_by_time(trial$records) &&
+    !varies_within(times[seen], trial_groups(trial)[seen])) {
+    return(if (trial$counted && !"time" %in% strata_keys(trial$fit$counts)) {
       "It needs paths, or counts by time."
-    } else if (all(times == times[1L])) {
+    } else if (all(times[seen] == times[seen[1L]])) {
       "All the moves begin at the same time since entry."
     } else {
       "The fit already has a chain for each time."
     })
   }
-  ranges <- if (isTRUE(fit_spec(fit)$timed)) {
-    thirds((times + sample$lag)[sample$from != sample$to])
-  } else {
-    thirds(times, sample$n)
-  }
+  # The middle of a stretch is safely inside the period that it was cut to.
+  cut <- trial$records$about$continuous && length(trial$records$timed) > 0L
+  middles <- as.double(times) + panel$lag / 2
+  period <- findInterval(if (cut) middles else times, trial$periods$breaks) + 1L
   c(
-    list(new_part("time", "time", ranges$breaks, ranges$levels)),
-    if (has_speed(fit, sample)) list(new_part("trend"))
+    list(table_part("time", "planned", trial$periods$levels, period)),
+    if (has_speed(trial)) list(new_part("trend", "speed", middles))
   )
 }
 
-history_parts <- function(fit, plan) {
-  if (isTRUE(plan$counted)) {
+history_parts <- function(trial) {
+  if (trial$counted) {
     return(needs_paths)
   }
-  sample <- plan$sample
-  unit <- plan$moves$unit[sample$planned]
-  later <- which(diff(sample$planned) == 1L & diff(unit) == 0L) + 1L
-  # The last jump's first state, where every move is dated.
-  if (isTRUE(fit_spec(fit)$timed)) {
-    later <- later[sample$from[later - 1L] != sample$from[later]]
-  }
+  moves <- trial_moves(trial)
+  if (follows_by_time(trial$records)) moves <- take_rows(moves, moves$from != moves$to)
+  later <- which(moves$unit[-1L] == moves$unit[-nrow(moves)] &
+    moves$start[-1L] == moves$start[-nrow(moves)]) + 1L
+  states <- trial$fit$states
   c(
-    if (varies_within(sample$from[later - 1L], sample$from[later])) {
-      list(new_part("history", levels = fit$states))
+    if (varies_within(moves$from[later - 1L], moves$from[later])) {
+      list(table_part("history", "history", states))
     },
-    if (unit[1L] < max(unit) && length(later) > 0L && has_speed(fit, sample)) {
-      list(new_part("frailty"))
+    if (length(later) > 0L && moves$unit[1L] < max(moves$unit) && has_speed(trial)) {
+      list(new_part("frailty", "frailty"))
     }
   ) %||% "No state is left after two different earlier ones."
+}
+
+# A data frame of the data's moves between known states in `trial`: the `unit`, the
+# history `from`, the state `to`, the `lag`, and the row of the last `start`.
+trial_moves <- function(trial) {
+  records <- trial$records
+  rows <- records$rows
+  known <- which(!is.na(rows$state) & seq_len(nrow(rows)) <= records$units$end[rows$unit])
+  later <- which(rows$sight[known] %in% sights[c("visit", "entry")])
+  row <- known[later]
+  before <- known[later - 1L]
+  list2DF(list(
+    unit = rows$unit[row], from = rows$history[before], to = rows$state[row],
+    lag = rows$time[row] - rows$time[before],
+    start = last_true(rows$sight == sights$start)[row]
+  ))
 }
 
 # The lags of the Chapman-Kolmogorov check, in steps.
@@ -170,87 +209,86 @@ longer_lags <- c(2L, 4L, 8L)
 # One product of matrices may take this many operations in each replicate.
 most_product_cost <- 2e6
 
-lag_parts <- function(fit, plan) {
-  if (isTRUE(plan$counted)) {
+lag_parts <- function(trial) {
+  if (trial$counted) {
     return(needs_paths)
   }
-  if (in_steps(fit, plan)) {
-    return(longer_lag_parts(fit, plan))
+  records <- trial$records
+  if (is_countable(records)) {
+    return(longer_lag_parts(trial))
   }
-  sample <- plan$sample
-  timed <- fit_spec(fit)$timed
-  lags <- if (isTRUE(timed)) {
-    jumps <- sample$from != sample$to
-    stay <- data.table::rleid(plan$moves$unit, sample$from)
-    sum_by(sample$lag, stay, max(stay))[stay[jumps]]
+  if (follows_by_time(records)) {
+    moves <- trial_moves(trial)
+    stay <- data.table::rleid(moves$start, moves$from)
+    lags <- sum_by(moves$lag, stay, max(stay))[stay[moves$from != moves$to]]
   } else {
-    sample$lag[!fit$states[sample$to] %in% timed]
+    waits <- visit_waits(trial$panel, records)
+    lags <- stats::na.omit(waits[trial$seen])
   }
   if (all(lags == lags[1L])) {
     return("Apart from dated exits, all the intervals have one length.")
   }
   ranges <- thirds(lags)
-  list(new_part("lag", "lag", ranges$breaks, ranges$levels))
+  list(if (follows_by_time(records)) {
+    table_part("lag", "stay", ranges$levels, breaks = ranges$breaks)
+  } else {
+    table_part("lag", "visits", ranges$levels, findInterval(waits, ranges$breaks) + 1L)
+  })
 }
 
-longer_lag_parts <- function(fit, plan) {
-  moves <- take_rows(plan$moves, plan$sample$planned)
-  run <- data.table::rleid(
-    moves$unit, moves$group, plan$sample$planned - seq_len(nrow(moves))
-  )
+longer_lag_parts <- function(trial) {
+  seen <- trial$seen
+  run <- data.table::rleid(trial$panel$regime[seen], seen - seq_along(seen))
   lags <- longer_lags[longer_lags <= max(tabulate(run))]
   if (length(lags) == 0L) {
     return("No path has two steps in a row under one matrix.")
   }
-  n_cells <- vapply(fit_members(fit), function(member) {
-    sum(entry_values(member[["rates"]] %||% member$matrix) != 0)
-  }, 0)
-  if (sum(n_cells) * length(fit$states) > most_product_cost) {
-    return("The fit has too many states to take its powers in every replicate.")
+  n_cells <- length(trial$panel$process$moves$from) * length(trial$shared$row)
+  if (n_cells == 0L || n_cells * length(trial$fit$states) > most_product_cost) {
+    return("The fit is too large to take its powers in every replicate.")
   }
-  list(new_part("lag", "steps", lags, paste(lags, "steps")))
+  list(table_part("lag", "steps", paste(lags, "steps"), breaks = lags, relative = FALSE))
 }
 
 # A numeric covariate with more values than this, the months, is cut in thirds.
 most_covariate_values <- 12L
 
-covariate_parts <- function(name, plan) {
-  values <- plan$covariates[[name]]
-  at <- plan$sample$planned[!is.na(values[plan$sample$planned])]
+covariate_parts <- function(name, trial) {
+  values <- trial_covariate(name, trial)
+  at <- trial$seen[!is.na(values[trial$seen])]
   if (all(values[at] == values[at[1L]])) {
     return("It has no two different values.")
   }
-  if (!varies_within(values[at], plan$moves$group[at])) {
+  if (!varies_within(values[at], trial_groups(trial)[at])) {
     return("The fit already has a chain for each of its values.")
   }
-  n_values <- length(unique(values[at]))
-  if (is.numeric(values) && n_values > most_covariate_values) {
+  if (is.numeric(values) && length(unique(values[at])) > most_covariate_values) {
     ranges <- thirds(values[at])
-    strata <- findInterval(values, ranges$breaks) + 1L
-    return(list(new_part(name, "planned", strata, ranges$levels)))
+    strata <- factor(findInterval(values, ranges$breaks) + 1L, labels = ranges$levels)
+  } else {
+    strata <- key_strata(values)
   }
-  known <- unique(values[!is.na(values)])
-  strata <- key_strata(known)
-  list(new_part(
-    name, "planned", as.integer(strata)[match(values, known)], levels(strata)
-  ))
+  several <- !trial$counted && nrow(trial$records$units) >= least_units
+  list(table_part(name, "planned", levels(strata), strata, clustered = several))
 }
 
-# Do all the moves of `fit` under `plan` span one step, or one and the same lag?
-in_steps <- function(fit, plan) {
-  is.null(fit_spec(fit)$timed) && all(plan$moves$lag == plan$moves$lag[1L])
+# The covariate `name` (string) where each row of the panel of `trial` begins.
+trial_covariate <- function(name, trial) {
+  records <- trial$records
+  keys <- if (trial$counted) {
+    records$keys
+  } else {
+    row_keys(records, records$paths$covariates[name], everywhere = FALSE)
+  }
+  keys[[name]][pmax(trial$panel$row - 1L, records$units$begin[trial$unit])]
 }
 
-# Can `sample` (of `fit`) show a unit's speed? In steps, some state must be both
+# Can the data of `trial` show a unit's speed? In steps, some state must be both
 # kept and left.
-has_speed <- function(fit, sample) {
-  stays <- latest_states(sample$from, length(fit$states)) == sample$to
-  is_continuous(fit) || varies_within(stays, sample$from)
-}
-
-# Does `x` take two values within one of `groups` (both vectors)?
-varies_within <- function(x, groups) {
-  any(x != x[match(groups, groups)])
+has_speed <- function(trial) {
+  moves <- trial_moves(trial)
+  stays <- latest_states(moves$from, length(trial$fit$states)) == moves$to
+  trial$fit$spec$continuous || varies_within(stays, moves$from)
 }
 
 # The `breaks` at which ranges begin that hold about a third of `x` (numbers or

@@ -1,8 +1,9 @@
 # The result of a test of fit: its fields, text and picture.
 
 # `report` is from cpp_examine_fit(), `null` from resample(), and `chosen` from
-# choose_parts() for `fit` and its `plan`. `alpha` (number) is the level.
-fit_test_result <- function(report, null, chosen, fit, plan, alpha) {
+# choose_parts() for `trial`. `alpha` (number) is the level.
+fit_test_result <- function(report, null, chosen, trial, alpha) {
+  fit <- trial$fit
   parts <- chosen$parts
   weights <- vapply(parts, `[[`, 0, "weight")
   # The core's last statistic only marks a refit that failed.
@@ -14,12 +15,10 @@ fit_test_result <- function(report, null, chosen, fit, plan, alpha) {
   ))
   names(test$statistic) <- "combined"
   if (length(parts) == 1L) names(test$statistic) <- test$parts$part
-  test$strata_cells <- part_cells(report$cells, parts, fit)
-  levels <- lapply(parts, \(part) factor(NULL, part$levels))
-  test$strata <- strata_table(
-    test$strata_cells, list(strata = stats::setNames(levels, test$parts$part)),
-    test$p_families[[1L]]
-  )
+  levels <- stats::setNames(lapply(parts, `[[`, "levels"), test$parts$part)
+  levels <- levels[lengths(levels) > 0L]
+  test$strata_cells <- table_cells_by_key(report$cells, levels, fit)
+  test$strata <- strata_table(test$strata_cells, levels, test$p_families[[2L]])
   test$skipped <- chosen$skipped
   test$failed <- sum(null$parts[length(parts) + 1L, ])
   test$alpha <- alpha
@@ -27,11 +26,11 @@ fit_test_result <- function(report, null, chosen, fit, plan, alpha) {
   new_test("ergodic_fit_test", test,
     method = "Test of a fitted Markov model on its own data",
     verdict = level_verdict(
-      counts = if (!is_continuous(fit)) fit$counts,
-      approximations = plan$approximations, asymptotic = TRUE,
+      counts = if (!fit$spec$continuous) fit$counts,
+      approximations = trial$records$approximations, asymptotic = TRUE,
       assumes = c(
         "The paths are independent of one another.", "selection",
-        if (length(plan$covariates) > 0L) "covariates"
+        if (length(chosen$covariates) > 0L) "covariates"
       )
     ),
     cautions = c(fit$cautions, if (test$failed > 0) {
@@ -42,25 +41,6 @@ fit_test_result <- function(report, null, chosen, fit, plan, alpha) {
       )
     })
   )
-}
-
-# The core's `cells` (list) of each of the `parts` for `fit`, as strata_cells()
-# lays them out.
-part_cells <- function(cells, parts, fit) {
-  tables <- Map(function(own, part) {
-    own <- take_rows(list2DF(own), order(own$stratum, own$from, own$to))
-    list(
-      key = rep(part$name, nrow(own)), level = part$levels[own$stratum],
-      from = own$from, to = fit$states[own$to], observed = own$observed,
-      expected = own$expected
-    )
-  }, cells, parts)
-  cells <- list2DF(data.table::rbindlist(tables))
-  histories <- unique(c(1L, cells$from))
-  labels <- history_labels(histories, fit$states, model_order(fit))
-  cells$from <- labels[match(cells$from, histories)]
-  cells$residual <- as.double(cell_residuals(cells$observed, cells$expected))
-  cells
 }
 
 #' @export
@@ -107,6 +87,14 @@ say_fit_findings <- function(x, most) {
       "Where it fails (one fault can show in several parts)",
       unlist(Map(fault_text, failing$part, failing$value))
     )
+    least <- parts$part[parts$p.value * (x$replicates + 1) < 1.5]
+    if (nrow(failing) == 0L && length(least) > 0L) {
+      say(
+        "No replicate was as extreme as the data in ", list_labels(least),
+        ". To name the failing parts among so many, use `replicates = ",
+        ceiling(2 * nrow(parts) / x$alpha), "` or more."
+      )
+    }
   }
   parts$weight <- NULL
   parts$value <- format_number(parts$value)

@@ -87,92 +87,114 @@ fit_test <- function(fit, against = NULL, replicates = 999, alpha = 0.05,
   replicates <- check_replicates(replicates, alpha)
   threads <- check_whole(threads, 1, 1024)
   if (!is.null(horizon)) horizon <- check_whole(horizon, 2)
-  plan <- fit_plan(fit, stop, horizon)
-  chosen <- choose_parts(fit, plan, against)
-  problem <- fit_problem(fit, plan, chosen$parts)
-  check_memory(
-    threads * fit_test_bytes(fit, problem), "This test",
-    "Use fewer `threads`, or name fewer parts in `against`."
+  trial <- fit_trial(fit, list(stop = stop, horizon = horizon))
+  chosen <- choose_parts(trial, against)
+  tables <- Filter(\(part) !is.null(part$strata), chosen$parts)
+  examination <- new_examination(
+    trial$panel, lapply(tables, `[[`, "strata"),
+    Map(
+      \(part, table) new_question(part$kind, table, part$values), chosen$parts,
+      cumsum(vapply(chosen$parts, \(part) !is.null(part$strata), NA))
+    ), trial$shared,
+    refit = TRUE, reversible = fit$spec$reversible
   )
-  report <- core(cpp_examine_fit(problem, plan$sample))
-  kind <- if (is.null(problem$steps)) "visit" else "step"
-  null <- resample(
-    "cpp_bootstrap_fit", list(problem), report$scores, replicates,
-    nrow(plan$moves) * move_draws[[kind]], draw_key(), threads,
-    "Simulating and refitting"
+  report <- core(cpp_examine(examination))
+  null <- examine_replicates(
+    examination, examination$process, report$scores, replicates, draw_key(),
+    threads
   )
-  result <- fit_test_result(report, null, chosen, fit, plan, alpha)
+  result <- fit_test_result(report, null, chosen, trial, alpha)
   result$data.name <- data_name
   result
 }
 
-# About how many single draws it costs to simulate, refit and score one move.
-move_draws <- c(step = 20, visit = 300)
-
 # `fit` (the user's argument), checked, and without its prior.
 testable_fit <- function(fit) {
   check_given(fit)
-  if (!"ergodic_fit" %in% class(fit)) {
+  if (!is_fit(fit)) {
     abort(c(
       "{.arg fit} must be a result of {.fn fit_chain}, not {describe(fit)}.",
       i = "To test data against a model that was not fitted to them, use
            {.fn identity_test}."
     ), "model")
   }
-  fit <- check_fit(fit, "fit")
-  spec <- fit_spec(fit)
-  if (!is.null(spec$n_weighted)) {
+  fit <- check_model(fit, "fit")
+  if (isTRUE(fit$counts$lag > 1)) {
     abort(c(
-      "{.arg fit} has survey weights, which {.fn fit_test} cannot simulate.",
-      i = "To test the model in the sample, fit it without {.arg weight}."
-    ), "combination")
+      "{.arg fit} was fitted to pairs of states {fit$counts$lag} steps apart.",
+      x = "Such pairs overlap, so no test takes them as independent."
+    ), "design")
   }
-  if (!has_prior(spec)) {
+  if (!has_prior(fit$spec)) {
     return(fit)
   }
-  sample <- list(counts = fit$counts, paths = fit_paths(fit))
-  plain <- suppressMessages(fit_sample(sample, replace(spec, "prior", 0)))
-  plain$data <- sample$paths
+  plain <- suppressMessages(update(fit, prior = 0))
   plain$cautions <- "The prior was set aside, and the fit without it tested."
   plain
 }
 
-# What the core needs in order to test `fit` under `plan` by these `parts`.
-fit_problem <- function(fit, plan, parts) {
-  spec <- fit_spec(fit)
-  problem <- c(
-    plan[c("units", "moves", "stop")],
-    list(parts = parts, reversible = spec$reversible),
-    list(steps = NULL, rates = NULL)
-  )
-  keys <- fit[["keys"]]
-  if (spec$continuous) {
-    spec$absorbing <- fit$states[absorbing_states(fit)]
-    pattern <- rate_pattern(fit$states, spec)
-    free <- cbind(pattern$from, pattern$to)
-    problem$rates <- list(
-      pattern = pattern,
-      groups = lapply(fit_members(fit), \(member) member$rates[free])
+# All that the parts of a test of `fit` are made from. `settings` (list) has the
+# user's `stop` and `horizon`. Beside the `fit` it has its planned `records`, their
+# `panel` and its `shared` visits. For each row of the panel it has the `unit`, and
+# the `time` since entry at which it begins. The rows `seen` (positions) hold the
+# data's own moves.
+fit_trial <- function(fit, settings) {
+  records <- fit_records(fit)
+  counted <- is.null(records[["paths"]])
+  if (counted) {
+    check_needs_paths(settings)
+    records$approximations <- paste(
+      "The fit has counts and no paths, so the moves out of each state were",
+      "held fixed."
     )
-    lags <- rep(plan$moves$lag[1L], length(fit_members(fit)))
-    keys <- list2DF(c(keys, list(lag = lags)))
+  } else {
+    records <- plan_records(records, settings)
   }
-  if (in_steps(fit, plan)) problem$steps <- context_table(fit, keys)
-  problem
+  trial <- with_panel(list(fit = fit, records = records, counted = counted))
+  if (length(trial$seen) == 0L) {
+    abort(
+      "The data of {.arg fit} never change state, so nothing can be tested.",
+      "empty"
+    )
+  }
+  dated <- records$about$continuous && length(records$timed) > 0L
+  times <- trial$time + if (follows_by_time(records)) trial$panel$lag else 0
+  events <- trial$seen
+  if (follows_by_time(records)) {
+    events <- events[trial$panel$sight[events] == sights$entry]
+  }
+  if (length(events) > 0L) {
+    trial$periods <- thirds(times[events], records$units$n[trial$unit[events]])
+  }
+  if (dated && length(trial$periods$breaks) > 0L) {
+    # A hazard is shared among the periods that its stretch of time crosses.
+    rows <- records$rows
+    since <- rows$time - rows$time[records$units$begin][rows$unit]
+    trial$records <- cut_records(records, since, trial$periods$breaks)
+    trial <- with_panel(trial)
+  }
+  trial
 }
 
-# About the memory that one thread takes for the `problem` of `fit`: a record
-# for each move, and for each table an index and the rows that a sample meets.
-fit_test_bytes <- function(fit, problem) {
-  size <- length(fit$states)
-  n_moves <- nrow(problem$moves)
-  histories <- size^model_order(fit)
-  width <- if (is.null(problem$steps)) {
-    size
+# `trial` with all that follows from its records, as in fit_trial().
+with_panel <- function(trial) {
+  records <- trial$records
+  rows <- records$rows
+  panel <- new_panel(records, free = TRUE)
+  unit <- rows$unit[panel$row]
+  elapsed <- cumsum(panel$lag) - panel$lag
+  trial$time <- if (trial$counted) {
+    records$keys[["time"]][panel$row] %||% numeric(length(unit))
   } else {
-    length(entry_values(problem$steps$matrix)) / nrow(problem$steps$matrix)
+    # Subtraction leaves noise in the last digits, which would set equal times
+    # apart.
+    signif(elapsed - elapsed[panel$units$begin][unit], 7L)
   }
-  rows <- histories * vapply(problem$parts, \(part) length(part$levels), 0)
-  n_moves * (150 + 8 * size * is.null(problem$steps)) +
-    sum(4 * rows + pmin(rows, n_moves) * (32 + 16 * width))
+  seen <- panel$sight %in% sights[c("visit", "entry")] &
+    seq_along(unit) <= panel$units$end[unit] & panel$units$weight[unit] > 0 &
+    !rows$state[pmax(panel$row - 1L, 1L)] %in% records$absorbing
+  trial[c("panel", "unit", "seen", "shared")] <- list(
+    panel, unit, which(seen), shared_visits(panel)
+  )
+  trial
 }

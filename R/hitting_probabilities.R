@@ -27,9 +27,11 @@
 #' @export
 hitting_probabilities <- function(chain, target, avoid = NULL, at = NULL,
                                   after = NULL) {
-  unfolded <- unfold_model(as_model(chain), at, after)
-  states <- unfolded$states
+  model <- as_model(chain)
   check_given(target)
+  ends <- as.character(c(given_labels(target), given_labels(avoid)))
+  unfolded <- unfold_model(model, at, after, ends)
+  states <- unfolded$states
   target <- match_states(target, states, "target")
   if (!is.null(avoid)) avoid <- match_states(avoid, states, "avoid")
   if (any(target %in% avoid)) {
@@ -38,7 +40,7 @@ hitting_probabilities <- function(chain, target, avoid = NULL, at = NULL,
       x = "Both have {list_labels(states[intersect(target, avoid)])}."
     ), "states")
   }
-  doubts <- raise_doubts(unfolded$model, states[c(target, avoid)])
+  check_rows(unfolded$model, states[c(target, avoid)])
   chain <- unfolded$chain
   target <- unfolded_states(unfolded, target)
   avoid <- unfolded_states(unfolded, avoid)
@@ -51,7 +53,5 @@ hitting_probabilities <- function(chain, target, avoid = NULL, at = NULL,
     )
   }
   chances <- at_starts(result$chances, unfolded)
-  with_doubts(
-    with_report(chances, result$report, "the hitting probabilities"), doubts
-  )
+  with_report(chances, result$report, "the hitting probabilities")
 }

@@ -42,11 +42,18 @@
 #' @export
 hitting_times <- function(chain, target = NULL, at = NULL, after = NULL,
                           threads = getOption("ergodic.threads", 2L)) {
-  unfolded <- unfold_model(as_model(chain), at, after)
+  model <- as_model(chain)
+  unfolded <- unfold_model(model, at, after, target %||% character())
   states <- unfolded$states
   if (!is.null(target)) target <- match_states(target, states, "target")
-  doubts <- raise_doubts(unfolded$model, states[target])
+  check_rows(model, states[target])
   solver <- new_solver("Hitting times", threads)
+  if (!is.null(unfolded$timetable)) {
+    # Where the rates change, each target must stop the paths within a move.
+    times <- function(target) expected_reward(model, 1, 1, Inf, target, at, after)
+    times <- if (is.null(target)) sapply(states, times) else times(states[target])
+    return(with_time_unit(times, model))
+  }
   result <- if (!is.null(target)) {
     target_times(target, unfolded, solver)
   } else if (length(unfolded$latest) == length(states)) {
@@ -57,7 +64,7 @@ hitting_times <- function(chain, target = NULL, at = NULL, after = NULL,
   if (isTRUE(result$overflowed)) warn_overflow("hitting times")
   times <- result$times
   if (unfolded$rate != 1) times <- times / unfolded$rate
-  with_doubts(with_report(times, result$report, "the hitting times"), doubts)
+  with_time_unit(with_report(times, result$report, "the hitting times"), model)
 }
 
 # The `times` from each start of `unfolded` to `target` (positions), with any

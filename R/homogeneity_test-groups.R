@@ -7,7 +7,7 @@
 # each, the group of each move in `labels`, the numbers of paths and of unbroken
 # runs that have a move, and any `doubts` from screen_paths().
 
-# `columns` (list) has the user's `id`, `time` and `state`. `rebuild` (logical)
+# `columns` (list) has the user's arguments of trajectories(). `rebuild` (logical)
 # asks for samples as paths, where they can be had. The result also has the
 # `pooled` counts of all the data, as they were given.
 compared_groups <- function(x, y, group, periods, columns, rebuild) {
@@ -20,16 +20,24 @@ compared_groups <- function(x, y, group, periods, columns, rebuild) {
   if (is.null(group) && is.null(periods)) {
     return(compared_samples(x, y, columns, rebuild))
   }
-  paths <- ignore_weights(as_paths(with_columns(x, columns, "x"), "x"))
+  named <- rlang::is_string(group) && 
+    (is.data.frame(x) || is.list(x) && inherits(x, c("ergodic_trajectories", "ergodic_counts")))
+  if (named && is_count_table(x)) {
+    return(compared_samples(split_moves(x, group, columns), NULL, list(), rebuild))
+  }
+  paths <- rlang::exec(step_paths, x, "x", !!!columns)
   check_path_memory(length(paths$codes))
   data <- if (is.null(group)) {
     timed_paths(paths, periods)
   } else {
-    if (is.data.frame(x) && rlang::is_string(group)) {
+    if (named && is.data.frame(x)) {
       group <- column_groups(x, group, columns$id)
+    } else if (named) {
+      group <- covariate_groups(paths, group)
     }
     grouped_paths(paths, path_groups(group, paths), "group")
   }
+  paths$weights <- NULL
   c(data, list(pooled = as_counts(paths, "x")))
 }
 
@@ -37,11 +45,18 @@ compared_samples <- function(x, y, columns, rebuild) {
   samples <- if (is.null(y)) listed_samples(x) else list(x = x, y = y)
   args <- if (is.null(y)) sprintf("x[[%d]]", seq_along(x)) else c("x", "y")
   samples <- Map(function(sample, arg) {
-    as_sample(with_columns(sample, columns, arg), arg)
+    as_sample(sample, arg, columns)
   }, samples, args)
-  counts <- Map(as_counts, samples, args)
+  weighted <- any(vapply(samples, has_weights, NA))
+  if (weighted && !all(vapply(samples, is_paths, NA))) {
+    abort("A sample with weights can only be compared with paths.", "weights")
+  }
+  counts <- Map(function(sample, arg) {
+    if (is_paths(sample)) sample$weights <- NULL
+    as_counts(sample, arg)
+  }, samples, args)
   pooled <- pool_counts(unname(counts))
-  data <- if (rebuild && can_rebuild(samples)) {
+  data <- if (weighted || rebuild && can_rebuild(samples)) {
     joined_samples(samples)
   } else {
     grouped_counts(counts, pooled, "sample")
@@ -49,20 +64,30 @@ compared_samples <- function(x, y, columns, rebuild) {
   c(data, list(pooled = pooled))
 }
 
-# `x` (data, the argument `arg`) as trajectories, if the user named any of its
-# `columns`, and otherwise as it is.
-with_columns <- function(x, columns, arg) {
-  named <- names(Filter(Negate(is.null), columns))
-  if (length(named) == 0L) {
-    return(x)
+# The counts of `x` (a frame of moves, or counts with strata) for each value of
+# `group` (string), as a named list. `columns` (list) is as in compared_groups().
+split_moves <- function(x, group, columns) {
+  if (is.data.frame(x)) {
+    x <- rlang::exec(transition_counts, x, !!!Filter(Negate(is.null), columns), by = group)
   }
-  if (!is.data.frame(x)) {
+  check_has_strata(x, group, "x")
+  rows <- split(seq_len(nrow(x$strata)), as_groups(x$strata[[group]], "group"))
+  lapply(rows, function(at) {
+    new_counts(x$states, take_rows(x$strata, at), new_design("unknown"))
+  })
+}
+
+# The group of each of `paths`, from their covariate `name` (string).
+covariate_groups <- function(paths, name) {
+  groups <- path_tags(paths, path_keys(paths, name))[[name]]
+  if (anyNA(groups)) {
     abort(c(
-      "{.arg {named}} can only name columns of a data frame.",
-      x = "{.arg {arg}} is {describe(x)}."
-    ), "column")
+      "Each unit must stay in one {.arg group}.",
+      x = "Path {which(is.na(groups))[1L]} has several values of {.val {name}}, or
+           none."
+    ), "groups")
   }
-  trajectories(x, id = columns$id, time = columns$time, state = columns$state)
+  groups
 }
 
 # `x` (any value) as a named list of samples.
@@ -84,18 +109,23 @@ listed_samples <- function(x) {
   stats::setNames(x, make.unique(labels))
 }
 
-# `x` (data, the argument `arg`) as trajectories or counts.
-as_sample <- function(x, arg) {
-  if (inherits(x, "ergodic_fit")) {
-    return(as_counts(x$counts, arg))
+# `x` (data or a fit, the argument `arg`) as trajectories or counts. `columns` is as
+# in compared_groups().
+as_sample <- function(x, arg, columns) {
+  if (is_fit(x)) {
+    fit <- check_model(x, arg)
+    whole <- is_counted_fit(fit) && !fit$spec$continuous
+    x <- if (whole) fit$counts else fit[["data"]] %||% fit$counts
   }
-  if (inherits(x, "ergodic_chain")) {
+  if (is_model(x)) {
     abort(c(
       "{.arg {arg}} must be data, and is a chain.",
       i = "To compare data with a known chain, use {.fn identity_test}."
     ))
   }
-  if (is_count_table(x)) as_counts(x, arg) else as_paths(x, arg)
+  columns <- Filter(Negate(is.null), columns)
+  counted <- is_count_table(x) && !holds_paths(x, names(columns))
+  rlang::exec(if (counted) as_counts else step_paths, x, arg, !!!columns)
 }
 
 # Is each of `samples` (list) either paths, or the counts of one unbroken path
@@ -141,6 +171,16 @@ joined_samples <- function(samples) {
     first = field("first"), notes = unique(field("notes"))
   )
   sizes <- lengths(lapply(samples, `[[`, "lengths"))
+  paths$recording <- new_recording(list(
+    repeated = unlist(lapply(samples, \(x) x$recording$repeated))[1L]
+  ))
+  if (any(vapply(samples, has_weights, NA))) {
+    # Each sample's weights have a scale of their own.
+    paths$weights <- unlist(use.names = FALSE, lapply(samples, function(x) {
+      weights <- x$weights %||% rep(1, length(x$lengths))
+      weights / mean(weights)
+    }))
+  }
   group <- factor(rep.int(names(samples), sizes), names(samples))
   c(grouped_paths(paths, group, "sample"), list(guessed_start = guessed))
 }
@@ -319,7 +359,7 @@ labelled_moves <- function(paths, moves, labels, groups, compared) {
   if (sum(used) < 2L) abort_one_group(compared)
   if (!all(used)) labels <- cumsum(used)[labels]
   size <- check_group_cells(sum(used), length(moves$from), length(labels))
-  list(
+  data <- list(
     states = paths$states, groups = groups[used], compared = compared,
     from = moves$from, to = moves$to,
     counts = as.double(tabulate((moves$kinds - 1L) * sum(used) + labels, size)),
@@ -329,6 +369,7 @@ labelled_moves <- function(paths, moves, labels, groups, compared) {
       paste0("Left out, with no move: ", list_labels(groups[!used]), ".")
     })
   )
+  if (is.null(paths$weights)) data else with_move_weights(data, paths, moves)
 }
 
 # `samples` (named list of counts), which add up to the counts `pooled`.

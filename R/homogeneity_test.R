@@ -84,6 +84,8 @@
 #'   moves of a period have in common.
 #' @inheritParams order_test
 #' @inheritSection order_test How the data were recorded
+#' @param ... Arguments of [trajectories()], such as the columns of a data frame
+#'   or its [recording].
 #'
 #' @return An `ergodic_homogeneity_test`, which is also an `htest`. Its fields:
 #' \describe{
@@ -126,7 +128,7 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
                              replicates = 1999, alpha = 0.05, pool = NULL,
                              threads = getOption("ergodic.threads", 2L),
                              id = NULL, time = NULL, state = NULL,
-                             correlation = NULL) {
+                             correlation = NULL, ...) {
   check_given(x)
   data_name <- paste(collapse = " and ", c(
     argument_text(substitute(x)), if (!is.null(y)) argument_text(substitute(y))
@@ -134,18 +136,21 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
   settings <- table_settings(
     method, c("pearson", "g"), asymptotic, replicates, alpha, pool, threads
   )
-  columns <- list(id = id, time = time, state = state)
+  columns <- list(id = id, time = time, state = state, ...)
   correlation <- check_shock(correlation, settings)
   rearranged <- !asymptotic && is.null(correlation)
   data <- compared_groups(x, y, group, periods, columns, rebuild = rearranged)
   tables <- group_tables(data)
-  plan <- if (rearranged) {
+  plan <- if (!is.null(data$weights)) {
+    weighted_plan(data, settings, correlation)
+  } else if (rearranged) {
     homogeneity_plan(data, settings$pool)
   } else if (!asymptotic) {
     shock_plan(data, correlation)
   }
   test <- test_tables(tables, plan, settings)
 
+  test$statistic[] <- plan$test$statistic %||% test$statistic
   n_groups <- length(data$groups)
   n_states <- length(data$states)
   moves <- matrix(tables$counts, n_groups)

@@ -5,13 +5,13 @@
 # (numbers) is NULL.
 hardest_alternative <- function(study, eps, length, power) {
   reference <- study$reference
-  if (is_continuous(reference)) {
+  if (traits(reference)$continuous) {
     abort(c(
       "In continuous time a row has no one total variation.",
       i = "In place of {.arg eps}, give the rates of an {.arg alternative}."
     ), "model")
   }
-  first <- first_chain(reference)
+  first <- model_members(reference)[[1L]]
   candidates <- list()
   for (state in least_visited(study, length)) {
     for (way in seq_along(moved_rows(as.vector(first$matrix[state, ]), eps))) {
@@ -50,7 +50,7 @@ hardest_alternative <- function(study, eps, length, power) {
 # least often, in `length` (number or NULL) states or the first 1,000.
 least_visited <- function(study, length) {
   # A model's first chain, with its histories weighted alike, stands for it.
-  first <- first_chain(study$reference)
+  first <- model_members(study$reference)[[1L]]
   rows <- first$matrix
   latest <- rep_len(seq_along(first$states), nrow(rows))
   if (nrow(rows) > ncol(rows)) {
@@ -99,24 +99,12 @@ moved_rows <- function(row, eps) {
 # `model`, in which each row of `state` (position) is moved by `eps` (number),
 # in that `way` (position) of moved_rows(). A row that cannot move so far stays.
 move_state <- function(model, state, eps, way) {
-  if (is_varying(model)) {
-    move <- function(chain) {
-      move_state(
-        member_chain(chain, "chains", model$chains[[1L]]), state, eps, way
-      )
+  map_members(model, function(chain) {
+    matrix <- chain$matrix
+    for (row in seq(state, nrow(matrix), by = ncol(matrix))) {
+      moved <- moved_rows(as.vector(matrix[row, ]), eps)
+      if (length(moved) > 0L) matrix[row, ] <- moved[[min(way, length(moved))]]
     }
-    return(new_varying_chain(
-      lapply(model$chains, move), model$keys,
-      if (!is.null(model$fun)) \(...) move(model$fun(...))
-    ))
-  }
-  matrix <- model$matrix
-  for (row in seq(state, nrow(matrix), by = ncol(matrix))) {
-    moved <- moved_rows(as.vector(matrix[row, ]), eps)
-    if (length(moved) > 0L) matrix[row, ] <- moved[[min(way, length(moved))]]
-  }
-  if (is_plain(model)) {
-    return(new_chain(matrix))
-  }
-  new_higher_order_chain(matrix, model$states, model$order)
+    matrix_model(matrix, chain)
+  })
 }

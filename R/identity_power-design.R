@@ -8,16 +8,17 @@ longest_computed <- 1e4
 # The part of a study that describes its paths, for `reference` (a model) and
 # the user's `n_paths`, `start` and `design`: the `reference` with its states
 # known, how many `starts` are in each history, the `longest` length that the
-# model allows, and any `design` from match_paths().
+# model allows, and the records of any `design`.
 study_paths <- function(reference, n_paths, start, design) {
   if (!is.null(design)) {
-    design <- ignore_weights(model_paths(design, reference, "design"))
-    return(study_design(reference, design))
+    paths <- ignore_weights(model_paths(design, reference, "design"))
+    return(study_design(reference, paths))
   }
   n_paths <- check_whole(n_paths, 1, 1e9, arg = "paths")
   longest <- longest_planned
-  if (is_varying(reference)) {
-    covariates <- setdiff(reference$by, c("time", "step"))
+  by <- traits(reference)$by
+  if (!is.null(by)) {
+    covariates <- setdiff(by, clock_keys)
     if (length(covariates) > 0L) {
       abort(c(
         "The reference varies by {.val {covariates}}, so give {.arg design}.",
@@ -25,10 +26,13 @@ study_paths <- function(reference, n_paths, start, design) {
              {.arg covariates}."
       ), "covariate")
     }
-    longest <- longest_computed
-    if (is.null(reference$fun)) longest <- listed_length(reference)
-    reference <- planned_regimes(reference, blank_path(reference, 2))$model
+    outlook <- new_outlook(reference)
+    reference <- outlook$model
+    longest <- model_order(reference) + min(longest_computed, time_span(
+      reference, list2DF(outlook$at), key_speeds(outlook)
+    ))
   }
+  if (traits(reference)$latent) longest <- min(longest, longest_computed)
   states <- reference$states
   listed <- listed_starts(reference, start, n_paths)
   starts <- if (is.null(listed)) {
@@ -40,63 +44,93 @@ study_paths <- function(reference, n_paths, start, design) {
   list(reference = reference, starts = starts, longest = longest)
 }
 
-blank_path <- function(model, length) {
-  planned_paths(model, 1, length, NULL, NULL)
-}
-
-# The states in the longest path for which `model` (varying chain) lists chains.
-listed_length <- function(model) {
-  keys <- path_keys(blank_path(model, nrow(model$keys) + 1), model$by)
-  match(NA, match_keys(keys, model))
-}
-
 # study_paths() for the user's `paths` (trajectories).
 study_design <- function(reference, paths) {
-  data <- path_data(paths, reference, list(across_gaps = FALSE), "design")
-  order <- model_order(data$model)
+  records <- read_records(paths, reference, "design")
+  if (nrow(records$units) == 0L) abort_no_data("design", paths)
+  records <- plan_records(records, list(stop = character()))
+  model <- records$model
+  order <- model_order(model)
+  first <- records$rows$history[records$units$begin]
   list(
-    reference = data$model, design = data,
-    starts = tabulate(data$units$history, length(data$model$states)^order) + 0,
-    longest = max(data$units$length) + order - 1
+    reference = model, design = records,
+    starts = tabulate(first, length(model$states)^order) + 0,
+    longest = max(tabulate(records$rows$unit[is_visit_row(records)])) + order - 1
   )
 }
 
-# The `table` of the reference of `study`, and the `design` for the core, for
-# paths of `length` (number) states.
-study_plan <- function(study, length) {
+# The planned records of `study`, for paths of `length` (number) states.
+study_records <- function(study, length) {
   reference <- study$reference
+  order <- model_order(reference)
+  records <- study$design
+  if (is.null(records)) {
+    starts <- which(study$starts > 0)
+    latent <- traits(reference)$latent
+    if (latent) starts <- rep.int(starts, study$starts[starts])
+    paths <- planned_paths(reference, length(starts), max(length, order + 1), NULL, NULL)
+    records <- planned_records(paths, reference, starts)
+    if (!latent) records$units$n <- study$starts[starts]
+    records$units$end <- records$units$last
+    return(records)
+  }
   # The first states of a higher order are given, and make no move.
-  size <- max(length - model_order(reference) + 1, 2)
-  data <- study$design
-  if (is.null(data) && !is_varying(reference)) {
-    return(list(table = context_table(reference), design = core_design(list(
-      start = seq_along(study$starts), length = size, n = study$starts
+  visits <- cumsum(is_visit_row(records))
+  units <- records$units
+  most <- (visits - is_visit_row(records))[units$begin] + max(length - order + 1, 2)
+  if (!follows_by_time(records)) {
+    records$units$last <- pmin(units$last, findInterval(most - 1, visits) + 1L)
+    records$units$end <- pmin(units$end, records$units$last)
+  }
+  take_units(records, seq_len(nrow(units)) + 0)
+}
+
+# The test of `study` on paths of `length` (number) states: the `weights` of its
+# parts, and a function that gives the `parts` of `n` data sets from a known model.
+study_test <- function(study, length) {
+  reference <- study$reference
+  about <- traits(reference)
+  if (is.null(study$design) && is.null(about$by) && !about$latent) {
+    plan <- list(table = context_table(reference), designs = list(core_design(list(
+      start = seq_along(study$starts), length = max(length - about$order + 1, 2),
+      n = study$starts
     ))))
-  }
-  if (is.null(data)) {
-    found <- planned_regimes(
-      reference, blank_path(reference, size + model_order(reference) - 1)
-    )
-    at <- which(study$starts > 0)
-    units <- list2DF(list(history = at, n = study$starts[at], first = 0 * at))
-    regimes <- utils::tail(utils::head(found$regimes, -1L), size - 1)
-    rows <- list2DF(list(
-      unit = rep(seq_along(at), each = size - 1), regime = rep(
-        regimes, length(at)
-      )
-    ))
-    rows$seen <- TRUE
   } else {
-    units <- cbind(data$units, unit = seq_len(nrow(data$units)))
-    units$length <- pmin(units$length, size)
-    rows <- planned_rows(data, units)
-    found <- find_regimes(reference, rows$keys)
-    rows$regime <- found$ranks
-    rows <- take_rows(rows, within_model(rows, data))
+    records <- study_records(study, length)
+    if (!is_countable(records)) {
+      return(panel_study(records, study$threads))
+    }
+    plan <- model_designs(records)
   }
-  table <- found$table
-  table$strata <- context_strata(table)
+  check_identity_memory(plan$table, study)
   list(
-    table = table, design = scheduled_design(list(paths = units), rows, table)
+    weights = method_weights("combined", plan$table), keys = plan$table$regimes,
+    parts = function(truth, n) {
+      simulate_scores(
+        planned_table(plan, truth), plan$table, plan$designs[[1L]], n, draw_key(),
+        study$threads
+      )$parts
+    }
   )
+}
+
+# study_test() for `records` that are not countable, on `threads` (number).
+panel_study <- function(records, threads) {
+  asked <- panel_test(records)
+  panel <- asked$examination$panel
+  weights <- c(asked$weights, 0)
+  list(weights = weights, keys = panel$keys, parts = function(truth, n) {
+    found <- panel_model(panel, truth)
+    # Each model has its own numbers for the regimes.
+    own <- found$regime[match(seq_len(max(panel$regime)), panel$regime[match(seq_along(found$regime), panel$key)])]
+    process <- found$process
+    if (is.null(process$moves$design)) {
+      regimes <- rep_len(replace(own, is.na(own), 1L), ncol(panel$process$moves$base))
+      process$moves$base <- process$moves$base[, regimes, drop = FALSE]
+    }
+    examine_replicates(
+      asked$examination, process, list(parts = weights, families = list()), n,
+      draw_key(), threads
+    )$parts
+  })
 }

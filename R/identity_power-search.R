@@ -9,23 +9,15 @@ pilot_runs <- 200
 # For each of `truths` (list of models), the `power` at `length` (number) from
 # `runs` (number) data sets, and its `mc_error`.
 simulate_power <- function(study, truths, length, runs) {
-  plan <- study_plan(study, length)
-  check_identity_memory(plan$table, study)
-  draw <- function(truth, n) {
-    key <- draw_key()
-    simulate_scores(
-      context_table(truth, plan$table$regimes), plan$table, plan$design, n, key,
-      study$threads
-    )$parts
-  }
+  test <- study_test(study, length)
   alpha <- study$alpha
   pool <- ceiling(max(3 * runs, (if (runs > pilot_runs) 100 else 20) / alpha))
-  null <- draw(study$reference, pool)
+  null <- test$parts(study$reference, pool)
   # The pool misplaces the level by about this much, for all data sets at once.
   level_error <- mc_error(alpha, pool)
   results <- vapply(truths, function(truth) {
     p <- core(cpp_pool_test(
-      null, draw(truth, runs), method_weights("combined", plan$table)
+      null, test$parts(truth, runs), test$weights
     ))$p_value
     power <- mean(p <= alpha)
     shift <- mean(abs(p - alpha) < 2 * level_error) / 4
@@ -60,7 +52,7 @@ power_at_length <- function(study, truth, length) {
 
 # Pilot runs at lengths whose transitions double until `power` (number) is met.
 pilot_curve <- function(study, truth, power) {
-  if (is_plain(study$reference)) check_reachable(study, truth)
+  if (traits(study$reference)$plain) check_reachable(study, truth)
   curve <- NULL
   lengths <- 1 + 2^(0:floor(log2(longest_planned / sum(study$starts))))
   for (length in unique(pmin(lengths, study$longest))) {

@@ -64,7 +64,8 @@ identity_power <- function(reference, alternative = NULL, eps = NULL,
                            paths = 1, start = NULL, runs = 4000,
                            threads = getOption("ergodic.threads", 2L),
                            design = NULL) {
-  reference <- as_model(reference, "reference")
+  reference <- as_known(as_model(reference, "reference"))
+  check_single_steps(traits(reference))
   check_one_of(alternative = alternative, eps = eps)
   check_one_of(length = length, power = power)
   if (!is.null(design) && (!missing(paths) || !is.null(start))) {
@@ -115,13 +116,12 @@ check_one_of <- function(...) {
 named_alternative <- function(alternative, study, length) {
   reference <- study$reference
   alternative <- as_model(alternative, "alternative")
-  table <- study_plan(study, length %||% min(study$longest, 100))$table
-  fits <- all(alternative[["by"]] %in% reference[["by"]])
-  if (fits && is_varying(alternative)) {
-    alternative <- require_chains(alternative, table$regimes[alternative$by])
-  }
-  if (!fits || model_order(alternative) != model_order(reference) ||
-    is_continuous(alternative) != is_continuous(reference)) {
+  keys <- study_test(study, length %||% min(study$longest, 100))$keys
+  about <- traits(reference)
+  fits <- all(traits(alternative)$by %in% about$by)
+  if (fits) alternative <- with_states(as_known(alternative), keys)
+  same <- c("order", "continuous", "latent")
+  if (!fits || !identical(traits(alternative)[same], about[same])) {
     abort(c(
       "{.arg alternative} must have the order and the kind of time of
        {.arg reference}, and vary by no other key.",
@@ -131,21 +131,17 @@ named_alternative <- function(alternative, study, length) {
   states <- reference$states
   match_states(alternative$states, states, "alternative", "the reference")
   match_states(states, alternative$states, "reference", "the alternative")
-  align <- \(chain) member_chain(chain, "alternative", first_chain(reference))
-  alternative <- if (is_varying(alternative)) {
-    new_varying_chain(
-      lapply(alternative$chains, align), alternative$keys, alternative$fun
-    )
-  } else {
-    align(alternative)
+  first <- model_members(reference)[[1L]]
+  if (!about$latent) {
+    alternative <- map_members(alternative, \(x) member_chain(x, "alternative", first))
   }
-  rows <- context_table(alternative, table$regimes)$matrix
-  list(alternative = alternative, eps = row_distance(rows, table$matrix, "tv"))
+  rows <- lapply(list(alternative, reference), \(x) context_table(x, keys)$matrix)
+  list(alternative = alternative, eps = row_distance(rows[[1L]], rows[[2L]], "tv"))
 }
 
 # The length from sample_size(), or NA where that does not apply.
 guaranteed_length <- function(reference, eps, delta, n_paths) {
-  if (n_paths > 1 || !is_plain(reference) || eps < 1e-12 ||
+  if (n_paths > 1 || !traits(reference)$plain || eps < 1e-12 ||
     length(reference$states) > most_dense_states ||
     any(core(cpp_classes(reference$matrix))$of_state > 1L)) {
     return(NA_real_)

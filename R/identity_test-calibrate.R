@@ -18,19 +18,21 @@ context_weights <- c(
 )
 key_weights <- c(g = 1.5, max = 2.5, trend = 2.5)
 
+# The weights of the parts for each of `keys` (list of factors), named by part.
+weights_by_key <- function(keys) {
+  weights <- outer(key_weights, rep(1 / length(keys), length(keys)))
+  weights["trend", !vapply(keys, is.ordered, NA)] <- 0
+  stats::setNames(c(weights), outer(
+    names(key_weights), names(keys), \(part, key) sprintf("%s_by_%s", part, key)
+  ))
+}
+
 # The weights that `method` (string) gives to the parts of `table`, from
 # context_table(), named by part.
 method_weights <- function(method, table) {
   weights <- part_weights
   if (!is_plain_table(table)) {
-    keys <- table$strata
-    by_key <- outer(key_weights, rep(1 / length(keys), length(keys)))
-    by_key["trend", !vapply(keys, is.ordered, NA)] <- 0
-    weights <- c(context_weights, stats::setNames(by_key, outer(
-      names(key_weights), names(keys), \(part, key) sprintf(
-        "%s_by_%s", part, key
-      )
-    )))
+    weights <- c(context_weights, weights_by_key(table$strata))
   }
   if (method != "combined") weights[] <- names(weights) == method
   weights
@@ -45,8 +47,12 @@ simulated_identity <- function(scores, plan, settings, key, p_zeros = NULL) {
   test_at <- function(correlation) {
     least_significant(lapply(plan$designs, function(design) {
       design$correlation <- correlation
-      rank_among(scores, weights = weights, simulate_scores(
-        table, table, design, settings$replicates, key, settings$threads, scores
+      simulate <- function(truth, n, key) {
+        own <- if (is.null(plan$around)) table else planned_table(plan, truth)
+        simulate_scores(own, table, design, n, key, settings$threads, scores)
+      }
+      rank_among(scores, weights = weights, resample_model(
+        plan$model, plan$around, settings$replicates, key, simulate
       ))
     }))
   }
@@ -111,4 +117,32 @@ least_correlation <- function(explains, gave, holds) {
     if (explains(grid[middle])) high <- middle else low <- middle
   }
   grid[high]
+}
+
+# For `data` from identity_data(): what null_designs() gives, with the `table`
+# of the model and the `moves` of the data in its contexts.
+identity_plan <- function(data, settings) {
+  if (is.null(data$records)) {
+    plan <- null_designs(data$counts, data$model, settings)
+    plan <- c(plan, list(table = context_table(data$model), moves = plan$counts$cells))
+  } else {
+    plan <- model_designs(plan_records(data$records, settings))
+  }
+  plan$approximations <- c(plan$approximations, unname(data$doubts))
+  plan
+}
+
+# The table of another `model` with the contexts of `plan`, from identity_plan().
+planned_table <- function(plan, model) {
+  context_table(model, plan$table$regimes, plan$lag %||% 1)
+}
+
+# What it means that replicates came from `around` (from model_draws(), or NULL).
+drawn_text <- function(around) {
+  if (!is.null(around)) {
+    c(paste(
+      "The reference is an estimate, and its error is allowed for by chains that",
+      "are drawn around it."
+    ), around$notes)
+  }
 }

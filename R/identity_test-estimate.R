@@ -12,31 +12,25 @@ two_sample_weights <- c(
 # Past this many moves, rearranging paths is slow, and their counts serve.
 most_rearranged_moves <- 5e6
 
-# Is `model` a plain chain with the independent moves that it was estimated
-# from? Weighted moves, and pairs at a lag, are not that.
+# Is `model` a plain chain with the independent moves that it was estimated from?
 has_sample <- function(model) {
-  fitted <- inherits(model, "ergodic_fit") && is.null(model$counts$lag) &&
-    is.null(model[["spec"]]$n_weighted)
-  is_plain(model) && (fitted || !is.null(model[["n"]]))
+  traits(model)$plain &&
+    (is_fit(model) && is_counted_fit(model) || !is.null(model[["n"]]))
 }
 
-# identity_data() where `reference` has a sample. Unless that is `x` itself, the
-# list adds the `estimate`: its `counts`, `cautions`, and the ways to calibrate
-# it, `rearranged` and `simulated`. Each has the `groups` from compared_groups()
-# and a `plan` as for test_tables().
-estimate_data <- function(x, reference, settings, arg) {
-  refuse_for_estimate(settings)
-  counts <- restate_counts(as_counts(x, arg), reference$states, arg)
-  if (is_own_fit(reference, counts)) {
-    return(list(model = reference, counts = counts))
-  }
+# How to compare `data` (from identity_data()) with the sample behind their model:
+# its `counts`, `cautions`, and the ways to calibrate, `rearranged` and `simulated`.
+# Each has the `groups` from compared_groups() and a `plan` as for test_tables().
+compared_estimate <- function(data, settings) {
+  reference <- data$model
+  counts <- data$counts
   stops <- length(settings$stop) > 0L
   if (stops && counts$design$kind != "unknown") {
     counts <- stopping_rules(counts, reference, settings$stop, NULL)$counts
   }
   own <- estimate_counts(reference, counts, settings$digits)
   samples <- lapply(list(data = counts, reference = own), function(sample) {
-    sample$strata <- NULL
+    sample[c("strata", "recording")] <- NULL
     sample
   })
   counted <- grouped_counts(samples, pool_counts(unname(samples)), "sample")
@@ -45,7 +39,7 @@ estimate_data <- function(x, reference, settings, arg) {
   if (settings$asymptotic) {
     estimate$rearranged <- list(groups = counted)
   } else if (!stops && correlation == 0) {
-    paths <- with_paths(samples, x, reference)
+    paths <- with_paths(samples, data$paths, reference)
     groups <- if (can_rebuild(paths)) joined_samples(paths) else counted
     estimate$rearranged <- list(
       groups = groups, plan = homogeneity_plan(groups, NULL)
@@ -57,21 +51,7 @@ estimate_data <- function(x, reference, settings, arg) {
     ))
   }
   estimate$cautions <- unused_settings(reference, settings, estimate)
-  list(model = reference, counts = counts, estimate = estimate)
-}
-
-refuse_for_estimate <- function(settings) {
-  given <- c(
-    across_gaps = settings$across_gaps, timed = !is.null(settings$timed)
-  )
-  if (any(given)) {
-    abort(c(
-      "{.arg {names(which(given))}} cannot be used with an estimated matrix,
-       whose data are compared move by move.",
-      i = "Leave it out. {.code as.matrix(reference)} would take the matrix as
-           known, and ignore its error."
-    ), "model")
-  }
+  c(estimate, list(tested = counts))
 }
 
 # Warns of each of `settings` that the test against `reference`, by way of
@@ -118,6 +98,7 @@ with_paths <- function(samples, x, reference) {
     paths <- as_paths(source, "x")
     paths$codes <- match(paths$states, counts$states)[paths$codes]
     paths$states <- counts$states
+    paths$recording <- paths$recording["repeated"]
     paths
   }, samples, list(x, reference[["data"]]))
 }
@@ -126,6 +107,7 @@ with_paths <- function(samples, x, reference) {
 test_estimate <- function(data, settings, key) {
   reference <- data$model
   estimate <- data$estimate
+  data$counts <- estimate$tested
   way <- estimate$rearranged %||% estimate$simulated
   table <- context_table(reference)
   check_identity_memory(table, settings)
@@ -143,10 +125,12 @@ test_estimate <- function(data, settings, key) {
     }
   )
   plan <- list(
-    table = table, counts = data$counts, error_allowed = TRUE,
+    counts = data$counts,
     assumes = estimate_assumptions(way, reference, settings)
   )
-  result <- identity_result(test, cells, forbidden, plan, reference, settings)
+  result <- identity_result(
+    test, context_findings(cells, forbidden, table), plan, reference, settings
+  )
   with_estimate(result, data, way, cells[forbidden, ], settings)
 }
 
@@ -159,7 +143,7 @@ is_ruled_out <- function(cells, reference) {
   leaves | !(allowed[cbind(cells$from, cells$to)] %||% TRUE)
 }
 
-# The data ranked among the replicates of `estimate`, from estimate_data().
+# The data ranked among the replicates of `estimate`, from compared_estimate().
 # `impossible` (logical) says that they have a move that is ruled out.
 simulated_estimate <- function(estimate, impossible, settings, key) {
   weights <- two_sample_weights

@@ -1,6 +1,6 @@
 # What a test against an estimate says beyond any identity test.
 #
-# `way` is one of those in estimate_data(), and `reference` is the estimate.
+# `way` is one of those in compared_estimate(), and `reference` is the estimate.
 
 # Where the test departs from the truth, as for level_verdict().
 estimate_approximations <- function(way, reference) {
@@ -19,7 +19,7 @@ estimate_approximations <- function(way, reference) {
   )
 }
 
-# `result` (from identity_result()) for `data` from estimate_data(). `forbidden`
+# `result` (from identity_result()) for `data` from compared_estimate(). `forbidden`
 # (data frame) has the cells that are ruled out.
 with_estimate <- function(result, data, way, forbidden, settings) {
   reference <- data$model

@@ -1,59 +1,66 @@
 # The identity test's result: its fields, text and picture.
 
-# `test` (list) holds the p-values for `plan`, from identity_plan(). `cells` is
-# from compare_cells(), and `forbidden` (logical) marks the impossible moves.
-identity_result <- function(test, cells, forbidden, plan, reference, settings) {
-  table <- plan$table
-  states <- table$states
+# What the data show in the contexts of `table`. `cells` is from compare_cells(), and
+# `forbidden` (logical) marks the impossible moves. Gives the `cells` pooled by
+# state, the `impossible` moves, whether tables are `sparse`, and any
+# `strata_cells` with the `levels` of their keys.
+context_findings <- function(cells, forbidden, table) {
+  keyed <- length(table$strata) > 0L
+  list(
+    cells = if (is_plain_table(table)) cells else pool_contexts(cells, table),
+    sparse = is_sparse(table$matrix),
+    impossible = sum_moves(list(
+      from = context_states(cells$from[forbidden], table),
+      to = cells$to[forbidden], n = cells$n[forbidden]
+    )),
+    strata_cells = if (keyed) strata_cells(cells, table),
+    levels = if (keyed) lapply(table$strata, levels)
+  )
+}
+
+# `test` (list) holds the p-values, and `found` is as from context_findings().
+# `plan` (list) has the `counts`, and may say what the test `assumes` and what its
+# `design` was.
+identity_result <- function(test, found, plan, reference, settings) {
+  states <- reference$states
   counts <- plan$counts
-  impossible <- sum_moves(list(
-    from = context_states(cells$from[forbidden], table),
-    to = cells$to[forbidden], n = cells$n[forbidden]
-  ))
+  cells <- found$cells
+  impossible <- found$impossible
   test$p_families[[1L]][impossible$from] <- 0
-  if (length(table$strata) > 0L) {
-    test$strata_cells <- strata_cells(cells, table)
+  if (!is.null(found$levels)) {
+    test$strata_cells <- found$strata_cells
     p <- if (!settings$asymptotic) test$p_families[[2L]]
-    test$strata <- strata_table(test$strata_cells, table, p)
+    test$strata <- strata_table(found$strata_cells, found$levels, p)
   }
-  if (!is_plain_table(table)) cells <- pool_contexts(cells, table)
   moves <- sum_by(cells$n, cells$from, length(states))
   as_table <- function(values) {
     some <- values > 0
     cells_matrix(
       cells$from[some], cells$to[some], values[some], states,
-      is_sparse(table$matrix)
+      found$sparse
     )
   }
+  tested <- sum_by(cells$total, cells$from, length(states)) > 0
   name <- switch(settings$method, g = "G", pearson = "Pearson", "combined")
   names(test$statistic) <- name
   test$alpha <- settings$alpha
   test$correlation <- settings$correlation
-  test$design <- counts_text(counts)
-  if (settings$across_gaps) {
-    spanning <- sum(moves) - sum(counts$cells$n)
-    if (spanning > 0) {
-      test$design <- paste0(
-        test$design, ", and ", count_of(spanning, "move"), " across gaps"
-      )
-    }
-  }
+  test$design <- plan[["design"]] %||% counts_text(counts)
   test$observed <- as_table(cells$n)
   test$expected <- as_table(cells$expected)
   test$states <- list2DF(list(
     state = states, n = moves, tv = row_distances(cells, length(states)),
-    p_adjusted = replace(test$p_families[[1L]], moves == 0, NA)
+    p_adjusted = replace(test$p_families[[1L]], !tested, NA)
   ))
   test$cells <- worst_cells(cells, states)
   test$impossible <- list2DF(list(
     from = states[impossible$from], to = states[impossible$to], n = impossible$n
   ))
-  untested <- states[setdiff(which(moves == 0), absorbing_states(reference))]
+  untested <- states[setdiff(which(!tested), absorbing_states(reference))]
   new_test("ergodic_identity_test", test,
     method = sprintf("Identity test of a Markov chain (%s statistic)", name),
     verdict = level_verdict(
       reference, counts, test$approximations, settings$asymptotic,
-      error_allowed = isTRUE(plan$error_allowed),
       assumes = plan$assumes %||% c(
         if (is.null(settings$correlation)) "independence" else "shock",
         "selection", "reference"
@@ -65,8 +72,7 @@ identity_result <- function(test, cells, forbidden, plan, reference, settings) {
           "Not tested, as the data never leave: ", list_labels(untested), "."
         )
       },
-      # They say how times became steps, which continuous time ignores.
-      if (!is_continuous(reference)) counts$notes
+      data_notes(counts, traits(reference)$continuous)
     )
   )
 }
@@ -153,7 +159,7 @@ say_identity_findings <- function(x, most, cells) {
       )
     })
   }
-  states <- x$states[x$states$n > 0, ]
+  states <- x$states[!is.na(x$states$tv) | x$states$n > 0, ]
   states <- states[worst_first(states), ]
   states$n <- format_count(states$n)
   states$tv <- format_number(states$tv, 2L)

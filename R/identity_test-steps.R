@@ -1,9 +1,10 @@
 # The steps of an identity test, which segment_tests() shares.
 
 # The arguments of identity_test() that do not hold data, checked, as a list.
+# `reading` has the arguments of trajectories().
 identity_settings <- function(method, asymptotic, replicates, alpha, digits,
                               correlation, horizon, threads, stop,
-                              across_gaps, timed, paths_differ) {
+                              across_gaps, timed, paths_differ, ...) {
   methods <- c("combined", "g", "pearson")
   if (check_flag(asymptotic) && identical(method, methods)) method <- "g"
   method <- check_choice(method, methods)
@@ -27,74 +28,117 @@ identity_settings <- function(method, asymptotic, replicates, alpha, digits,
     stop = if (length(stop) > 0L) check_labels(stop, "stop") else stop,
     across_gaps = check_flag(across_gaps),
     paths_differ = check_flag(paths_differ),
-    timed = if (is.logical(timed)) {
-      if (check_flag(timed)) TRUE
-    } else if (!is.null(timed)) {
-      check_labels(timed, "timed")
-    }
+    reading = Filter(Negate(is.null), list(timed = timed, ...))
   )
 }
 
 # `x` (the user's data, the argument `arg`) for a test against `reference` (a
-# model): a list of the `model` and the `counts` on its states. Unless those are
-# all that the test needs, it is the whole list of model_data() or of
-# estimate_data().
+# model): a list of the `model`, any `paths`, the `counts` on the model's states,
+# any `records`, and the name of the `route` by which test_identity() calibrates.
 identity_data <- function(x, reference, settings, arg) {
-  if (tests_units(x, settings)) {
-    return(unit_data(x, reference, settings, arg))
+  data <- read_for_test(x, reference, settings, arg)
+  reference <- data$model
+  check_knows_error(reference, "reference")
+  check_other_data(reference, data$counts)
+  countable <- is.null(data$records) || is_countable(data$records)
+  data$route <- if (settings$paths_differ || has_weights(data$paths)) {
+    "units"
+  } else if (!countable) {
+    "panel"
+  } else if (has_sample(reference)) {
+    "samples"
+  } else if (has_context_samples(reference, settings)) {
+    "contexts"
+  } else {
+    "counts"
   }
-  if (has_sample(reference)) {
-    return(estimate_data(x, reference, settings, arg))
-  }
-  if (is_plain(reference) && !settings$across_gaps && is.null(settings$timed)) {
-    return(chain_data(x, reference, arg))
-  }
-  if (!is.null(settings$digits)) {
-    abort(
-      "{.arg digits} is only for one fixed matrix, without {.arg across_gaps}.",
-      "model"
-    )
-  }
-  data <- model_data(x, reference, settings, arg)
-  lags <- unique(stats::na.omit(data$keys[["lag"]]))
-  uneven <- settings$across_gaps || length(lags) > 1L
-  if (!is.null(settings$correlation) && uneven) {
-    abort("{.arg correlation} needs moves that span one period each.", "model")
-  }
-  if (allows_for_error(data, settings)) data$estimate <- "fitted model"
+  check_route(data, settings)
+  if (data$route == "samples") data$estimate <- compared_estimate(data, settings)
   data
 }
 
-# identity_data() for a known plain `chain`, with the `doubts` that copies among
-# the paths raise.
-chain_data <- function(x, chain, arg) {
-  if (!is_path(x) && !is_count_table(x)) x <- as_paths(x, arg)
-  counts <- restate_counts(as_counts(x, arg), chain$states, arg)
-  list(model = chain, counts = counts, doubts = copy_doubts(x))
+# identity_data() without the route. Only counts are kept where they tell all that
+# a plain chain needs. Copies among the paths raise `doubts`.
+read_for_test <- function(x, model, settings, arg) {
+  reading <- settings$reading
+  by_unit <- settings$paths_differ
+  if (!holds_paths(x, names(reading)) && (is_count_table(x) || is.data.frame(x))) {
+    check_needs_paths(list(
+      across_gaps = if (settings$across_gaps) TRUE,
+      paths_differ = if (by_unit) TRUE
+    ))
+    return(counts_for_test(rlang::exec(as_counts, x, arg, !!!reading), model, arg))
+  }
+  plain <- traits(model)$plain && !settings$across_gaps && !by_unit
+  if (plain && is_path(x) && length(reading) == 0L && is.null(model[["timing"]])) {
+    counts <- restate_counts(as_counts(x, arg), model$states, arg)
+    return(list(model = model, paths = x, counts = counts, doubts = copy_doubts(x)))
+  }
+  paths <- rlang::exec(model_paths, x, model, arg, !!!reading,
+    across_gaps = settings$across_gaps
+  )
+  model <- with_path_states(model, paths)
+  check_model_recording(paths, model)
+  data <- list(
+    model = model, paths = paths, doubts = unname(model_copy_doubts(paths, model))
+  )
+  if (plain && !is_incomplete(paths) && is.null(c(paths$until, paths$weights))) {
+    timed_states(paths, traits(model))
+    data$counts <- restate_counts(as_counts(paths, arg), model$states, arg)
+    return(data)
+  }
+  records <- read_records(paths, model, arg, settings$across_gaps)
+  if (nrow(records$units) == 0L) abort_no_data(arg, paths)
+  records$counts <- followed_counts(
+    records$paths, records$filters, records$about$continuous
+  )
+  c(data, list(records = records, counts = records$counts))
 }
 
-# For `data` from identity_data(): what null_designs() gives, with the `table`
-# of the model and the `moves` of the data in its contexts.
-identity_plan <- function(data, settings) {
-  if (!is.null(data$units)) {
-    return(model_designs(data, settings))
+# Refuses the `settings` that the route of `data` cannot honour.
+check_route <- function(data, settings) {
+  counted <- data$route %in% c("counts", "samples")
+  known <- !is_estimate(data$model) || data$route == "samples"
+  if (!is.null(settings$digits) && !(counted && known && traits(data$model)$plain)) {
+    abort(
+      "{.arg digits} is only for one fixed matrix and plain counts of moves.", "model"
+    )
   }
-  plan <- null_designs(data$counts, data$model, settings)
-  plan$approximations <- c(plan$approximations, unname(data$doubts))
-  c(plan, list(table = context_table(data$model), moves = plan$counts$cells))
+  if (!is.null(settings$correlation) && !counted) {
+    abort(
+      "{.arg correlation} needs paths that share one chain, with moves that span
+       one period each.", "model"
+    )
+  }
+  if (settings$asymptotic && !(counted && known)) {
+    abort(c(
+      "There is no chi-square distribution for these data and this reference.",
+      i = "Leave {.code asymptotic = FALSE}."
+    ), "model")
+  }
+  if (data$route == "units") {
+    check_unused(settings[c("horizon", "stop")], "paths that share one chain and have no weights")
+  }
 }
 
 # The test of `data` (from identity_data()), with `settings` from
 # identity_settings() and randomness from `key`.
 test_identity <- function(data, settings, key = draw_key()) {
-  if (!is.null(data$moves)) {
-    return(test_units(data, settings, key))
-  }
-  if (!is.null(data$estimate)) {
-    test <- if (is_plain(data$model)) test_estimate else test_fitted_model
-    return(test(data, settings, key))
-  }
+  test <- switch(data$route,
+    counts = test_counts, panel = test_panel, units = test_units,
+    samples = test_estimate, contexts = test_contexts
+  )
+  test(data, settings, key)
+}
+
+# test_identity() by the samplers of counts.
+test_counts <- function(data, settings, key) {
   plan <- identity_plan(data, settings)
+  plan$model <- data$model
+  if (is_estimate(data$model)) {
+    plan$around <- model_draws(data$model)
+    plan$table$matrix <- planned_table(plan, plan$around$centre)$matrix
+  }
   check_identity_memory(plan$table, settings)
   compare <- function(table) compare_cells(list(cells = plan$moves), table)
   cells <- compare(plan$table)
@@ -105,14 +149,15 @@ test_identity <- function(data, settings, key = draw_key()) {
   forbidden <- rounding$forbidden %||% (cells$p == 0)
   scores <- core(cpp_score_counts(plan$table, cells$n[cells$p > 0]))
   if (any(forbidden)) scores$parts[] <- Inf
-
   test <- if (settings$asymptotic) {
     asymptotic_identity(scores, compare(plan$table), plan$table, settings)
   } else {
     simulated_identity(scores, plan, settings, key, rounding$p_zeros)
   }
   if (!is.null(rounding)) test <- with_rounding(test, rounding)
-  identity_result(test, cells, forbidden, plan, data$model, settings)
+  test$approximations <- c(test$approximations, drawn_text(plan$around))
+  found <- context_findings(cells, forbidden, plan$table)
+  identity_result(test, found, plan, data$model, settings)
 }
 
 # The chi-square test of `scores`, from cpp_score_counts(). `cells` is from

@@ -198,6 +198,8 @@
 #' @param paths_differ Logical. Test the population's matrix, when units differ
 #'   from one another. Survey weights in [trajectories()] imply it.
 #' @inheritParams simulate.ergodic_chain
+#' @param ... Arguments of [trajectories()], such as the columns of a data frame
+#'   or its [recording].
 #'
 #' @return An `ergodic_identity_test`, which is also an `htest`. Its fields:
 #' \describe{
@@ -249,20 +251,19 @@ identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
                           digits = NULL, correlation = NULL, horizon = NULL,
                           threads = getOption("ergodic.threads", 2L),
                           stop = NULL, across_gaps = FALSE, timed = NULL,
-                          paths_differ = FALSE) {
+                          paths_differ = FALSE, ...) {
   data_name <- argument_text(substitute(x))
   check_given(x)
   reference <- as_model(reference, "reference")
   settings <- identity_settings(
     method, asymptotic, replicates, alpha, digits, correlation, horizon,
-    threads, stop, across_gaps, timed, paths_differ
+    threads, stop, across_gaps, timed, paths_differ, ...
   )
   data <- identity_data(x, reference, settings, "x")
-  if (is.null(data$estimate)) warn_estimate(reference, data$counts)
   result <- test_identity(data, settings)
   result$data.name <- data_name
-  if (is_plain(reference)) {
-    result$impossible <- locate_moves(result$impossible, x)
+  if (traits(reference)$plain) {
+    result$impossible <- locate_moves(result$impossible, data$paths)
   }
   if (!is.null(result$unsafe)) warn("{result$unsafe}", "asymptotic")
   result

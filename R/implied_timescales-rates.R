@@ -3,9 +3,9 @@
 # The `k` (number) slowest `timescales` of `model`, which does not vary, and any
 # `cautions`.
 model_timescales <- function(model, k) {
-  step <- 1
-  if (is_continuous(model)) {
-    step <- 1 / uniform_rate(model$rates)
+  step <- traits(model)$lag
+  if (traits(model)$continuous) {
+    step <- 1 / uniform_rate(as.matrix(model))
     model <- chain_over(as_known(model), step)
   }
   chain <- unfold_model(model)$chain

@@ -79,13 +79,13 @@ implied_timescales <- function(x, lags = NULL, k = NULL, ...,
   }
   model <- chosen_member(as_model(x), at)
   k <- count_timescales(k, length(model$states)^model_order(model))
-  doubts <- raise_doubts(model)
-  short <- if (is.null(doubts)) warn_short_paths(model)
+  check_rows(model)
+  short <- warn_short_paths(model)
   found <- model_timescales(model, k)
-  lags <- lags %||% 1
+  lags <- lags %||% traits(model)$lag
   new_timescales(
     rep(list(found$timescales), length(lags)), lags, FALSE,
-    c(doubts, short, found$cautions)
+    c(short, found$cautions)
   )
 }
 
@@ -118,7 +118,7 @@ lagged_data <- function(x, ...) {
     return(check_counts(x, "x"))
   }
   check_passed_on(rlang::names2(list(...)), names(formals(trajectories)))
-  trajectories(x, ...)
+  step_paths(x, "x", ...)
 }
 
 # implied_timescales() for `data` (from lagged_data()). `settings` (list) go to
@@ -135,30 +135,26 @@ data_timescales <- function(data, lags, k, settings) {
   lags <- lags %||% own %||% default_lags(max(data$lengths))
   k <- count_timescales(k, length(data$states))
   found <- lapply(cli::cli_progress_along(lags, "Fitting"), function(i) {
-    counts <- if (counted) data else transition_counts(data, lag = lags[i])
+    counts <- if (counted) data else count_paths(data, lags[i])
+    if (nrow(counts$cells) == 0L && length(lags) > 1L) {
+      caution <- paste("No two known states are", lags[i], "steps apart.")
+      warn("{caution} That lag has no timescales.", "lag")
+      return(list(timescales = rep(NA_real_, k), cautions = caution))
+    }
     fit <- suppressMessages(do.call(fit_chain, c(list(counts), settings)))
+    suppressMessages(check_rows(fit))
     own <- model_timescales(fit, min(k, length(fit$states) - 1L))
     dropped <- setdiff(data$states, fit$states)
     list(
-      timescales = lags[i] * own$timescales[seq_len(k)],
-      invented = doubtful_rows(fit)$invented,
+      timescales = own$timescales[seq_len(k)],
       cautions = c(own$cautions, counts$notes, if (length(dropped) > 0L) {
         paste0("Not connected, so dropped: ", list_labels(dropped), ".")
       })
     )
   })
   field <- function(name) lapply(found, `[[`, name)
-  invented <- unique(unlist(field("invented")))
-  if (length(invented) > 0L) {
-    warn(c(
-      "Some timescales rest on rows that the data do not give.",
-      "!" = "{invented[1L]}",
-      i = "Drop such states with {.code connected = TRUE}, or if they truly
-           cannot be left, name them in {.arg absorbing}."
-    ), "invented_rows")
-  }
   new_timescales(
-    field("timescales"), lags, TRUE, c(invented, unlist(field("cautions")))
+    field("timescales"), lags, TRUE, unlist(field("cautions"))
   )
 }
 

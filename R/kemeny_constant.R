@@ -30,7 +30,7 @@ kemeny_constant <- function(chain, at = NULL,
                             threads = getOption("ergodic.threads", 2L)) {
   model <- chosen_member(as_model(chain), at)
   if (model_order(model) > 1L) abort_not_plain(model, "chain")
-  doubts <- raise_doubts(model)
+  check_rows(model)
   unfolded <- unfold_model(model)
   chain <- unfolded$chain
   solver <- new_solver("Kemeny's constant", threads)
@@ -48,5 +48,5 @@ kemeny_constant <- function(chain, at = NULL,
     ), "limit")
   }
   if (is.infinite(constant)) warn_overflow("hitting times")
-  with_doubts(constant / unfolded$rate, doubts)
+  with_time_unit(constant / unfolded$rate, model)
 }

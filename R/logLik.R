@@ -18,9 +18,12 @@
 #' @param newdata Data: paths, or counts if the model has order 1 and they have
 #'   the strata by which it varies. By default, the data of a fit.
 #' @param by_path Logical: give one value for each path?
-#' @param ... Refused.
-#' @param timed In continuous time, as in [fit_chain()]. By default, as in the
-#'   fit.
+#' @param ... Arguments of [trajectories()], for `newdata`.
+#' @param timed As in [trajectories()]. By default as the data say, or else as
+#'   in the fit.
+#' @param across_gaps Logical: in discrete time, also count the moves that span
+#'   a gap? By default as in the fit, and otherwise not. With `timed` or
+#'   `censored` they always count.
 #'
 #' @return A `logLik` object, with the attributes `df` and `nobs`, the number of
 #'   moves. With `by_path`, a numeric vector, named by any ids of the paths.
@@ -32,45 +35,38 @@
 #' @importFrom stats logLik
 #' @export
 logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
-                                 timed = NULL) {
-  check_no_dots(...)
+                                 timed = NULL, across_gaps = NULL) {
+  model <- as_model(object)
   check_flag(by_path)
-  fitted <- inherits(object, "ergodic_fit")
-  model <- if (fitted) check_fit(object, "object") else as_model(object)
-  df <- if (fitted) sum(vapply(fit_members(model), fit_freedom, 0)) else 0
-  if (fitted && is.null(newdata) && !by_path && is.null(timed)) {
-    value <- sum(vapply(fit_members(model), own_log_likelihood, 0))
-    return(new_log_lik(value, df, nobs(model)))
+  df <- if (is_fit(model)) fit_freedom(model) else 0
+  own <- is.null(newdata)
+  if (own && is_fit(model) && !by_path && is.null(c(timed, across_gaps))) {
+    check_no_dots(...)
+    return(new_log_lik(own_log_likelihood(model), df, nobs(model)))
   }
   newdata <- newdata %||% model[["data"]]
   if (is.null(newdata)) {
     abort("{.arg newdata} is needed, since {.arg object} holds no paths.")
   }
-  timed <- timed %||% if (fitted) fit_spec(model)$timed
-  data_log_lik(newdata, model, df, by_path, timed)
-}
-
-# The result of logLik() for `newdata` under `model`, which has `df` (number)
-# free parameters. The other arguments are the user's.
-data_log_lik <- function(newdata, model, df, by_path, timed) {
-  if (isFALSE(timed) || length(timed) == 0L) timed <- NULL
-  if (!by_path && is.null(timed) && is_counted_alike(newdata, model)) {
-    counts <- as_counts(newdata, "newdata")
-    value <- count_log_likelihood(counts, model)
-    return(new_log_lik(value, df, sum(counts$cells$n)))
+  across_gaps <- check_flag(across_gaps %||% isTRUE(model[["spec"]]$across_gaps))
+  counted <- !holds_paths(newdata, rlang::names2(list(...))) ||
+    traits(model)$plain && is_path(newdata) && !across_gaps && is.null(timed)
+  records <- if (counted && !by_path) {
+    counts <- as_counts(newdata, "newdata", ..., timed = timed, lagged = TRUE)
+    if (!traits(model)$continuous && !identical(counts$lag %||% 1, traits(model)$lag)) {
+      abort("The counts and the model must have the same {.arg lag}.", "lag")
+    }
+    count_records(counts, model, "newdata")
+  } else {
+    paths <- model_paths(newdata, model, "newdata", ...,
+      timed = timed, across_gaps = across_gaps
+    )
+    model <- with_path_states(model, paths)
+    if (!own) check_model_recording(paths, model)
+    scale_weights(read_records(paths, model, "newdata", across_gaps))
   }
-  paths <- model_paths(newdata, model, "newdata")
-  moves <- model_moves(paths, model, "newdata")
-  values <- move_log_likelihoods(moves, model, timed)
-  if (by_path) {
-    values <- sum_by(values, moves$path, length(paths$lengths))
-    if (!is.null(paths$ids)) names(values) <- as_label(paths$ids)
-    return(values)
-  }
-  weights <- paths$weights[moves$path] %||% rep(1, length(values))
-  used <- weights > 0
-  value <- sum(values[used] * weights[used] / mean(weights[used]))
-  new_log_lik(value, df, as.double(sum(used)))
+  if (nrow(records$units) == 0L) abort_no_data("newdata", newdata)
+  records_log_lik(records, df, by_path)
 }
 
 #' @rdname logLik.ergodic_model
@@ -85,86 +81,40 @@ new_log_lik <- function(value, df, nobs) {
   structure(value, df = df, nobs = nobs, class = "logLik")
 }
 
-# The free parameters of `fit`, which does not vary.
-fit_freedom <- function(fit) {
-  if (is_continuous(fit)) nrow(fit$parameters) else row_freedom(fit)
+# The result of logLik() for `records`, whose model has `df` (number) free
+# parameters: one value, or one for each path if `by_path` (logical).
+records_log_lik <- function(records, df, by_path) {
+  values <- unit_log_likelihoods(new_panel(records, exact = TRUE))
+  units <- records$units
+  if (by_path) {
+    paths <- records$paths
+    values <- replace(numeric(length(paths$lengths)), units$path, values)
+    return(stats::setNames(values, path_names(paths)))
+  }
+  used <- units$weight > 0
+  moves <- records$rows$unit[records$rows$sight %in% sights[c("visit", "entry")]]
+  new_log_lik(
+    sum(values[used] * units$weight[used]), df, sum((units$n * used)[moves])
+  )
 }
 
-# The log-likelihood of its own data under `fit`, which does not vary.
+# The free parameters of `fit`.
+fit_freedom <- function(fit) {
+  sum(vapply(model_members(fit), function(member) {
+    if (fit$spec$continuous) nrow(member$parameters) else row_freedom(member)
+  }, 0))
+}
+
+# The log-likelihood of its own data under `fit`.
 own_log_likelihood <- function(fit) {
-  if (is_continuous(fit)) {
+  if (!is.null(fit[["log_likelihood"]])) {
     return(fit$log_likelihood)
   }
-  cells <- fit_cells(fit)
-  sum(cells$weight * log(fit$matrix[cbind(cells$from, cells$to)]))
-}
-
-# Is `data` (any value) counts, or a bare path whose counts are enough for
-# `model`?
-is_counted_alike <- function(data, model) {
-  is_count_table(data) || is_plain(model) && is_path(data)
-}
-
-# The log-likelihood of `counts` under `model`.
-count_log_likelihood <- function(counts, model) {
-  by <- model[["by"]]
-  if (!all(by %in% strata_keys(counts)) || model_order(model) > 1L ||
-    is_continuous(model) && isTRUE(counts$design$irregular)) {
-    abort(c(
-      "{.arg newdata} must be paths for this model.",
-      x = "These counts lack the histories, times or strata that it depends on."
-    ), "model")
+  if (fit$spec$continuous || isTRUE(fit$spec$filtered)) {
+    return(as.double(records_log_lik(fit_records(fit), 0, FALSE)))
   }
-  moves <- if (is.null(by)) counts$cells else counts$strata
-  regimes <- distinct_keys(moves[by])
-  keys <- regimes$keys
-  if (is_continuous(model)) keys$lag <- period_length(counts)
-  table <- context_table(model, keys)
-  used <- unique(c(moves$from, moves$to))
-  codes <- integer(length(counts$states))
-  codes[used] <- match_states(
-    counts$states[used], table$states, "newdata", "the model"
-  )
-  context <- (regimes$ranks - 1L) * length(table$states) + codes[moves$from]
-  sum(moves$n * log(table$matrix[cbind(context, codes[moves$to])]))
-}
-
-# The log-likelihood of each of `moves` (from model_moves()) under `model`.
-# `timed` is NULL, TRUE or the user's labels.
-move_log_likelihoods <- function(moves, model, timed) {
-  table <- moves$table
-  values <- log(table$matrix[cbind(moves$context, moves$to)])
-  if (is.null(timed)) {
-    return(values)
-  }
-  size <- length(table$states)
-  from <- context_states(moves$context, table)
-  regime <- (moves$context - 1L) %/% size + 1L
-  chain <- rep(1L, length(regime))
-  if (is_varying(model)) {
-    model <- tabulate_chains(model, table$regimes)
-    chain <- find_chains(model, table$regimes)[regime]
-  }
-  if (!is_continuous(model)) {
-    abort("{.arg timed} needs a model in continuous time.", "combination")
-  }
-  rates <- stack_rows(lapply(fit_members(model), `[[`, "rates"))
-  rate <- function(from, to, at = TRUE) {
-    rates[cbind((chain[at] - 1L) * size + from, to)]
-  }
-  if (isTRUE(timed)) {
-    jump <- ifelse(from == moves$to, 1, rate(from, moves$to))
-    return(rate(from, from) * table$regimes$lag[regime] + log(jump))
-  }
-  timed <- match_states(timed, table$states, "timed", "the model")
-  if (!all(timed %in% absorbing_states(model))) {
-    abort("Each state in {.arg timed} must be absorbing.", "states")
-  }
-  at <- which(moves$to %in% timed & from != moves$to)
-  density <- numeric(length(at))
-  for (last in seq_len(size * (length(at) > 0L))) {
-    density <- density +
-      table$matrix[moves$context[at], last] * rate(last, moves$to[at], at)
-  }
-  replace(values, at, log(density))
+  sum(vapply(model_members(fit), function(member) {
+    cells <- fit_cells(member)
+    sum(cells$weight * log(member$matrix[cbind(cells$from, cells$to)]))
+  }, 0))
 }

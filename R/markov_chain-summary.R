@@ -64,6 +64,7 @@ summary.ergodic_chain <- function(object, start = NULL, ...,
                                   threads = getOption("ergodic.threads", 2L)) {
   check_no_dots(...)
   chain <- as_known(as_chain(object, "object"))
+  chain$timing <- NULL
   check_whole(threads, 1, 1024)
   start <- check_start(
     start %||% chain$start %||% chain$states[1L], chain$states

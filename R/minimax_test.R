@@ -82,7 +82,7 @@ minimax_test <- function(x, reference, eps, delta = 0.05,
                          ...) {
   check_given(x)
   reference <- as_reference(reference)
-  path <- one_path(x, reference$states, ...)
+  path <- one_path(x, reference, ...)
   plan <- minimax_plan(reference, eps, delta, row_test)
   outcome <- run_minimax(path, reference, plan)
   result <- new_minimax(outcome, path, reference, plan)
@@ -100,7 +100,7 @@ minimax_test <- function(x, reference, eps, delta = 0.05,
 # `x` (the user's data) as a list of its `codes`, and of the position among the
 # reference's `labels` (character) that each code stands for. It also says
 # whether the times were `irregular`.
-one_path <- function(x, labels, ...) {
+one_path <- function(x, reference, ...) {
   # The row testers keep half the successors, and a vector is coded first.
   bytes <- if (inherits(x, "ergodic_trajectories")) {
     2 * length(x$codes)
@@ -110,7 +110,7 @@ one_path <- function(x, labels, ...) {
   check_memory(bytes, "Testing so long a path",
     "`identity_test()` needs only its counts."
   )
-  paths <- ignore_weights(as_paths(x, "x", ...))
+  paths <- ignore_weights(step_paths(x, "x", ..., reference = reference))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   if (length(paths$lengths) > 1L || anyNA(paths$codes)) {
     abort(c(
@@ -123,7 +123,7 @@ one_path <- function(x, labels, ...) {
   paths <- drop_unseen_states(paths)
   list(
     codes = paths$codes,
-    states = match_states(paths$states, labels, "x", "the reference"),
+    states = match_states(paths$states, reference$states, "x", "the reference"),
     irregular = is_irregular(paths)
   )
 }

@@ -45,14 +45,13 @@
 mixing_time <- function(chain, eps = 1 / 4, start = NULL,
                         threads = getOption("ergodic.threads", 2L)) {
   chain <- as_chain(chain)
-  if (is_estimate(chain)) {
-    time <- analyse_estimate(chain, mixing_time, eps, start, threads)
-    if (is.null(attr(time, "cautions"))) {
-      # The time grows about as log(1 / eps) does.
-      usual <- exploring_time(time, chain) / max(log(eps, 1 / 4), 1)
-      time <- with_doubts(time, check_path_length(chain, usual))
-    }
-    return(time)
+  lag <- traits(chain)$lag
+  if (is_estimate(chain) || lag > 1) {
+    check_rows(chain)
+    time <- mixing_time(new_chain(chain$matrix), eps, start, threads)
+    # The time grows about as log(1 / eps) does.
+    check_path_length(chain, exploring_time(time, chain) / max(log(eps, 1 / 4), 1))
+    return(with_time_unit(if (lag > 1) time * lag else time, chain))
   }
   eps <- check_number(eps, 1e-12, 1, open = c(FALSE, TRUE))
   if (!is.null(start)) start <- match_states(start, chain$states, "start")

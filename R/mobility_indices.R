@@ -41,16 +41,17 @@ mobility_indices <- function(chain, weights = NULL, at = NULL) {
   if (model_order(model) > 1L) abort_not_plain(model, "chain")
   states <- model$states
   if (!is.null(weights)) weights <- check_population(weights, states)
-  doubts <- raise_doubts(model)
+  check_single_steps(traits(model))
+  check_rows(model)
   chain <- as_known(model)
-  if (is_continuous(chain)) chain <- chain_over(chain, 1)
+  if (traits(chain)$continuous) chain <- chain_over(chain, 1)
   check_matrix_memory(chain$matrix, "The mobility indices", 80, per_state = 130)
   moves <- matrix_cells(chain$matrix)
   moves <- take_rows(moves, moves$from != moves$to)
   crossed <- sum_by(
     moves$value * abs(moves$from - moves$to), moves$from, length(states)
   )
-  with_doubts(doubts = doubts, c(
+  c(
     shorrocks = sum(moves$value) / max(length(states) - 1, 1),
     bartholomew = if (is.null(weights)) {
       stationary_crossings(chain, crossed)
@@ -58,7 +59,7 @@ mobility_indices <- function(chain, weights = NULL, at = NULL) {
       sum(weights * crossed)
     },
     jafry_schuermann = mean_singular_value(chain)
-  ))
+  )
 }
 
 # The user's `weights` as a distribution over `states` (character).

@@ -66,6 +66,7 @@ approximation_text <- function(x) {
       lower = "A lower bound. ",
       upper = "An upper bound. "
     ),
+    if (!is.null(about$unit)) paste0("In ", about$unit, "s. "),
     "Method: ", about$method,
     if (!is.null(about$k)) paste0("; k = ", format_number(about$k, 15L)),
     if (!is.null(about$residual)) {

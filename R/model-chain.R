@@ -4,7 +4,7 @@
 # as a checked chain.
 as_chain <- function(x, arg = deparse(substitute(x))) {
   check_given(x, arg)
-  if (inherits(x, "ergodic_chain")) check_chain(x, arg) else build_chain(x, arg)
+  if (inherits(x, "ergodic_chain")) check_model(x, arg) else build_chain(x, arg)
 }
 
 # markov_chain(), for the argument named `arg` (string).
@@ -33,6 +33,7 @@ build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
   chain <- with_totals(
     chain, n, periods, old, given %||% rownames(table), drop, absorbing
   )
+  chain$timing <- old[["timing"]]
   start <- start %||% old$start
   if (!is.null(start)) chain$start <- check_start(start, chain$states)
   chain
@@ -40,12 +41,15 @@ build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
 
 # `model` (the argument `arg`) was given where one fixed matrix is needed.
 abort_not_plain <- function(model, arg) {
+  about <- traits(model)
   abort(c(
     "{.arg {arg}} must be one fixed matrix, and it is {describe(model)}.",
-    i = if (inherits(model, "ergodic_continuous_chain")) {
+    i = if (about$latent) {
+      "Its recorded states are no Markov chain, so it has none."
+    } else if (!is.null(about$by)) {
+      "Take one with {.code as.matrix({arg}, at = list({about$by[1L]} = ...))}."
+    } else if (about$continuous) {
       "Take the chain over a time {.code t}, with {.code {arg}^t}."
-    } else if (inherits(model, "ergodic_varying_chain")) {
-      "Take one with {.code as.matrix({arg}, at = list({model$by[1L]} = ...))}."
     } else {
       "A chain of higher order has none. {.fn as.matrix} gives its rows."
     }
@@ -53,11 +57,14 @@ abort_not_plain <- function(model, arg) {
 }
 
 # The field `estimated` of a chain that is derived from `x` (any value): TRUE if
-# that rests on data, and else NULL.
+# that rests on data, and else NULL. The package markovchain says so in a name.
 estimated_field <- function(x) {
-  from_data <- inherits(x, c("ergodic_fit", "ergodic_counts")) ||
-    inherits(x, "ergodic_chain") && isTRUE(x[["estimated"]])
-  if (from_data) TRUE
+  from_data <- if (isS4(x)) {
+    "markovchain" %in% class(x) && grepl("( Fit$|^BootStrap Estimate$)", x@name)
+  } else {
+    inherits(x, "ergodic_counts") || is_model(x) && is_estimate(x)
+  }
+  if (isTRUE(from_data)) TRUE
 }
 
 # `matrix` (stochastic matrix or dgCMatrix with dimnames) is taken on trust.
@@ -93,3 +100,32 @@ say_chain <- function(x, digits) {
   say_list("Notes", x$notes)
   invisible(x)
 }
+
+# nolint start: object_name_linter.
+#' @export
+check_model.ergodic_chain <- function(model, arg) {
+  check_chain(model, arg)
+}
+
+#' @export
+traits.ergodic_chain <- function(model) {
+  new_traits(model, plain = TRUE)
+}
+
+#' @export
+core_model.ergodic_chain <- function(model, keys = NULL, needed = TRUE,
+                                     free = FALSE) {
+  tabled_model(model, keys, needed, free)
+}
+
+#' @export
+absorbing_states.ergodic_chain <- function(model) {
+  staying <- which(diagonal(model$matrix) > 1 - 1e-6)
+  unname(staying[row_sums(model$matrix[staying, , drop = FALSE] > 0) == 1])
+}
+
+#' @export
+as_known.ergodic_chain <- function(model) {
+  inherit_from(new_chain(model$matrix, notes = model$notes), model)
+}
+# nolint end

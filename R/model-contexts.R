@@ -1,7 +1,7 @@
-# Models as the core sees them: one row of probabilities for each context.
+# Models as the samplers of counts see them: a row of chances for each context.
 #
 # A context is a history (the last `order` states) under a regime (a season, a
-# group, a time lag). A plain chain has one context for each state.
+# group). A plain chain has one context for each state.
 
 # The table of a model on `states` (character). `matrix` (matrix or dgCMatrix)
 # has a column for each next state. Its rows go regime by regime, and within one
@@ -18,47 +18,27 @@ new_context_table <- function(matrix, states, order = 1L, regimes = NULL) {
 # The bytes that work on a table takes for each of its entries.
 context_bytes <- 32
 
-# The table of `model`, with a regime for each row of `keys` (data frame, or
-# NULL for one regime). `keys` has the columns by which the model varies. For a
-# continuous chain, `lag` is the time that a move spans, by default 1.
-context_table <- function(model, keys = NULL) {
-  if (is_varying(model)) model <- tabulate_chains(model, keys)
-  n_regimes <- max(NROW(keys), 1L)
-  first <- first_chain(model)
-  if (n_regimes > 1L) {
+# The table of `model`, with a regime for each row of `keys` (data frame, or NULL
+# for one regime). In continuous time, a move spans the time `lag` (number).
+context_table <- function(model, keys = NULL, lag = 1,
+                          found = transitions(model, keys)) {
+  about <- traits(model)
+  matrices <- found$matrices
+  if (length(found$member) > 1L) {
     check_memory(
-      context_bytes * n_regimes *
-        length(entry_values(first[["rates"]] %||% first$matrix)),
-      paste("A table for", count_of(n_regimes, "combination"), "of the keys"),
+      context_bytes * length(found$member) *
+        length(entry_values(matrices[[1L]])),
+      paste("A table for", count_of(nrow(keys), "combination"), "of the keys"),
       "Round or group the covariates and times."
     )
   }
-  lags <- keys[["lag"]] %||% rep(1, n_regimes)
-  matrix <- if (is_varying(model)) {
-    chains <- find_chains(model, keys)
-    blocks <- lapply(split(seq_along(chains), chains), function(at) {
-      regime_rows(model$chains[[chains[at[1L]]]], lags[at])
-    })
-    size <- length(model$states)^model_order(model)
-    stack_rows(blocks)[block_rows(order(order(chains)), size), , drop = FALSE]
-  } else {
-    regime_rows(model, lags)
+  if (about$continuous) {
+    used <- unique(found$member)
+    matrices[used] <- lapply(matrices[used], transition_matrices, lag)
   }
-  new_context_table(matrix, model$states, model_order(model), keys)
-}
-
-# The rows of `chain` (a model that does not vary), once for each of `lags`.
-regime_rows <- function(chain, lags) {
-  if (is_continuous(chain)) {
-    transition_matrices(chain, lags)
-  } else {
-    stack_rows(rep(list(chain$matrix), length(lags)))
-  }
-}
-
-# The rows of the `blocks` (positions) of a matrix, each of `size` (number).
-block_rows <- function(blocks, size) {
-  rep((blocks - 1) * size, each = size) + seq_len(size)
+  new_context_table(
+    stack_rows(matrices[found$member]), model$states, about$order, keys
+  )
 }
 
 # `matrices` (list, dense or sparse), one below another.
@@ -85,7 +65,7 @@ n_histories <- function(table) {
 
 # The latest state of each of `contexts` (positions) of `table`.
 context_states <- function(contexts, table) {
-  as.integer((contexts - 1L) %% length(table$states) + 1L)
+  latest_states(contexts, length(table$states))
 }
 
 # Is `table` that of a plain chain, with one context for each state?
@@ -93,9 +73,12 @@ is_plain_table <- function(table) {
   nrow(table$matrix) == length(table$states)
 }
 
-# Refuses a plan of `n_rows` (number) moves that would not fit in memory.
-check_schedule_size <- function(n_rows) {
-  check_memory(400 * n_rows, "Following each path through its keys",
+# Refuses records of `n_rows` (number) rows that would not fit in memory.
+check_records_size <- function(n_rows) {
+  check_memory(record_bytes * n_rows, "Following each path row by row",
     "Count the paths first, with `by` in transition_counts()."
   )
 }
+
+# The bytes that the work on records takes for each row, at its peak.
+record_bytes <- 240

@@ -18,13 +18,22 @@ check_continuous_chain <- function(x, arg) {
   })
 }
 
-# The matrices of `model` (continuous chain) over each of `times` (numeric), one
+# The chances under `rates` (matrix) over each of `times` (numeric), one matrix
 # below another.
-transition_matrices <- function(model, times) {
-  size <- length(model$states)
-  check_dense_size(size, "The chain over these times", 2 * length(times) + 8)
+transition_matrices <- function(rates, times) {
+  check_dense_size(
+    nrow(rates), "The chain over these times", 2 * length(times) + 8
+  )
   execution <- new_execution(1L, "Following the rates")
-  core(cpp_transition_matrices(model$rates, times, execution))
+  core(cpp_transition_matrices(rates, times, execution))
+}
+
+# The matrix of rates on `states` (character) that has the `rate` (numeric) of
+# each of `moves` (list of `from` and `to`).
+rate_matrix <- function(moves, rate, states) {
+  rates <- cells_matrix(moves$from, moves$to, rate, states, FALSE)
+  diag(rates) <- -rowSums(rates)
+  rates
 }
 
 # Beyond this total variation, a generator is not a fair account of its chain.
@@ -41,7 +50,7 @@ embed_chain <- function(chain) {
   dimnames(rates) <- dimnames(matrix)
   model <- new_continuous_chain(rates, chain$start, chain$notes)
   model$distance <- max(
-    rowSums(abs(transition_matrices(model, 1) - matrix))
+    rowSums(abs(transition_matrices(rates, 1) - matrix))
   ) / 2
   if (model$distance > 1e-9) {
     note <- paste0(
@@ -50,11 +59,43 @@ embed_chain <- function(chain) {
       format_number(model$distance, 2L), " in its worst row."
     )
     if (model$distance > most_generator_distance) {
-      warn("{note}", "embedding")
-    } else {
-      inform("{note}")
+      abort(c(
+        "The chain has no rates in continuous time.",
+        x = "{note}",
+        i = "Use whole steps of it, or fit rates to its data with
+             {.code fit_chain(continuous = TRUE)}."
+      ), "embedding")
     }
+    inform("{note}")
     model$notes <- c(model$notes, note)
   }
   model
 }
+
+# nolint start: object_name_linter.
+#' @export
+check_model.ergodic_continuous_chain <- function(model, arg) {
+  check_continuous_chain(model, arg)
+}
+
+#' @export
+traits.ergodic_continuous_chain <- function(model) {
+  new_traits(model, continuous = TRUE)
+}
+
+#' @export
+core_model.ergodic_continuous_chain <- function(model, keys = NULL,
+                                                needed = TRUE, free = FALSE) {
+  tabled_model(model, keys, needed, free)
+}
+
+#' @export
+absorbing_states.ergodic_continuous_chain <- function(model) {
+  unname(which(diag(model$rates) == 0))
+}
+
+#' @export
+as_known.ergodic_continuous_chain <- function(model) {
+  inherit_from(new_continuous_chain(model$rates, notes = model$notes), model)
+}
+# nolint end

@@ -1,17 +1,16 @@
 # The text and tables that the models share.
 
-# The positive chances or rates of `chain` (a model that does not vary), as from
+# The positive chances or rates of `chain` (a model of one matrix), as from
 # matrix_cells().
 row_cells <- function(chain) {
-  cells <- matrix_cells(chain[["rates"]] %||% chain$matrix)
-  cells[cells$value > 0, ]
+  move_cells(member_matrix(chain))
 }
 
 # Prints the rows of `chain` (a model that does not vary), or the first few.
 say_rows <- function(chain, digits = 4L) {
   show <- function(x) format_number(signif(x, digits), digits)
   if (model_order(chain) == 1L) {
-    cells <- matrix_cells(chain[["rates"]] %||% chain$matrix)
+    cells <- matrix_cells(member_matrix(chain))
     return(say_matrix(chain$states, cells, show))
   }
   rows <- seq_len(min(nrow(chain$matrix), 27L))

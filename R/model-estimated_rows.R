@@ -3,127 +3,92 @@
 # The rule of thumb for the moves that a row needs, and fit_chain()'s default.
 enough_moves <- 30
 
-# `model` without any mark of being an estimate.
-as_known <- function(model) {
-  start <- model[["start"]]
-  if (is_varying(model)) {
-    chains <- lapply(model$chains, as_known)
-    new_varying_chain(chains, model$keys, model[["fun"]], start, model$notes)
-  } else if (is_continuous(model)) {
-    new_continuous_chain(model$rates, start, model$notes)
-  } else if (is_plain(model)) {
-    new_chain(model$matrix, start, model$notes)
+# The labels of the states of `fit` whose rows the data do not give, apart from
+# those that are `unused` (labels). Such a row was made absorbing, or comes from a
+# prior alone. Many paths that end early in a state, or many stays in it, show
+# that it is an exit.
+invented_states <- function(fit, unused = NULL) {
+  counts <- fit$counts
+  size <- length(fit$states)
+  open <- setdiff(seq_len(size), left_states(counts$cells))
+  open <- open[state_totals(counts)[open] < enough_moves]
+  if (isTRUE(fit$spec$filtered) || traits(fit)$continuous || has_prior(fit$spec)) {
+    open <- intersect(open, absorbing_states(fit))
+  }
+  paths <- counts$design$paths
+  if (length(open) > 0L && !is.null(paths)) {
+    stays <- replace(paths$stays, is.na(paths$stays), 0)
+    early <- which((ends_early(paths) | stays > 0) & !is.na(paths$end))
+    ending <- min(sum(paths$n[paths$length > 1]) / sum(counts$cells$n), 0.5)
+    arrivals <- sum_by(paths$n[early], paths$end[early], size)
+    open <- open[arrivals[open] < 3 | ending^arrivals[open] > contradiction_risk]
+  }
+  timed <- traits(fit)$recording$timed
+  stated <- c(fit$spec$absorbing, unused, if (is.character(timed)) timed)
+  if (size > 1L) setdiff(fit$states[open], c(setdiff(stated, fit[["assumed"]]), unused))
+}
+
+# Does each of `paths` (a design's data frame) end before both the longest path
+# and the last period?
+ends_early <- function(paths) {
+  last <- paths$first + paths$length
+  paths$length > 1 & paths$length < max(paths$length) & last < max(last)
+}
+
+# A sentence on the rows of `fit` that rest on few moves, other than the `unused`
+# (labels), or NULL.
+thin_rows_text <- function(fit, unused = NULL) {
+  flags <- fit[["flags"]]
+  seldom <- setdiff(flags$state[flags$flag == "seldom seen"], unused)
+  if (length(seldom) > 0L) {
+    paste0("Few moves lie behind the estimated row of ", list_labels(seldom), ".")
+  }
+}
+
+# The fits that `model` is, is made of or was derived from, as a list.
+fits_behind <- function(model) {
+  if (is_fit(model)) {
+    list(model)
+  } else if (!is.null(model[["derived"]])) {
+    fits_behind(model$derived$source)
   } else {
-    new_higher_order_chain(
-      model$matrix, model$states, model$order, start, model$notes
-    )
+    Filter(is_fit, model_members(model))
   }
 }
 
-# Sentences on the rows of `chain` (a model), other than those `unused`
-# (labels), that the data say little or nothing about. `invented` is for those
-# that can decide a result alone, and `thin` for the others. Each may be NULL.
-doubtful_rows <- function(chain, unused = NULL) {
-  flags <- chain[["flags"]]
-  if (!is_plain(chain)) {
-    return(if (!is.null(flags)) doubtful_states(chain, unused))
-  }
-  if (is.null(flags)) {
-    return(list(invented = undocumented_rows(chain, unused)))
-  }
-  flags <- flags[!flags$state %in% unused, ]
-  stays <- diagonal(chain$matrix)[match(flags$state, chain$states)] == 1
-  unseen <- flags$n == 0
-  stuck <- stays & !unseen & flags$n < enough_moves
-  sentence <- function(chosen, before, after) {
-    if (any(chosen)) paste0(before, list_labels(flags$state[chosen]), after)
-  }
-  list(
-    invented = c(
-      sentence(unseen & stays, "The data have no move out of ", paste(
-        ". Such a row is invented: it was made absorbing, which decides the",
-        "long run."
-      )),
-      sentence(unseen & !stays, "The data have no move out of ",
-        ". Such a row is invented: it comes from the prior or the model alone."
-      ),
-      sentence(stuck, "The data show only a few stays in ", paste(
-        ", and no way out. Such a row is estimated as absorbing, which decides",
-        "the long run."
-      ))
-    ),
-    thin = sentence(flags$flag == "seldom seen" & !unseen,
-      "Few moves lie behind the estimated row of ", "."
-    )
-  )
-}
-
-# The same for a `fit` that varies, remembers or runs in continuous time.
-doubtful_states <- function(fit, unused) {
-  unseen <- setdiff(
-    fit$states[state_totals(fit$counts) == 0], c(fit[["absorbing"]], unused)
-  )
-  seldom <- setdiff(fit$flags$state[fit$flags$flag == "seldom seen"], unused)
-  list(
-    invented = if (length(unseen) > 0L) {
-      paste0(
-        "The data have no move out of ", list_labels(unseen),
-        ". Such a row is invented, and may decide the long run."
-      )
-    },
-    thin = if (length(seldom) > 0L) {
-      paste0(
-        "Few moves lie behind the estimated row of ", list_labels(seldom), "."
-      )
+# Asks about any row of `model` that was invented for want of data, since it can
+# decide a result alone. The rows `unused` (labels) play no part.
+check_rows <- function(model, unused = NULL) {
+  for (fit in fits_behind(model)) {
+    invented <- invented_states(fit, unused)
+    if (length(invented) > 0L) {
+      abort(c(
+        "The data show no way out of {list_labels(invented)}, and too little to
+         say that there is none.",
+        x = "The fit has made that row absorbing, which decides the long run.",
+        i = "If it cannot be left, fit with
+             {.code absorbing = {deparse1(utils::head(invented, 6L))}}. If it is
+             a slip or too rare to estimate, drop it with
+             {.code connected = TRUE}."
+      ), "invented_rows")
     }
-  )
+  }
+  thin <- if (is_fit(model)) thin_rows_text(model, unused)
+  if (!is.null(thin)) inform("{thin} The result rests on it.")
 }
 
-# The same for an estimate that has not kept its counts.
-undocumented_rows <- function(chain, unused) {
-  stays <- setdiff(chain$states[diagonal(chain$matrix) == 1], unused)
-  if (length(stays) > 0L) {
-    paste0(
-      "The chain is an estimate, and never leaves ", list_labels(stays),
-      ". Such a row may be invented for want of data, and decides the long run."
-    )
+# `times` (numeric), which `model` gives, with the name of any unit that its data
+# gave it.
+with_time_unit <- function(times, model) {
+  about <- traits(model)
+  unit <- about$unit %||% if (about$lag > 1) "step"
+  if (is.null(unit)) {
+    return(times)
   }
-}
-
-# `analyse(chain, ...)` (an export) for an estimated `chain`, with the doubts
-# about its rows.
-analyse_estimate <- function(chain, analyse, ...) {
-  doubts <- raise_doubts(chain)
-  with_doubts(analyse(as_known(chain), ...), doubts)
-}
-
-# Warns of the invented rows of `model`, if it is an estimate, and returns the
-# sentences on them. The rows `unused` (labels) play no part. It is called
-# first, since such rows may also be why a question is refused.
-raise_doubts <- function(model, unused = NULL) {
-  doubts <- if (is_estimate(model)) doubtful_rows(model, unused)
-  invented <- paste(doubts$invented, collapse = " ")
-  if (nzchar(invented)) {
-    warn(c(
-      "The result rests on rows that the data do not give.",
-      "!" = "{invented}",
-      i = "If a state truly cannot be left, name it in {.arg absorbing} in
-           {.fn fit_chain}. Otherwise it needs more data."
-    ), "invented_rows")
+  if (!inherits(times, "ergodic_estimate")) {
+    times <- new_approximation(times, "exact for the estimated matrix")
   }
-  if (!is.null(doubts$thin)) inform("{doubts$thin} The result rests on it.")
-  doubts$invented
-}
-
-# `value` (any result), carrying `doubts` (character or NULL) if it is a number.
-with_doubts <- function(value, doubts) {
-  if (length(doubts) == 0L || !is.numeric(value)) {
-    return(value)
-  }
-  if (!inherits(value, "ergodic_estimate")) {
-    value <- new_approximation(value, "exact for the estimated matrix")
-  }
-  structure(value, cautions = doubts)
+  structure(times, unit = unit)
 }
 
 # The cautions that a summary of `chain` (ergodic_chain) needs, if it is an
@@ -132,12 +97,21 @@ estimate_cautions <- function(chain) {
   if (!is_estimate(chain)) {
     return(NULL)
   }
+  invented <- unlist(lapply(fits_behind(chain), invented_states))
+  lag <- traits(chain)$lag
   c(
     estimate_text(chain, paste(
       "Every figure and bound here is for the estimated matrix, and leaves out",
       "its sampling error. A move never seen may still be possible."
     )),
-    unlist(doubtful_rows(chain), use.names = FALSE)
+    if (length(invented) > 0L) {
+      paste0(
+        "The data show no way out of ", list_labels(invented), ". Such a row ",
+        "is invented: it was made absorbing, which decides the long run."
+      )
+    },
+    thin_rows_text(chain),
+    if (lag > 1) paste("A step here is", lag, "steps of the data.")
   )
 }
 

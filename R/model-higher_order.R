@@ -59,3 +59,41 @@ start_history <- function(start, states, order) {
   }
   rep_len(match_states(start, states, "start"), order)
 }
+
+# The state after each code of `paths`. NA at the end of a path.
+next_codes <- function(paths) {
+  replace(c(paths$codes[-1L], NA), path_ends(paths), NA)
+}
+
+# nolint start: object_name_linter.
+#' @export
+check_model.ergodic_higher_order_chain <- function(model, arg) {
+  check_higher_order_chain(model, arg)
+}
+
+#' @export
+traits.ergodic_higher_order_chain <- function(model) {
+  new_traits(model, order = model$order)
+}
+
+#' @export
+core_model.ergodic_higher_order_chain <- function(model, keys = NULL,
+                                                  needed = TRUE, free = FALSE) {
+  tabled_model(model, keys, needed, free)
+}
+
+#' @export
+absorbing_states.ergodic_higher_order_chain <- function(model) {
+  cells <- matrix_cells(model$matrix)
+  from <- latest_states(cells$from, length(model$states))
+  setdiff(seq_along(model$states), from[from != cells$to])
+}
+
+#' @export
+as_known.ergodic_higher_order_chain <- function(model) {
+  inherit_from(old = model, new_higher_order_chain(
+    model$matrix, model$states, model$order,
+    notes = model$notes
+  ))
+}
+# nolint end

@@ -1,6 +1,6 @@
 # Paths that are yet to be simulated: their lengths, times and covariates.
 
-# Trajectories without states, for `n_paths` (number) paths of `model`. The
+# Trajectories without codes, for `n_paths` (number) paths of `model`. The
 # other arguments are the user's `length`, `times` and `covariates` of
 # simulate(). They are periods if the times are consecutive whole numbers.
 planned_paths <- function(model, n_paths, lengths, times, covariates) {
@@ -13,13 +13,16 @@ planned_paths <- function(model, n_paths, lengths, times, covariates) {
     }
   }
   lengths <- path_lengths(lengths, n_paths)
-  keyed <- !is_plain(model) || !is.null(c(times[1L], covariates))
+  keyed <- !has_one_regime(model) || !is.null(c(times[1L], covariates))
   check_memory(
     (if (keyed) 60 else 4) * sum(lengths), "Simulating paths this long"
   )
   paths <- new_trajectories(model$states, integer(), lengths,
     first = first_period(model)
   )
+  if (is.null(times) && !all_whole(paths$first, -2^53)) {
+    times <- lapply(lengths, \(n) first_period(model) + seq_len(n) - 1)
+  }
   if (!is.null(times)) {
     values <- unlist(times, use.names = FALSE)
     paths$first <- values[path_begins(paths)]
@@ -28,7 +31,44 @@ planned_paths <- function(model, n_paths, lengths, times, covariates) {
     }
   }
   paths$covariates <- planned_covariates(covariates, lengths)
+  advance_covariates(paths, model, covariates)
+}
+
+# Are all the moves of `model` made by one matrix of chances?
+has_one_regime <- function(model) {
+  about <- traits(model)
+  is.null(about$by) && !about$continuous && !about$latent
+}
+
+# `paths`, whose keys of `model` rise from their first values if they run and the
+# user's `covariates` (list or NULL) give only those.
+advance_covariates <- function(paths, model, covariates) {
+  about <- traits(model)
+  first <- names(covariates)[lengths(covariates) != sum(paths$lengths)]
+  first <- Filter(\(key) is.numeric(covariates[[key]]), intersect(first, about$by))
+  if (length(first) == 0L) {
+    return(paths)
+  }
+  if (is.null(about$running) && (about$continuous || any(paths$lengths > 2) ||
+    length(model$states) == 0L)) {
+    ask_running(first)
+  }
+  times <- row_times(paths)
+  elapsed <- times - rep.int(times[path_begins(paths)], paths$lengths)
+  speeds <- about$running[names(about$running) %in% first] * about$step
+  paths$covariates <- advance_keys(paths$covariates, speeds, elapsed)
   paths
+}
+
+# The records of `paths` (from planned_paths()) for `model`, as a plan: each begins
+# with one of `starts` (positions of histories), and is followed to its end.
+planned_records <- function(paths, model, starts) {
+  order <- model_order(model)
+  history <- history_states(starts, length(model$states), order)
+  place <- pmin(sequence(paths$lengths), order)
+  paths$states <- model$states
+  paths$codes <- as.integer(history[cbind(path_numbers(paths), place)])
+  read_records(paths, model, "times")
 }
 
 # `lengths` (the user's `length`), one for each of `n_paths` (number).
@@ -40,12 +80,6 @@ path_lengths <- function(lengths, n_paths) {
     ))
   }
   rep_len(as.double(lengths), n_paths)
-}
-
-# Where paths begin by default: at the first time that `model` lists, else at 1.
-first_period <- function(model) {
-  times <- suppressWarnings(as.numeric(model[["keys"]][["time"]]))
-  if (length(times) > 0L && all_whole(times, -2^53)) min(times) else 1
 }
 
 # `times` (the user's) as a list, with those of each of `n_paths` (number).
@@ -87,33 +121,6 @@ planned_covariates <- function(covariates, lengths) {
     }
     rep(rep(values, length.out = n_paths), lengths)
   }))
-}
-
-# The `table` of `model` for `paths` (from planned_paths()), and the `regimes`
-# of the moves from each of their states. None if there is just one.
-planned_regimes <- function(model, paths) {
-  if (!is_varying(model) && !is_continuous(model)) {
-    return(list(table = context_table(model), regimes = integer()))
-  }
-  keys <- path_keys(paths, model[["by"]])
-  place <- sequence(paths$lengths)
-  # The first states of a higher order are given, and need no chain.
-  moves <- which(
-    place >= model_order(model) & place < rep.int(paths$lengths, paths$lengths)
-  )
-  # Paths without a move still need the model's states.
-  if (length(moves) == 0L) moves <- 1L
-  check_keys_known(keys, moves, paths)
-  if (is_varying(model)) model <- require_chains(model, take_rows(keys, moves))
-  if (is_continuous(model)) {
-    lags <- visit_lags(list(times = row_times(paths), lengths = paths$lengths))
-    keys$lag <- replace(lags, is.na(lags), 1)
-  }
-  found <- find_regimes(model, take_rows(keys, moves))
-  list(
-    table = found$table, model = model,
-    regimes = replace(rep(1L, nrow(keys)), moves, found$ranks)
-  )
 }
 
 # The first histories that `start` (the user's) lists for `n_paths` (number)

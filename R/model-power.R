@@ -26,82 +26,105 @@
 #' @export
 `^.ergodic_model` <- `^.ergodic_chain` # nolint: object_name_linter.
 
-# `model` over `time` (number).
+# `model` over `time` (number). That of an estimate is an estimate too.
 chain_over <- function(model, time) {
-  if (model_order(model) > 1L || any(c("time", "step") %in% model[["by"]])) {
+  about <- traits(model)
+  if (about$order > 1L || any(clock_keys %in% about$by) || about$latent) {
     abort(c(
-      "A chain that remembers, or that varies with time, has no one chain over
-       several steps.",
-      i = "Use {.fn simulate}, or take one matrix with {.fn as.matrix}."
+      "A chain that remembers, has hidden states or varies with time has no one
+       chain over several steps.",
+      i = "Use {.fn predict}, or take one matrix with {.fn as.matrix}."
     ), "model")
   }
-  if (is_varying(model)) {
-    fun <- model$fun
-    return(new_varying_chain(
-      lapply(model$chains, chain_over, time), model$keys,
-      if (!is.null(fun)) \(...) as_fixed_model(fun(...), "chains")^time,
-      model$start, model$notes
-    ))
-  }
-  notes <- model$notes
-  if (is_continuous(model)) {
-    matrix <- transition_matrices(model, time)
+  known <- as_known(model)
+  power <- if (is.null(about$by)) {
+    fixed_power(known, time)
   } else {
+    keyed_power(known, time)
+  }
+  power$timing <- list(recording = about$recording["censored"])[
+    !is.null(about$recording$censored)
+  ]
+  if (length(power$timing) == 0L) power$timing <- NULL
+  derived_from(power, model, "chain_over", time)
+}
+
+# chain_over() for a known `model` of one matrix.
+fixed_power <- function(model, time) {
+  time <- time / traits(model)$lag
+  notes <- model$notes
+  if (traits(model)$continuous) {
+    matrix <- transition_matrices(model$rates, time)
+  } else if (time == floor(time)) {
     matrix <- convert_matrix(
-      matrix_power(model$matrix, floor(time)), is_sparse(model$matrix)
+      matrix_power(model$matrix, time), is_sparse(model$matrix)
     )
-    if (time > floor(time)) {
+  } else {
+    matrix <- exact_root(model$matrix, time %% 1)
+    if (is.null(matrix)) {
       rates <- embed_chain(model)
-      matrix <- as.matrix(matrix %*% transition_matrices(rates, time %% 1))
+      matrix <- transition_matrices(rates$rates, time %% 1)
       notes <- c(rates$notes, announce(
         "The fraction of a step was taken through a chain in continuous time."
       ))
     }
+    matrix <- as.matrix(matrix_power(model$matrix, floor(time)) %*% matrix)
   }
   dimnames(matrix) <- list(model$states, model$states)
-  chain <- new_chain(matrix, model$start, notes)
-  if (is_estimate(model)) chain$estimated <- TRUE
-  chain
+  new_chain(matrix, model$start, notes)
 }
 
-# `matrix` (stochastic matrix or dgCMatrix) to the power `k` (whole number).
-# A power that fills up becomes dense.
-matrix_power <- function(matrix, k) {
-  if (k == 0) {
-    at <- seq_len(nrow(matrix))
-    return(cells_matrix(at, at, 1, rownames(matrix), is_sparse(matrix)))
+# The principal `power` (number) of `matrix`, or NULL if that is no chain.
+exact_root <- function(matrix, power) {
+  check_dense_size(nrow(matrix), "A fraction of a step", 36)
+  root <- core(cpp_principal_power(
+    convert_matrix(matrix, sparse = FALSE), power,
+    new_execution(1L, "Taking the root")
+  ))
+  if (is.null(root) || !all(is.finite(root)) || min(root) < -1e-10) {
+    return(NULL)
   }
-  if (k == 1) {
-    return(matrix)
-  }
-  half <- matrix_power(matrix, k %/% 2)
-  cells <- nrow(half)^2
-  if (is_sparse(half) && 16 * count_entries(half) > cells &&
-    32 * cells <= memory_limit()) {
-    half <- as.matrix(half)
-  }
-  square <- chain_product(half, half)
-  if (k %% 2 == 0) {
-    return(square)
-  }
-  chain_product(square, if (is_sparse(square)) matrix else as.matrix(matrix))
+  root[root < 1e-13] <- 0
+  root / rowSums(root)
 }
 
-# The product of two stochastic matrices. Its rows are rescaled, since an error
-# in their sums would double with every squaring.
-chain_product <- function(left, right) {
-  entries <- as.double(nrow(left))^2
-  if (is_sparse(left)) {
-    entries <- min(entries, sum(diff(left@p) * row_sums(right != 0)))
+# chain_over() for a known `model` that has covariates. Each of its chains is the
+# one over `time` from those keys, as the running ones rise.
+keyed_power <- function(model, time) {
+  about <- traits(model)
+  over <- function(...) {
+    outlook <- new_outlook(model, list(...))
+    if (all(key_speeds(outlook, about$continuous || time > 1) == 0)) {
+      return(fixed_power(chosen_member(outlook$model, outlook$at), time))
+    }
+    timetable <- new_timetable(outlook, time)
+    steps <- timetable_steps(timetable)
+    turns <- c(timetable$turns, rep(1L, timetable$kept))[seq_len(timetable$kept)]
+    states <- outlook$model$states
+    matrix <- Reduce(chain_product, steps[turns], diag(length(states)))
+    new_chain(structure(as.matrix(matrix), dimnames = list(states, states)))
   }
-  check_memory(32 * entries, "The chain over so many steps")
-  if (is.matrix(left) && is.matrix(right) && nrow(left) > 32L) {
-    product <- core(cpp_compose(left, right, new_execution(
-      getOption("ergodic.threads", 2L), "Multiplying matrices"
-    )))
-    dimnames(product) <- list(rownames(left), colnames(right))
-    return(product)
+  keys <- model[["keys"]]
+  if (!lists_members(model)) {
+    empty <- list2DF(sapply(about$by, \(key) character(), simplify = FALSE))
+    power <- new_varying_chain(list(), empty, over, model$start, model$notes)
+  } else {
+    typed <- lapply(keys, utils::type.convert, as.is = TRUE)
+    numeric <- if (is.null(about$running)) about$by else names(about$running)
+    keys[numeric] <- lapply(typed[numeric], \(x) if (is.numeric(x)) x + 0 else x)
+    # Near its last keys, a model that runs has no chain for so long.
+    chains <- lapply(seq_len(nrow(keys)), function(row) {
+      tryCatch(do.call(over, take_rows(keys, row)),
+        ergodic_error_key = function(error) if (row == 1L) stop(error)
+      )
+    })
+    kept <- lengths(chains) > 0L
+    power <- new_varying_chain(chains[kept], take_rows(model$keys, kept),
+      start = model$start, notes = model$notes
+    )
   }
-  product <- left %*% right
-  product / row_sums(product)
+  if (time > 0 && !is.null(about$running)) {
+    power$running <- about$running * about$step * time
+  }
+  power
 }

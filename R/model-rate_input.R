@@ -12,8 +12,9 @@ build_continuous_chain <- function(x, arg, states = NULL, start = NULL) {
   } else {
     model <- embed_chain(build_chain(x, arg, states))
   }
-  if (!isS4(x) && (inherits(x, "msm") || is.list(x) && is_estimate(x))) {
-    model$estimated <- TRUE
+  if (!isS4(x) && inherits(x, "msm")) model <- with_msm_error(model, x)
+  if (is_model(x)) {
+    model <- derived_from(model, x, "build_continuous_chain", arg, states, start)
   }
   if (!is.null(start)) model$start <- check_start(start, model$states)
   model
@@ -55,24 +56,6 @@ holds_rates <- function(table, said, arg) {
   sums <- row_sums(table)
   whole <- all(pmin(abs(sums - 1), abs(sums / 100 - 1)) <= widest_rounding)
   !identical(said, "probabilities") && !(stays && whole)
-}
-
-# The rates of `x` (a fit of the package msm, the argument `arg`).
-msm_rates <- function(x, arg) {
-  if (x$qcmodel$ncovs > 0L || isTRUE(x$hmodel$hidden)) {
-    abort(c(
-      "{.arg {arg}} has covariates or hidden states, so its rates vary.",
-      i = "For covariates, give {.fn varying_chain} a function that calls
-           {.fn continuous_chain} on
-           {.code msm::qmatrix.msm(fit, covariates, ci = \"none\")}."
-    ), "model")
-  }
-  rates <- unclass(x$Qmatrices$baseline)
-  # msm's data number their states, and it prints them as "State 1".
-  if (identical(rownames(rates), paste("State", seq_len(nrow(rates))))) {
-    dimnames(rates) <- NULL
-  }
-  rates
 }
 
 # The share of a row's total rate by which rounding may make its sum miss zero.

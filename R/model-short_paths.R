@@ -9,7 +9,7 @@ least_mixing_times <- 25
 
 # Is `model` a fit to a few paths?
 has_few_paths <- function(model) {
-  if (!inherits(model, "ergodic_fit") || length(model$states) == 1L) {
+  if (!is_fit(model) || length(model$states) == 1L) {
     return(FALSE)
   }
   counts <- model$counts
@@ -55,3 +55,6 @@ exploring_time <- function(time, chain) {
   periodic <- is.infinite(time) && sum(chain_classes(chain)$closed) == 1L
   if (periodic) length(chain$states) else as.double(time)
 }
+
+# On more states than this, the check would cost more than most questions do.
+most_checked_states <- 500L

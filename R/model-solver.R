@@ -17,11 +17,11 @@ work_limit <- function() {
   )
 }
 
-# Warns if `report` (list, from a binding) shows that the iteration behind
-# `what` (string) was cut short.
+# Refuses the result if `report` (list, from a binding) shows that the iteration
+# behind `what` (string) was cut short.
 check_converged <- function(report, what) {
   if (!report$converged) {
-    warn(c(
+    abort(c(
       "The iteration for {what} did not converge.",
       x = "After {format_count(report$iterations)} sweeps, entries are
            uncertain by a relative {format_number(report$spread, 2L)} or more.",

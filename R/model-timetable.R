@@ -1,8 +1,9 @@
 # The matrices that take a model from its start to each of some later times.
+# Every forecast, passage time, reward and power gets them here.
 
 # The rising times that the user's `steps` or `times` ask for. `width` (number)
-# values will be kept for each.
-asked_times <- function(steps, times, width) {
+# values will be kept for each. The model moves `lag` (number) steps at once.
+asked_times <- function(steps, times, width, lag = 1) {
   if (is.null(steps) == is.null(times)) {
     abort("Give {.arg steps} or {.arg times}, and not both.")
   }
@@ -27,7 +28,7 @@ asked_times <- function(steps, times, width) {
     paste("A table of", count_of(n_rows, "row"), "by", format_count(width)),
     "Keep fewer rows with `times`."
   )
-  as.double(times %||% 0:steps)
+  as.double(times %||% unique(c(seq(0, steps, lag), steps)))
 }
 
 rises_strictly <- function(x) {
@@ -35,52 +36,286 @@ rises_strictly <- function(x) {
     !is.unsorted(x, strictly = TRUE)
 }
 
-# How to reach the rising `times` (numeric) under the user's `at`. It extends
-# `schedule` (from schedule_moves()). Each of the `regimes` is one of the
-# `members` over one of the `lags`. `turns` has a regime for each move, or is
-# empty if there is only one. `kept` counts the moves to each time, and `work`
-# the multiplications of one pass.
-plan_timetable <- function(schedule, times) {
-  members <- schedule$members
-  first <- model_members(schedule$model)[[members[1L]]]
-  continuous <- is_continuous(first)
-  if (!continuous && any(times != floor(times))) {
+# The "outlook" of `model` from the user's `at` and `after`: the `model` with its
+# states known, `at` as a list with an element for each key, and `after`.
+new_outlook <- function(model, at = NULL, after = NULL) {
+  about <- traits(model)
+  by <- about$by
+  if (is.null(by)) {
+    given <- names(Filter(Negate(is.null), list(at = at, after = after)))
+    if (length(given) > 0L) {
+      abort("{.arg {given}} {?is/are} for a chain that varies, and this one
+             does not.")
+    }
+    return(list(model = model))
+  }
+  sound <- function(x) is.atomic(x) && length(x) > 0L && !anyNA(x)
+  named <- length(at) == 0L ||
+    is.list(at) && all(vapply(at, sound, NA)) && rlang::is_dictionaryish(at)
+  if (!named || !all(names(at) %in% by, by %in% c(names(at), clock_keys))) {
     abort(c(
-      "{.arg times} must be whole steps, since the chain is in discrete time.",
-      i = "For the times between them, use {.fn continuous_chain}."
-    ), "time")
+      "The chain varies by {.val {by}}, so {.arg at} must say which values
+       apply.",
+      i = "Use {.code at = list({by[1L]} = ...)}, with one value for each key,
+           or one for each move."
+    ), "key")
   }
-  entries <- count_entries(first[["rates"]] %||% first$matrix)
-  if (continuous) entries <- length(first$rates)
-  kept <- times
-  lags <- 1
-  changes <- length(members) > 1L
-  leaps <- continuous || !changes && suits_powers(first, times)
-  if (leaps && max(times) > 0) {
-    ends <- sort(unique(c(0, times, if (changes) seq_len(max(times)))))
-    kept <- match(times, ends) - 1
-    lags <- diff(ends)
-    if (changes) members <- members[floor(ends[-length(ends)]) + 1]
+  own <- list(time = first_period(model), step = about$order)
+  at <- c(as.list(at), own)[by]
+  if (!is.null(after)) {
+    if (!rlang::is_string(after)) after <- list(after)
+    model$after <- check_choice(after, c("hold", "cycle"), "after")
   }
-  regime <- members + max(members) * as.double(match(lags, lags))
-  new <- !duplicated(regime)
-  c(schedule[setdiff(names(schedule), "members")], list(
-    members = rep_len(members, length(new))[new],
-    lags = rep_len(lags, length(new))[new],
-    turns = if (sum(new) > 1L) match(regime, regime[new]) else integer(),
-    kept = kept, times = times, entries = entries,
-    work = entries * max(kept, 1)
+  list(
+    model = with_states(model, list2DF(lapply(at, `[`, 1L))), at = at,
+    after = after
+  )
+}
+
+# Where paths begin by default: at the first time that `model` lists, else at 1.
+first_period <- function(model) {
+  times <- suppressWarnings(as.numeric(model[["keys"]][["time"]]))
+  if (length(times) > 0L && all(is.finite(times))) min(times) else 1
+}
+
+# How much each key of `outlook` rises in one step, or in continuous time in one
+# unit. A key that has a value for each step does not, except within a step.
+key_speeds <- function(outlook, several_steps = TRUE) {
+  about <- traits(outlook$model)
+  at <- outlook$at
+  single <- names(at)[lengths(at) == 1L]
+  unsaid <- Filter(\(key) is.numeric(at[[key]]), setdiff(single, clock_keys))
+  if (is.null(about$running) && length(unsaid) > 0L && several_steps) {
+    ask_running(unsaid)
+  }
+  speeds <- c(c(time = 1, about$running) * about$step, step = 1)
+  numbers <- Filter(function(key) {
+    is.numeric(at[[key]]) || about$continuous && is_dated(at[[key]])
+  }, names(at))
+  speeds[intersect(names(speeds), if (about$continuous) numbers else single)]
+}
+
+# Do the keys of `outlook` ever change, if they rise at `speeds`?
+has_changing_keys <- function(outlook, speeds) {
+  at <- outlook$at
+  any(lengths(at) > 1L, speeds != 0, names(at) %in% clock_keys)
+}
+
+# The keys of `outlook` at each of `times` (numeric) from its start, as a data
+# frame. They rise at `speeds`, and `n_steps` (number) steps are asked for.
+keys_at <- function(outlook, speeds, times, n_steps) {
+  step <- floor(times + 1e-9)
+  list2DF(Map(function(values, key) {
+    size <- length(values)
+    runs <- key %in% c(names(speeds), clock_keys)
+    if (size == 1L && runs && !is_dated(values)) {
+      values <- suppressWarnings(as.numeric(as_label(values)))
+    }
+    fits <- size > 1L && (!is.null(outlook$after) || (size - n_steps) %in% 0:2) ||
+      size == 1L && (!runs || n_steps <= 1 || is.numeric(values) && !anyNA(values) ||
+        key %in% names(speeds) && traits(outlook$model)$continuous)
+    if (!fits) {
+      abort(c(
+        "{.arg at} must give {.val {key}} for each of
+         {count_of(n_steps, 'move')}.",
+        x = "It is {describe(outlook$at[[key]])}."
+      ), "key")
+    }
+    if (anyNA(values)) {
+      return(rep(outlook$at[[key]], length(times)))
+    }
+    cycles <- identical(outlook$after, "cycle")
+    place <- if (cycles) step %% size else pmin(step, size - 1)
+    elapsed <- if (key == "step") step else times
+    if (size > 1L) elapsed <- elapsed - step
+    speed <- c(speeds, stats::setNames(as.double(runs), key))[key]
+    advance_keys(
+      stats::setNames(list(values[place + 1]), key), speed, elapsed
+    )[[1L]]
+  }, outlook$at, names(outlook$at)))
+}
+
+# How the model of `outlook` reaches the rising `times` (numeric). Each of its
+# regimes has a row of `keys`, one of the `lags`, and one of the `matrices`.
+# `turns` has a regime for each move, or is empty if there is only one. `kept`
+# counts the moves to each time, and `work` the multiplications of one pass.
+# With `single` (logical), no move spans several steps.
+new_timetable <- function(outlook, times, single = FALSE) {
+  model <- outlook$model
+  about <- traits(model)
+  moves <- whole_moves(times, about)
+  n_steps <- ceiling(max(moves))
+  speeds <- key_speeds(outlook, about$continuous || n_steps > 1)
+  pieces <- if (has_changing_keys(outlook, speeds)) {
+    changing_pieces(outlook, speeds, moves)
+  } else {
+    keys <- if (!is.null(outlook$at)) list2DF(outlook$at)
+    list(keys = keys, lag = 1, kept = moves)
+  }
+  found <- transitions(model, pieces$keys)
+  first <- found$matrices[[found$member[1L]]]
+  steady <- length(pieces$lag) == 1L && !isTRUE(pieces$changing)
+  if (steady && n_steps > 0 &&
+    (about$continuous || !single && suits_powers(first, moves))) {
+    ends <- unique(c(0, moves))
+    pieces[c("lag", "kept")] <- list(diff(ends), match(moves, ends) - 1)
+  }
+  member <- rep_len(found$member, length(pieces$lag))
+  regime <- member + max(member) * as.double(match(pieces$lag, pieces$lag))
+  new <- which(!duplicated(regime))
+  entries <- if (about$continuous) length(first) else count_entries(first)
+  list(
+    model = model, continuous = about$continuous,
+    keys = if (steady) pieces$keys else take_rows(pieces$keys, new),
+    members = member[new], matrices = found$matrices[member[new]],
+    lags = pieces$lag[new],
+    turns = if (length(new) > 1L) match(regime, regime[new]) else integer(),
+    kept = pieces$kept, times = times, entries = entries,
+    work = entries * max(pieces$kept, 1), text = pieces$text %||%
+      if (!is.null(pieces$keys)) {
+        paste0("Every move has ", key_text(pieces$keys), ".")
+      }
+  )
+}
+
+# The moves that a model with the traits `about` makes in `times` (numeric).
+whole_moves <- function(times, about) {
+  moves <- times / about$lag
+  if (!about$continuous && any(moves != floor(moves))) {
+    abort(if (about$lag > 1) {
+      "The fit moves {about$lag} steps at once, so it answers only for
+       multiples of {about$lag} steps."
+    } else {
+      c(
+        "{.arg times} must be whole steps, since the chain is in discrete
+         time.",
+        i = "For the times between them, use {.fn continuous_chain}."
+      )
+    }, "time")
+  }
+  moves
+}
+
+# The `keys` and `lag` of each move to the last of `times`, under an `outlook`
+# whose keys change at `speeds`. `kept` and `text` are as in new_timetable().
+changing_pieces <- function(outlook, speeds, times) {
+  continuous <- traits(outlook$model)$continuous
+  horizon <- max(times)
+  stepwise <- !continuous || any(lengths(outlook$at) > 1L) ||
+    "step" %in% names(outlook$at)
+  if (stepwise) check_memory(400 * horizon, "A chain for each of so many moves")
+  ends <- sort(unique(c(0, times, if (stepwise) seq_len(horizon))))
+  if (horizon == 0) ends <- 0:1
+  keys <- keys_at(outlook, speeds, ends[-length(ends)], ceiling(horizon))
+  pieces <- if (continuous) {
+    within <- speeds[names(speeds) != "step"]
+    cut_intervals(outlook$model, keys, diff(ends), within)
+  } else {
+    uncut_intervals(outlook$model, keys, diff(ends))
+  }
+  moves <- c(0, cumsum(tabulate(pieces$interval)))
+  shown <- key_text(take_rows(keys, c(1L, nrow(keys))))
+  c(pieces, list(
+    changing = TRUE, kept = moves[match(times, ends)],
+    text = if (continuous) {
+      paste0("It starts at ", shown[1L], ".")
+    } else {
+      paste0("The first move has ", shown[1L], ", and the last has ", shown[2L], ".")
+    }
   ))
 }
 
-# Are dense powers of `chain` (a model in discrete time) a quicker way to
-# `times` (numeric) than single steps?
-suits_powers <- function(chain, times) {
-  size <- nrow(chain$matrix)
+# Are dense powers of `matrix` (of chances) a quicker way to `times` (numeric)
+# than single steps?
+suits_powers <- function(matrix, times) {
+  size <- nrow(matrix)
   gaps <- unique(diff(c(0, times)))
   size <= most_spectrum_states && max(gaps) > 1 &&
-    sum(log2(gaps + 1)) * (size^3 + 1e5) <
-      count_entries(chain$matrix) * max(times)
+    sum(log2(gaps + 1)) * (size^3 + 1e5) < count_entries(matrix) * max(times)
+}
+
+# Refuses `task` (string) if its `timetable` would take too much work or memory.
+check_timetable <- function(timetable, task) {
+  check_work(timetable$work, task)
+  size <- nrow(timetable$matrices[[1L]])
+  entries <- if (any(timetable$lags != 1)) size^2 else timetable$entries
+  bytes <- 24 * length(timetable$lags) * entries + 60 * size
+  if (bytes > small_copy) check_memory(bytes, task)
+}
+
+# `timetable` for another `model` with the same keys, such as one that was drawn
+# around its own.
+with_model <- function(timetable, model) {
+  found <- transitions(model, timetable$keys)
+  timetable$matrices <- found$matrices[
+    rep_len(found$member, length(timetable$lags))
+  ]
+  timetable
+}
+
+# The square matrix of chances of each regime of `timetable`. Within a lag, paths
+# stop at the histories `stops` (positions).
+timetable_steps <- function(timetable, stops = integer()) {
+  Map(function(matrix, lag) {
+    if (timetable$continuous) {
+      matrix[stops, ] <- 0
+      transition_matrices(matrix, lag)
+    } else if (lag == 1) {
+      square_matrix(matrix)
+    } else {
+      matrix_power(stopped_matrix(square_matrix(matrix), stops), lag)
+    }
+  }, timetable$matrices, timetable$lags)
+}
+
+# The chances in `matrix`, which has a row for each history, as the square matrix
+# that moves from one history to the next.
+square_matrix <- function(matrix) {
+  n <- nrow(matrix)
+  if (n == ncol(matrix)) {
+    return(matrix)
+  }
+  check_memory(80 * length(entry_values(matrix)), "The moves between histories")
+  cells <- matrix_cells(matrix)
+  cells_matrix(
+    cells$from, next_histories(cells$from, cells$to, ncol(matrix), n),
+    cells$value, character(n), n > most_dense_states
+  )
+}
+
+# `model`, or if it varies, its one chain for the keys `at` (the user's).
+chosen_member <- function(model, at) {
+  outlook <- new_outlook(model, at)
+  by <- names(outlook$at)
+  if (is.null(by)) {
+    return(model)
+  }
+  if (!setequal(names(at), by) || any(lengths(at) > 1L)) {
+    abort(c(
+      "The chain varies by {.val {by}}, and one matrix is needed here.",
+      i = "Choose it with {.code at = list({by[1L]} = ...)}."
+    ), "model")
+  }
+  found <- transitions(outlook$model, list2DF(outlook$at))
+  members <- model_members(outlook$model)
+  matrix <- found$matrices[[found$member]]
+  own <- members[[min(found$member, length(members))]]
+  if (identical(member_matrix(own), matrix)) {
+    return(own)
+  }
+  matrix_model(matrix, outlook$model)
+}
+
+# The known model whose one `matrix` is of the kind that `model` has.
+matrix_model <- function(matrix, model) {
+  about <- traits(model)
+  inherit_from(old = model, if (about$continuous) {
+    new_continuous_chain(matrix)
+  } else if (about$order > 1L) {
+    new_higher_order_chain(matrix, model$states, about$order)
+  } else {
+    new_chain(matrix)
+  })
 }
 
 # Refuses `task` (string) if it takes more `work` (number) than the limit.
@@ -92,32 +327,6 @@ check_work <- function(work, task) {
       i = "To allow more, set {.code options(ergodic.max_work)}."
     ), "limit")
   }
-}
-
-# Refuses `task` (string) if its `plan` (from plan_timetable()) would take too
-# much work or memory.
-check_plan <- function(plan, task) {
-  check_work(plan$work, task)
-  first <- model_members(plan$model)[[plan$members[1L]]]
-  size <- NROW(first[["rates"]] %||% first$matrix)
-  entries <- if (any(plan$lags != 1)) size^2 else plan$entries
-  bytes <- 24 * length(plan$lags) * entries + 60 * size
-  if (bytes > small_copy) check_memory(bytes, task)
-}
-
-# The matrix of each regime of `plan` (from plan_timetable()), with the chains
-# of `model`. Within a lag, paths stop at the histories `stops` (positions).
-plan_matrices <- function(plan, model, stops = integer()) {
-  Map(function(chain, lag) {
-    if (is_continuous(chain)) {
-      chain$rates[stops, ] <- 0
-      transition_matrices(chain, lag)
-    } else if (lag == 1) {
-      step_matrix(chain)
-    } else {
-      matrix_power(stopped_matrix(step_matrix(chain), stops), lag)
-    }
-  }, model_members(model)[plan$members], plan$lags)
 }
 
 # `x` (stochastic matrix) in dense form, with the rows `stops` made absorbing.
@@ -132,13 +341,4 @@ stopped_matrix <- function(x, stops) {
 histories_ending <- function(model, states) {
   size <- length(model$states)
   c(outer(states, size * (seq_len(size^(model_order(model) - 1L)) - 1L), `+`))
-}
-
-# `model`, which a function may define, with its states known. `at` is from
-# check_at().
-with_states <- function(model, at) {
-  if (length(model$states) > 0L) {
-    return(model)
-  }
-  tabulate_chains(model, list2DF(lapply(at, `[`, 1L)))
 }

@@ -1,60 +1,162 @@
 # Any model as one plain chain, for the questions that have no horizon.
 #
-# Its states are the model's histories, once for each move of a schedule. In
-# continuous time it is the uniformised chain, whose steps come at a fixed rate.
+# Its states are the model's histories, once for each move of a timetable. Fixed
+# rates become the uniformised chain, whose steps come at a fixed rate.
+
+# A model whose keys rise for ever is followed until this share of paths is left,
+# and for at most this many moves.
+negligible_share <- 1e-13
+most_followed <- 4096
 
 # `model` under the user's `at` and `after`, as a list of:
 # * `chain`: a known ergodic_chain, and `rate`: its steps in a unit of time.
-# * `model`, with the chains that were needed, and its `states`.
+# * `model`, with its `states` known.
 # * `latest`: for each state of `chain`, its position in `states`.
 # * `starts`: the labels of the first states of `chain`, where paths begin.
-unfold_model <- function(model, at = NULL, after = NULL) {
-  at <- check_at(at, model)
-  if (!is.null(after)) {
-    if (is.null(at)) {
-      abort("{.arg after} is for a chain that varies, and this one does not.")
+# * `timetable`, in place of `rate`, if the rates change.
+# The question ends at the states `stops` (labels), if it is about reaching some.
+# It discounts each step by `gamma` (number).
+unfold_model <- function(model, at = NULL, after = NULL, stops = NULL,
+                         gamma = 1) {
+  outlook <- new_outlook(model, at, after)
+  model <- outlook$model
+  about <- traits(model)
+  ends <- histories_ending(model, which(model$states %in% given_labels(stops)))
+  speeds <- key_speeds(outlook)
+  labels <- start_labels(model)
+  unfolded <- list(model = model, states = model$states, starts = labels)
+  if (has_changing_keys(outlook, speeds)) {
+    timetable <- endless_timetable(outlook, speeds, ends, gamma)
+    cycles <- identical(after, "cycle")
+    if (about$continuous && cycles && is.null(stops)) {
+      abort(c(
+        "Rates that repeat in a cycle have no one long run.",
+        i = "Follow them over some cycles with {.fn predict}."
+      ), "model")
     }
-    if (!rlang::is_string(after)) after <- list(after)
-    after <- check_choice(after, c("hold", "cycle"), "after")
-  }
-  schedule <- schedule_moves(model, at, planned_moves(model, at))
-  model <- schedule$model
-  members <- model_members(model)[schedule$members]
-  first <- members[[1L]]
-  if (!is_steady(at)) check_endless(members, after)
-  rate <- if (is_continuous(first)) uniform_rate(first$rates) else 1
-  chain <- if (length(members) > 1L) {
-    scheduled_chain(members, after %||% "hold")
+    steps <- timetable_steps(timetable, if (about$continuous) ends)
+    chain <- scheduled_chain(steps[timetable$turns], labels, cycles)
+    unfolded$timetable <- if (about$continuous) timetable
+    unfolded$rate <- if (!about$continuous) 1
   } else {
-    new_chain(step_matrix(first, rate, labelled = TRUE))
+    found <- transitions(model, if (!is.null(at)) list2DF(outlook$at))
+    matrix <- found$matrices[[found$member]]
+    unfolded$rate <- 1 / about$lag
+    if (about$continuous) {
+      unfolded$rate <- uniform_rate(matrix)
+      matrix <- matrix / unfolded$rate + diag(nrow(matrix))
+    } else if (about$order > 1L) {
+      matrix <- square_matrix(matrix)
+      dimnames(matrix) <- list(labels, labels)
+    }
+    chain <- new_chain(matrix)
   }
-  list(
-    chain = chain, rate = rate, model = model, states = model$states,
-    latest = rep_len(seq_along(model$states), length(chain$states)),
-    starts = start_labels(model)
-  )
+  c(unfolded, list(
+    chain = chain, latest = rep_len(seq_along(model$states), nrow(chain$matrix))
+  ))
 }
 
-# Refuses `members` (list of chains, one for each move) unless `after` (string
-# or NULL) says what follows the last, or that one absorbs every path.
-check_endless <- function(members, after) {
-  last <- members[[length(members)]]
-  if (is_continuous(last) && (length(members) > 1L || is.null(after))) {
-    abort(c(
-      "Rates that change with time have an answer only over a horizon.",
-      i = "Use {.fn predict}, {.fn passage_times} or {.fn expected_reward}, or
-           take one matrix with {.fn as.matrix}."
-    ), "model")
+# The timetable of `outlook`, whose keys change at `speeds`, as far as it need be
+# followed. Its last move holds for ever, unless it is a cycle. Paths end at the
+# histories `ends` (positions). `gamma` is as in unfold_model(). The result
+# always has `turns`.
+endless_timetable <- function(outlook, speeds, ends, gamma) {
+  continuous <- traits(outlook$model)$continuous
+  at <- outlook$at
+  horizon <- if (any(lengths(at) > 1L)) {
+    max(lengths(at))
+  } else {
+    time_span(outlook$model, keys_at(outlook, speeds, 0, 1), speeds)
   }
-  if (is.null(after) && !all(row_cells(last)$to %in% absorbing_states(last))) {
-    abort(c(
-      "The chain varies, and the answer depends on what follows the last move
-       that is planned.",
-      i = "Use {.code after = \"hold\"} if the last matrix goes on for ever, or
-           {.code after = \"cycle\"} if the sequence repeats.",
-      i = "For one matrix, use {.fn as.matrix} with {.arg at}."
-    ), "model")
+  if (is.infinite(horizon) && !is.null(outlook$after)) abort_endless(outlook)
+  settled <- is.infinite(horizon)
+  if (settled) horizon <- time_to_absorption(outlook, speeds, ends, gamma)
+  if (!continuous) horizon <- ceiling(horizon - 1e-9)
+  timetable <- new_timetable(outlook, max(horizon, !continuous, 1e-9), TRUE)
+  if (length(timetable$turns) == 0L) timetable$turns <- rep(1L, timetable$kept)
+  last <- timetable$matrices[[timetable$turns[timetable$kept]]]
+  if (is.null(outlook$after) && !settled) {
+    kept <- absorbing_states(matrix_model(last, outlook$model))
+    if (continuous || !all(move_cells(last)$to %in% kept)) {
+      abort(c(
+        "The chain varies, and the answer depends on what follows the last move
+         that is planned.",
+        i = "Use {.code after = \"hold\"} if the last matrix goes on for ever, or
+             {.code after = \"cycle\"} if the sequence repeats.",
+        i = "For one matrix, use {.fn as.matrix} with {.arg at}."
+      ), "model")
+    }
   }
+  timetable
+}
+
+# The time by which the model of `outlook` has absorbed all its paths, or taken
+# them to the histories `ends` (positions). Its keys rise at `speeds`, and a
+# discount `gamma` (number) absorbs paths too.
+time_to_absorption <- function(outlook, speeds, ends, gamma) {
+  model <- outlook$model
+  continuous <- traits(model)$continuous
+  block <- 128
+  stride <- if (continuous) 1 / max(speeds, 1e-9) else 1
+  left <- rep(1, length(start_labels(model)))
+  absorbing <- seq_along(model$states)
+  time <- 0
+  for (round in seq_len(most_followed / block)) {
+    times <- time + stride * (seq_len(block) - 1)
+    found <- transitions(model, keys_at(outlook, speeds, times, max(times) + 1),
+      needed = seq_len(block) == 1L
+    )
+    matrices <- found$matrices[found$member[cumprod(!is.na(found$member)) > 0]]
+    for (matrix in matrices) {
+      absorbing <- intersect(
+        absorbing, absorbing_states(matrix_model(matrix, model))
+      )
+    }
+    done <- ends
+    if (length(absorbing) < length(model$states)) {
+      done <- c(ends, histories_ending(model, absorbing))
+    }
+    steps <- timetable_steps(stops = ends, list(
+      matrices = matrices, lags = stride, continuous = continuous
+    ))
+    for (step in steps) {
+      left <- replace(as.vector(replace(left, done, 0) %*% step), done, 0)
+      left <- left * gamma^stride
+      time <- time + stride
+      if (sum(left) < negligible_share) {
+        return(time)
+      }
+    }
+    if (continuous) stride <- 2 * stride
+  }
+  abort_endless(outlook)
+}
+
+abort_endless <- function(outlook) {
+  abort(c(
+    "The chain changes for ever, so {.arg at} must say how far to follow it.",
+    i = "For example, {.code at = list({names(outlook$at)[1L]} = 1:100)}, with
+         {.arg after}."
+  ), "key")
+}
+
+# The chain that takes `steps` (list of square matrices on the histories
+# `labels`) in turn. It then repeats them if it `cycles` (logical), and else
+# holds the last.
+scheduled_chain <- function(steps, labels, cycles) {
+  n_moves <- length(steps)
+  size <- length(labels)
+  entries <- sum(vapply(steps, count_entries, 0))
+  check_memory(100 * entries + 300 * size * n_moves, "Following the schedule")
+  cells <- lapply(steps, matrix_cells)
+  move <- rep(seq_len(n_moves), vapply(cells, nrow, 0L))
+  following <- c(seq_len(n_moves)[-1L], if (cycles) 1L else n_moves)
+  cells <- data.table::rbindlist(cells)
+  new_chain(cells_matrix(
+    (move - 1) * size + cells$from, (following[move] - 1) * size + cells$to,
+    cells$value, paste(labels, "at move", rep(seq_len(n_moves), each = size)),
+    n_moves * size > most_dense_states
+  ))
 }
 
 # A rate of steps that is at least twice every total of `rates` (matrix). It is
@@ -71,51 +173,6 @@ start_labels <- function(model) {
     return(model$states)
   }
   history_labels(seq_len(length(model$states)^order), model$states, order)
-}
-
-# The square matrix that moves `chain` (a model that does not vary) from history
-# to history, or by one step at `rate` (number) in continuous time. Histories
-# have names only if it is `labelled` (logical).
-step_matrix <- function(chain, rate = 1, labelled = FALSE) {
-  if (is_continuous(chain)) {
-    moves <- chain$rates / rate
-    stays <- cbind(seq_along(chain$states), seq_along(chain$states))
-    moves[stays] <- moves[stays] + 1
-    return(moves)
-  }
-  if (is_plain(chain)) {
-    return(chain$matrix)
-  }
-  n <- nrow(chain$matrix)
-  check_memory(
-    80 * length(entry_values(chain$matrix)) + labelled * 200 * n,
-    "The moves between histories"
-  )
-  cells <- matrix_cells(chain$matrix)
-  cells_matrix(
-    cells$from, ((cells$from - 1) * length(chain$states)) %% n + cells$to,
-    cells$value, if (labelled) start_labels(chain) else character(n),
-    n > most_dense_states
-  )
-}
-
-# The chain that takes `members` (list of chains in discrete time) in turn, and
-# goes on as `after` (string) says.
-scheduled_chain <- function(members, after) {
-  n_moves <- length(members)
-  labels <- start_labels(members[[1L]])
-  size <- length(labels)
-  entries <- sum(vapply(members, \(chain) count_entries(chain$matrix), 0))
-  check_memory(100 * entries + 300 * size * n_moves, "Following the schedule")
-  cells <- lapply(members, \(chain) matrix_cells(step_matrix(chain)))
-  move <- rep(seq_len(n_moves), vapply(cells, nrow, 0L))
-  following <- c(seq_len(n_moves)[-1L], if (after == "cycle") 1L else n_moves)
-  cells <- data.table::rbindlist(cells)
-  new_chain(cells_matrix(
-    (move - 1) * size + cells$from, (following[move] - 1) * size + cells$to,
-    cells$value, paste(labels, "at move", rep(seq_len(n_moves), each = size)),
-    n_moves * size > most_dense_states
-  ))
 }
 
 # The positions in the chain of `unfolded` whose latest state is among `states`

@@ -68,6 +68,8 @@
 #' @param pool Logical or `NULL`. May paths trade their futures? By default they
 #'   do if the average path has under 50 steps for each history.
 #' @inheritParams identity_test
+#' @param ... Arguments of [trajectories()], such as the columns of a data frame
+#'   or its [recording].
 #'
 #' @return An `ergodic_order_test`, which is also an `htest`. Its fields:
 #' \describe{
@@ -107,13 +109,13 @@
 order_test <- function(x, order = 1, method = c("g", "pearson"),
                        asymptotic = FALSE, replicates = 1999, alpha = 0.05,
                        pool = NULL,
-                       threads = getOption("ergodic.threads", 2L)) {
+                       threads = getOption("ergodic.threads", 2L), ...) {
   data_name <- argument_text(substitute(x))
   order <- check_whole(order, 0)
   settings <- table_settings(
     method, c("g", "pearson"), asymptotic, replicates, alpha, pool, threads
   )
-  paths <- drop_unseen_states(ignore_weights(as_paths(x, "x")))
+  paths <- drop_unseen_states(ignore_weights(step_paths(x, "x", ...)))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   check_path_memory(length(paths$codes), order_step_bytes)
   counts <- as_counts(paths, "x")

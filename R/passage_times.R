@@ -37,10 +37,10 @@
 #' passage_times(fit_chain(alofi_rain$rain), c("1-5", "6+"), 7, start = "0")
 #' @export
 passage_times <- function(chain, target, steps = NULL, level = 0.95,
-                          start = NULL, times = NULL, at = NULL, draws = 999) {
-  model <- as_model(chain)
-  at <- check_at(at, model)
-  model <- with_states(model, at)
+                          start = NULL, times = NULL, at = NULL, draws = 999,
+                          after = NULL) {
+  outlook <- new_outlook(as_model(chain), at, after)
+  model <- outlook$model
   check_given(target)
   target <- unique(match_states(target, model$states, "target"))
   stops <- histories_ending(model, target)
@@ -49,20 +49,22 @@ passage_times <- function(chain, target, steps = NULL, level = 0.95,
   if (!is.null(start)) {
     starts <- match_states(check_labels(start, "start"), labels, "start")
   }
-  times <- asked_times(steps, times, length(starts))
-  plan <- plan_timetable(schedule_moves(model, at, ceiling(max(times))), times)
+  times <- asked_times(steps, times, length(starts), traits(model)$lag)
+  timetable <- new_timetable(outlook, times)
   passes <- min(length(starts), length(times) / 2)
-  if (length(plan$turns) > 0L && passes > 1) plan$work <- plan$work * passes
-  check_plan(plan, "Finding the passage times")
+  if (length(timetable$turns) > 0L && passes > 1) {
+    timetable$work <- timetable$work * passes
+  }
+  check_timetable(timetable, "Finding the passage times")
   execution <- new_execution(1L, "Passage times")
-  chances <- function(model) {
+  chances <- function(timetable) {
     core(cpp_passage_chances(
-      plan_matrices(plan, model, stops), plan$turns, plan$kept, stops, starts,
-      execution
+      timetable_steps(timetable, stops), timetable$turns, timetable$kept, stops,
+      starts, execution
     ))
   }
   curves <- new_curves(
-    "ergodic_passage", plan, chances, labels[starts], level, draws, target
+    "ergodic_passage", timetable, chances, labels[starts], level, draws, target
   )
   curves$target <- model$states[target]
   curves$arrived <- starts %in% stops

@@ -1,30 +1,35 @@
 # Chances by step, with their intervals: what forecasts and passage times share.
 
-# A result of `class` (string), whose matrix `value_of` (function) gives for the
-# model of `plan` (from plan_timetable()). Its `columns` are labels. `level` and
-# `draws` are the user's. Paths stop at `target` (positions or NULL).
-new_curves <- function(class, plan, value_of, columns, level, draws,
+# A result of `class` (string), whose matrix `value_of` (function) gives for a
+# `timetable`. Its `columns` are labels. `level` and `draws` are the user's. Paths
+# stop at `target` (positions or NULL).
+new_curves <- function(class, timetable, value_of, columns, level, draws,
                        target = NULL) {
-  model <- plan$model
+  model <- timetable$model
   if (!is.null(level)) level <- check_probability(level)
   draws <- check_draws(draws, level %||% 0)
-  if (inherits(model, "ergodic_fit")) model <- check_fit(model, "object")
   unused <- model$states[target]
-  cautions <- raise_doubts(model, unused) %||% warn_short_paths(model, unused)
+  check_rows(model, unused)
+  cautions <- c(
+    warn_short_paths(model, unused), check_horizon(model, max(timetable$times))
+  )
   # Assigning the names would copy the table.
-  labels <- list(as_label(plan$times), columns)
-  estimate <- structure(value_of(model), dimnames = labels)
+  labels <- list(as_label(timetable$times), columns)
+  estimate <- structure(value_of(timetable), dimnames = labels)
   limits <- NULL
-  if (!is.null(level) && has_counts(model)) {
-    limits <- curve_limits(
-      model, plan, value_of, estimate, level, draws, target
-    )
+  if (!is.null(level) && is_estimate(model) && knows_error(model)) {
+    limits <- curve_limits(timetable, value_of, estimate, level, draws, target)
   }
   bands <- !is.null(limits$lower)
+  unit <- traits(model)$unit
   new_stored(c(class, "ergodic_curves"),
     estimate = estimate, lower = limits$lower, upper = limits$upper,
-    times = plan$times, level = if (bands) level, draws = if (bands) draws,
-    continuous = is_continuous(model), notes = as.character(plan[["text"]]),
+    times = timetable$times, level = if (bands) level, draws = if (bands) draws,
+    continuous = timetable$continuous,
+    notes = as.character(c(
+      if (!is.null(unit)) paste0("Time is in ", unit, "s."), timetable$text,
+      limits$notes
+    )),
     cautions = as.character(c(
       cautions, limits$cautions,
       if (!bands && is_estimate(model)) {
@@ -34,11 +39,11 @@ new_curves <- function(class, plan, value_of, columns, level, draws,
   )
 }
 
-# fit_limits() for the curves of `fit`, or only a caution if they are too large.
-curve_limits <- function(fit, plan, value_of, estimate, level, draws, target) {
-  building <- 100 * plan$entries * length(plan$members)
+# fit_limits() for the curves of `timetable`, or only a caution if they are too large.
+curve_limits <- function(timetable, value_of, estimate, level, draws, target) {
+  building <- 100 * timetable$entries * length(timetable$members)
   if (interval_bytes(length(estimate), draws) > memory_limit() ||
-    2 * draws * (plan$work + building) > work_limit()) {
+    2 * draws * (timetable$work + building) > work_limit()) {
     caution <- "The intervals were left out, as they pass the limits on size."
     warn(c("{caution}",
       i = "Lower {.arg draws}, keep fewer rows with {.arg times}, or raise
@@ -47,7 +52,9 @@ curve_limits <- function(fit, plan, value_of, estimate, level, draws, target) {
     ), "limit")
     return(list(cautions = caution))
   }
-  fit_limits(fit, value_of, estimate, level, draws,
-    target = target, members = plan$members
+  fit_limits(
+    timetable$model, \(model) value_of(with_model(timetable, model)), estimate,
+    level, draws,
+    target = target, members = timetable$members
   )
 }

@@ -45,24 +45,25 @@
 #' @export
 predict.ergodic_chain <- function(object, start = NULL, steps = NULL,
                                   level = 0.95, ..., times = NULL, at = NULL,
-                                  draws = 999) {
+                                  draws = 999, after = NULL) {
   check_no_dots(...)
-  model <- as_model(object, "object")
-  at <- check_at(at, model)
-  model <- with_states(model, at)
+  outlook <- new_outlook(as_model(object, "object"), at, after)
+  model <- outlook$model
   states <- model$states
   start <- model_start(model, start)
-  times <- asked_times(steps, times, length(states))
-  plan <- plan_timetable(schedule_moves(model, at, ceiling(max(times))), times)
-  check_plan(plan, "The forecast")
+  times <- asked_times(steps, times, length(states), traits(model)$lag)
+  timetable <- new_timetable(outlook, times)
+  check_timetable(timetable, "The forecast")
   execution <- new_execution(1L, "Forecasting")
-  forecast <- function(model) {
+  forecast <- function(timetable) {
     core(cpp_forecast(
-      plan_matrices(plan, model), plan$turns, plan$kept, start$chances,
-      length(states), execution
+      timetable_steps(timetable), timetable$turns, timetable$kept,
+      start$chances, length(states), execution
     ))
   }
-  curves <- new_curves("ergodic_forecast", plan, forecast, states, level, draws)
+  curves <- new_curves(
+    "ergodic_forecast", timetable, forecast, states, level, draws
+  )
   curves$start <- start$start
   curves
 }

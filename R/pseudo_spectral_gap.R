@@ -39,9 +39,8 @@
 pseudo_spectral_gap <- function(chain, tolerance = 1e-3,
                                 threads = getOption("ergodic.threads", 2L)) {
   chain <- as_chain(chain)
-  if (is_estimate(chain)) {
-    return(analyse_estimate(chain, pseudo_spectral_gap, tolerance, threads))
-  }
+  check_single_steps(traits(chain))
+  check_rows(chain)
   tolerance <- check_number(tolerance, 0, 1)
   solver <- new_solver("Pseudo-spectral gap", threads)
   classes <- chain_classes(chain)

@@ -39,6 +39,8 @@
 #' little to test. Paths of under four states have no such loop.
 #'
 #' @inheritParams order_test
+#' @param ... Arguments of [trajectories()], such as the columns of a data frame
+#'   or its [recording].
 #'
 #' @return An `ergodic_reversibility_test`, which is also an `htest`. Its
 #'   fields:
@@ -74,20 +76,21 @@
 #' reversibility_test(alofi_rain$rain)
 #' @export
 reversibility_test <- function(x, replicates = 1999, alpha = 0.05,
-                               threads = getOption("ergodic.threads", 2L)) {
+                               threads = getOption("ergodic.threads", 2L),
+                               ...) {
   data_name <- argument_text(substitute(x))
   alpha <- check_probability(alpha)
   replicates <- check_replicates(replicates, alpha)
   threads <- check_whole(threads, 1, 1024)
   check_given(x)
-  if (is_count_table(x)) {
+  if (is_count_table(x) && ...length() == 0L) {
     abort(c(
       "The test of reversibility needs paths, and {.arg x} holds counts.",
       i = "Counts have lost the loops. They cannot tell a flow from the drift of
            paths that began far from the stationary distribution."
     ), "design")
   }
-  paths <- sort_states(drop_unseen_states(ignore_weights(as_paths(x, "x"))))
+  paths <- sort_states(drop_unseen_states(ignore_weights(step_paths(x, "x", ...))))
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   check_memory(20 * length(paths$codes), "Reversing the loops of these paths")
   counts <- as_counts(paths, "x")

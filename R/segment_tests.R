@@ -64,9 +64,6 @@ segment_tests <- function(x, reference, ..., adjust = "holm") {
   segments <- Map(segment_data, x, names(x), list(reference), list(settings))
   tested <- !vapply(segments, is.null, NA, USE.NAMES = FALSE)
   if (!any(tested)) abort_no_data("x")
-  known <- Filter(function(data) is.null(data$estimate), segments[tested])
-  if (length(known) > 0L) warn_estimate(reference, known[[1L]]$counts)
-
   rows <- rep(list(untested_row), length(x))
   rows[tested] <- test_segments(segments[tested], settings)
   if (!settings$asymptotic) {
@@ -108,8 +105,10 @@ check_segments <- function(x) {
 # The settings of identity_test() for the arguments in the dots.
 segment_settings <- function(...) {
   given <- list(...)
-  known <- names(formals(identity_settings))
-  do.call(check_no_dots, given[!rlang::names2(given) %in% known])
+  known <- setdiff(names(formals(identity_settings)), "...")
+  check_passed_on(
+    rlang::names2(given), c(known, names(formals(trajectories))[-1L])
+  )
   check_given_once(given)
   arguments <- lapply(formals(identity_test)[known], eval)
   arguments[names(given)] <- given

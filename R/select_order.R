@@ -23,15 +23,13 @@
 #' @export
 select_order <- function(x, max_order = 3, ...) {
   max_order <- check_whole(max_order, 1, 100)
-  paths <- if (...length() > 0L) trajectories(x, ...) else as_paths(x, "x")
-  if (!is.null(paths$weights)) {
-    abort(c(
-      "AIC and BIC do not hold under the survey weights of {.arg x}.",
-      i = "To compare orders in the sample, build it without {.arg weight}."
-    ), "combination")
-  }
+  paths <- step_paths(x, "x", ...)
   check_memory(48 * length(paths$codes), "Comparing orders on so many moves")
   at <- which(moves_with_history(paths, max_order))
+  weights <- paths$weights[path_numbers(paths)[at]] %||% rep(1, length(at))
+  at <- at[weights > 0]
+  # Survey weights add up to Kish's effective number of moves.
+  weights <- weights[weights > 0] * sum(weights) / sum(weights^2)
   if (length(at) == 0L) {
     abort(c(
       "{.arg x} never has {max_order + 1} known states in a row.",
@@ -46,14 +44,14 @@ select_order <- function(x, max_order = 3, ...) {
     if (order > 0L) {
       history <- number_pairs(history, paths$codes[at - order], size)
     }
-    totals <- tabulate(history)
-    cells <- tabulate(number_pairs(history, paths$codes[at], size))
+    totals <- c(rowsum(weights, history))
+    cells <- c(rowsum(weights, number_pairs(history, paths$codes[at], size)))
     df[order + 1L] <- length(totals) * (size - 1)
     log_lik[order + 1L] <- sum(cells * log(cells)) - sum(totals * log(totals))
   }
   structure(nobs = length(at), data.frame(
     order = 0:max_order, df, logLik = log_lik, AIC = 2 * df - 2 * log_lik,
-    BIC = log(length(at)) * df - 2 * log_lik
+    BIC = log(sum(weights)) * df - 2 * log_lik
   ))
 }
 

@@ -67,8 +67,11 @@
 #' @export
 spectral_gap <- function(chain, threads = getOption("ergodic.threads", 2L)) {
   chain <- as_chain(chain)
-  if (is_estimate(chain)) {
-    return(analyse_estimate(chain, spectral_gap, threads))
+  check_rows(chain)
+  lag <- traits(chain)$lag
+  if (lag > 1) {
+    gap <- spectral_gap(new_chain(chain$matrix), threads)
+    return(-expm1(log1p(-gap) / lag))
   }
   solver <- new_solver("Spectral gap", threads)
   classes <- chain_classes(chain)

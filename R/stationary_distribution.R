@@ -69,7 +69,7 @@
 stationary_distribution <- function(chain, start = NULL, log = FALSE, at = NULL,
                                     after = NULL) {
   unfolded <- unfold_model(as_model(chain), at, after)
-  doubts <- raise_doubts(unfolded$model)
+  check_rows(unfolded$model)
   solved <- solve_stationary(unfolded, start, check_flag(log))
   mass <- solved$mass
   states <- unfolded$states
@@ -79,11 +79,11 @@ stationary_distribution <- function(chain, start = NULL, log = FALSE, at = NULL,
   }
   names(mass) <- states
   method <- solved$report$method
-  if (is_sparse(first_chain(unfolded$model)[["matrix"]]) ||
+  if (is_sparse(model_members(unfolded$model)[[1L]][["matrix"]]) ||
     identical(method, "iteration")) {
     mass <- new_approximation(mass, method, residual = solved$residual)
   }
-  with_doubts(mass, doubts)
+  mass
 }
 
 # The long-run `mass` of each state of the chain of `unfolded` (from

@@ -15,6 +15,10 @@ planned_follow_up <- function(paths, exited, stopped, horizon) {
   if (!any(exited)) {
     return(list(paths = paths))
   }
+  if (is.null(horizon) && !is.null(paths[["planned"]])) {
+    paths$length[exited] <- pmax(paths$length, paths$planned)[exited]
+    return(list(paths = paths))
+  }
   if (!is.null(horizon)) {
     return(follow_to_horizon(paths, exited, horizon))
   }
@@ -38,7 +42,7 @@ planned_follow_up <- function(paths, exited, stopped, horizon) {
       ". ", if (survivors) {
         paste(
           "Each was simulated for as long as the other paths were followed;",
-          "give `horizon` if all had one planned length."
+          "give `until` or `horizon` if its planned end is known."
         )
       } else {
         "Each was simulated until its exit; give `horizon` if there was one."
@@ -74,13 +78,13 @@ ends_at_random <- function(times, short, paths) {
 # `paths`, where each that exited ends as a survivor does. Without any
 # `survivors` (logical), it goes on until its exit.
 borrowed_lengths <- function(paths, times, survivors) {
-  loans <- core(cpp_borrow_follow_up(times))
+  donors <- core(cpp_borrow_follow_up(times))
   last <- if (survivors) max(times$end) else open_ended * max(paths$length) - 1
-  lent <- paths[loans$group, ]
-  lent$length <- c(last, times$end)[loans$donor + 1L] -
-    times$begin[loans$group] + 1
-  lent$n <- loans$n
-  rbind(paths[is.infinite(times$exit), ], lent)
+  ended <- paths[donors$group, ]
+  ended$length <- c(last, times$end)[donors$donor + 1L] -
+    times$begin[donors$group] + 1
+  ended$n <- donors$n
+  rbind(paths[is.infinite(times$exit), ], ended)
 }
 
 # planned_follow_up(), where the user gave the planned length.

@@ -1,142 +1,118 @@
-# What to simulate so that replicates pass through the same contexts as the
-# data.
+# Planned records whose moves fall into a table of contexts, as a design for the
+# samplers of counts. Those cost little more for a million units than for one.
 
-# null_designs() for `data` from model_data(). The plan also has the `table` of
-# the model, and the data's `moves`, whose `from` is a context of it.
-model_designs <- function(data, settings) {
-  counts <- data$counts
-  counts$design$paths <- cbind(data$units, unit = seq_len(nrow(data$units)))
-  plan <- stopping_rules(counts, data$model, settings$stop, settings$horizon)
-  rows <- planned_rows(data, plan$paths)
-  found <- find_regimes(data$model, rows$keys)
-  rows$regime <- found$ranks
-  reach <- within_model(rows, data)
-  planned <- list(table = found$table, rows = take_rows(rows, reach))
-  if (settings$across_gaps && !is_continuous(data$model)) {
-    planned <- span_gaps(planned$table, planned$rows)
+# Does each move of `records` go between known states under one matrix?
+is_countable <- function(records) {
+  rows <- records$rows
+  about <- records$about
+  counted <- !about$latent && !any(rows$sight %in% sights[c("entry", "pass")]) &&
+    !any(rows$record[rows$sight == sights$visit] > length(records$model$states),
+      na.rm = TRUE
+    )
+  if (!counted || !about$continuous) {
+    return(counted)
   }
-  table <- planned$table
+  length(c(records$timed, records$speeds)) == 0L && !is_uneven(move_lags(records))
+}
+
+# The time that each move of `records` takes.
+move_lags <- function(records) {
+  diff(records$rows$time)[duplicated(records$rows$unit)[-1L]]
+}
+
+# null_designs() for countable `records`, from plan_records(). It also has the
+# `table` of the model, the `lag` of its moves, and the data's `moves`, whose `from`
+# is a context of that table.
+model_designs <- function(records) {
+  rows <- records$rows
+  units <- records$units
+  model <- records$model
+  by <- records$about$by
+  # Each move has the keys of the row where it begins.
+  begins <- which(duplicated(rows$unit, fromLast = TRUE))
+  unit <- rows$unit[begins]
+  distinct <- distinct_keys(take_rows(records$keys[by], begins))
+  needed <- begins < units$end[unit] & !rows$state[begins] %in% records$absorbing
+  found <- transitions(
+    model, if (!is.null(by)) distinct$keys,
+    tabulate(distinct$ranks[needed], nrow(distinct$keys)) > 0L
+  )
+  known <- !is.na(found$member)
+  regime <- replace(cumsum(known), !known, NA)[distinct$ranks]
+  found$member <- found$member[known]
+  lag <- if (records$about$continuous) mean(move_lags(records)) else 1
+  table <- context_table(
+    model, if (!is.null(by)) take_rows(distinct$keys, known), lag, found
+  )
   table$strata <- context_strata(table)
-  moves <- context_moves(data, planned$rows, table)
-  # Stays after a stop were set aside.
-  dropped <- setdiff(counts$cells$from, plan$counts$cells$from)
-  plan$counts$design <- data$counts$design
-  list(
-    table = table, counts = plan$counts,
-    moves = take_rows(moves, !context_states(moves$from, table) %in% dropped),
-    designs = list(scheduled_design(plan, planned$rows, table)),
-    approximations = c(
-      data$approximations, plan$approximations, attr(rows, "guesses"),
-      if (!all(reach)) {
-        "Some paths were simulated only as far as the model has matrices."
-      }
-    )
-  )
-}
-
-# A row for each move of the `planned` units of `data`: its `unit`, its `source`
-# among the rows of the data (NA after the unit's record), whether it is `known`
-# and `seen`, and its `keys`. The attribute `guesses` says what was guessed.
-planned_rows <- function(data, planned) {
-  check_schedule_size(sum(planned$length))
-  unit <- rep.int(seq_len(nrow(planned)), planned$length - 1)
-  place <- sequence(planned$length - 1)
-  recorded <- data$units$length[planned$unit][unit]
-  source <- planned$begin[unit] + place - 1
-  # The last row has keys, but begins no move.
-  keys <- take_rows(data$keys, replace(source, place > recorded, NA))
-  source[place >= recorded] <- NA
-  keys <- carry_keys(keys, place, planned$begin[unit], data)
-  rows <- list2DF(list(
-    unit = unit, source = source, known = is.na(source) | data$known[source],
-    seen = is.na(source) | data$seen[source]
+  # A plan ends where the model has no more matrices.
+  reach <- last_true(is.na(regime)) < match(unit, unit)
+  planned <- list2DF(list(
+    unit = unit, regime = regime, seen = rows$sight[begins + 1L] == sights$visit
   ))
-  rows$keys <- keys$keys
-  gapped <- anyNA(source) && !all(rows$known)
-  structure(rows, guesses = c(keys$guesses, if (gapped) {
-    "The gaps that paths would have had after their exit are unknown."
-  }))
-}
-
-# Which of `rows` come before their unit meets a key with no matrix? Within the
-# record of a unit of `data` that has not exited, such a key is an error.
-within_model <- function(rows, data) {
-  lacking <- is.na(rows$regime)
-  if (!any(lacking)) {
-    return(!lacking)
-  }
-  hidden <- which(lacking & !rows$seen)
-  require_chains(data$model, take_rows(rows$keys, hidden))
-  passed <- cumsum(lacking)
-  passed == (passed - lacking)[match(rows$unit, rows$unit)]
-}
-
-# `table` and `rows`, with each gap as one move that has the product of the
-# matrices of its steps. The number of steps becomes the key `lag`.
-span_gaps <- function(table, rows) {
-  move <- cumsum(rows$known)
-  lags <- tabulate(move)
-  long <- lags[move] > 1L
-  spans <- unname(split(rows$regime[long], move[long]))
-  distinct <- unique(spans)
-  size <- length(table$states)
-  n_regimes <- nrow(table$regimes)
-  check_memory(
-    context_bytes * length(distinct) * size^2, "The moves across these gaps"
-  )
-  block <- \(regime) table$matrix[block_rows(regime, size), , drop = FALSE]
-  products <- lapply(
-    distinct, \(span) Reduce(chain_product, lapply(span, block))
-  )
-  table$matrix <- stack_rows(c(list(table$matrix), products))
-  table$regimes <- take_rows(
-    table$regimes, c(seq_len(n_regimes), vapply(distinct, `[`, 0L, 1L))
-  )
-  table$regimes$lag <- c(rep(1, n_regimes), lengths(distinct))
-  rows <- take_rows(rows, rows$known)
-  rows$regime[lags > 1L] <- n_regimes + match(spans, distinct)
-  list(table = table, rows = rows)
-}
-
-# The moves of `data`, summed by `from` (a context of `table`) and `to`. `rows`
-# are the planned ones.
-context_moves <- function(data, rows, table) {
-  strata <- data$strata
-  if (is.null(strata)) {
-    rows <- take_rows(rows, rows$seen & !is.na(rows$source))
-    regimes <- rows$regime
-    strata <- list(
-      from = data$history[rows$source], to = data$to[rows$source],
-      n = rep(1, nrow(rows))
+  moves <- context_moves(records, begins, regime, table)
+  # Stays after a stop were set aside.
+  stops <- which(records$stop == 1)
+  list(
+    table = table, lag = lag, counts = records$tested,
+    moves = take_rows(moves, !context_states(moves$from, table) %in%
+      setdiff(stops, records$tested$cells$from)),
+    designs = list(scheduled_design(records, take_rows(planned, reach), table)),
+    approximations = c(
+      records$approximations, cut_short_text(any(!reach & units$end[unit] > units$begin[unit]))
     )
-  } else {
-    known <- seq_len(nrow(table$regimes))
-    ranks <- key_ranks(list2DF(nrow = length(known) + nrow(strata), Map(
-      c, key_labels(table$regimes), key_labels(strata[names(table$regimes)])
-    )))
-    regimes <- match(ranks[-known], ranks[known])
-  }
-  strata$from <- (regimes - 1L) * n_histories(table) + strata$from
-  # Only the stays after an exit can be in a regime that no replicate reaches.
-  sum_moves(lapply(strata[cell_columns], `[`, !is.na(regimes)))
+  )
 }
 
-# The design for the core: the units of `plan`, with these `rows` of `table`.
-scheduled_design <- function(plan, rows, table) {
-  units <- plan$paths
-  n_moves <- tabulate(rows$unit, nrow(units))
-  paths <- list(
-    start = units$history, length = n_moves + 1, n = units$n,
-    first = units$first
-  )
-  if (nrow(table$regimes) == 1L && all(rows$seen)) {
-    return(core_design(paths, plan$stop))
+# The approximation in a plan that was `cut` (logical or NULL) short, or NULL.
+cut_short_text <- function(cut) {
+  if (isTRUE(cut)) "Some paths were simulated only as far as the model has matrices."
+}
+
+# The moves of `records`, summed by `from` (a context of `table`) and `to`. Those
+# that begin at the rows `begins` (positions) are in each `regime` (integer).
+context_moves <- function(records, begins, regime, table) {
+  moves <- records[["strata"]]
+  rows <- records$rows
+  if (is.null(moves)) {
+    seen <- rows$sight[begins + 1L] == sights$visit & !is.na(rows$state[begins + 1L])
+    begins <- begins[seen]
+    regime <- regime[seen]
+    moves <- list(
+      from = rows$history[begins], to = rows$state[begins + 1L],
+      n = records$units$n[rows$unit[begins]]
+    )
+  } else if (is.null(table$regimes)) {
+    regime <- rep.int(1L, nrow(moves))
+  } else {
+    regime <- match_keys(
+      moves, list(by = names(table$regimes), keys = key_labels(table$regimes))
+    )
   }
-  design <- core_design(lapply(paths, `[`, 1L), plan$stop)
+  moves$from <- (regime - 1L) * n_histories(table) + moves$from
+  # Only the stays after an exit can be in a regime that no replicate reaches.
+  sum_moves(lapply(moves[cell_columns], `[`, !is.na(regime)))
+}
+
+# The design for the core: the units of `records`, which make the `planned` moves
+# (data frame of `unit`, `regime` and `seen`) among the contexts of `table`.
+scheduled_design <- function(records, planned, table) {
+  units <- records$units
+  n_moves <- tabulate(planned$unit, nrow(units))
+  first <- units[["first"]] %||% round(records$rows$time[units$begin] /
+    if (records$about$continuous) mean(move_lags(records)) else step_time(records$paths))
+  paths <- list(
+    start = records$rows$history[units$begin], length = n_moves + 1, n = units$n,
+    first = first
+  )
+  if (NROW(table$regimes) <= 1L && all(planned$seen)) {
+    return(core_design(paths, records$stop))
+  }
+  design <- core_design(lapply(paths, `[`, 1L), records$stop)
   paths$first <- paths$first - min(paths$first)
   design[c(names(paths), "gaps", "before", "regimes")] <- c(paths, list(
     gap_positions(character(nrow(units))), cumsum(n_moves) - n_moves,
-    ifelse(rows$seen, rows$regime, -rows$regime)
+    ifelse(planned$seen, planned$regime, -planned$regime)
   ))
   design
 }

@@ -48,13 +48,13 @@ stopping_rules <- function(counts, reference, stop, horizon) {
     stop <- match_states(stop, reference$states, "stop", "the reference")
   }
   stops <- stop_states(counts, absorbing, stop)
-  chances <- stop_chances(counts, stops$states)
-  counts <- without_padding(counts, stops$states)
+  chances <- stop_chances(counts, stops)
+  counts <- without_padding(counts, stops)
   paths <- counts$design$paths
   if (!any(counts$cells$from %in% absorbing)) {
     paths$stays[paths$end %in% absorbing] <- 0
   }
-  stopped <- paths$end %in% stops$states & paths$length > 1
+  stopped <- paths$end %in% stops & paths$length > 1
   exited <- stopped | (paths$end %in% absorbing & paths$length > 1)
   # Paths that begin in an absorbing state say nothing about the reference.
   idle <- paths$start %in% absorbing
@@ -65,13 +65,6 @@ stopping_rules <- function(counts, reference, stop, horizon) {
   list(
     paths = rbind(paths[idle, ], plan$paths), counts = counts,
     stop = if (any(chances > 0)) chances, approximations = c(
-      if (stops$found && length(stops$states) > 0L) {
-        paste0(
-          "Paths end in ", named(stops$states), " far more often than by ",
-          "chance, so recording was taken to stop there. Say so with `stop`, ",
-          "or give `stop = character()` if it did not."
-        )
-      },
       if (any(chances > 0 & chances < 1)) {
         paste0(
           "Some paths go on after ", named(chances > 0 & chances < 1),

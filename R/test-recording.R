@@ -77,10 +77,20 @@ duplicate_doubts <- c(
 
 # The doubts, named by kind, that duplicates in `x` raise, judged as a chain of
 # `order` (number). `x` is trajectories or one path; counts show no duplicates.
+# Paths that are copies beyond all doubt are refused.
 copy_doubts <- function(x, order = 1) {
   several <- inherits(x, "ergodic_trajectories")
-  copies <- several && length(x$lengths) > 1L &&
-    core(cpp_has_copies(core_paths(x), order, sign_risk))
+  has_copies <- function(risk) core(cpp_has_copies(core_paths(x), order, risk))
+  copies <- several && length(x$lengths) > 1L && !isTRUE(x$recording$repeated) &&
+    has_copies(sign_risk)
+  if (copies && checks_recording() && has_copies(contradiction_risk^2)) {
+    abort(c(
+      "Some paths are copies of others, far beyond chance.",
+      x = "A unit that is counted twice makes false rejections common.",
+      i = "Keep each unit once. If so many did follow the same path, give its
+           frequency as {.arg n}."
+    ), "recording")
+  }
   steps <- (several || is_path(x)) &&
     has_repeated_steps(if (several) x$codes else x)
   duplicate_doubts[c(copies, steps)]
@@ -90,7 +100,7 @@ copy_doubts <- function(x, order = 1) {
 # can itself make two varied paths alike, or every stay even. The only sign is
 # then a sample that is all there several times over.
 model_copy_doubts <- function(paths, model) {
-  if (!is_varying(model) && !is_continuous(model)) {
+  if (has_one_regime(model)) {
     return(copy_doubts(paths, model_order(model)))
   }
   doubts <- copy_doubts(paths, max(paths$lengths, 1))

@@ -83,3 +83,54 @@ parts_table <- function(test, scores, weights) {
     p.value = test$p_parts
   ))
 }
+
+# The known models that stand for an estimate in a test. Each needs matrices of its
+# own, so the replicates share them.
+n_test_draws <- 200
+
+# The result of resample() for `n` (number) replicates of a model, whose known
+# neighbours are `around` (from model_draws(), or NULL if it is the known `model`).
+# `simulate` (function) takes a known model, a number of replicates and a key.
+resample_model <- function(model, around, n, key, simulate) {
+  if (is.null(around)) {
+    return(simulate(model, n, key))
+  }
+  shares <- even_ranges(n, n_test_draws)
+  ranges <- keep_seed({
+    set.seed(key[1L] %% .Machine$integer.max)
+    lapply(cli::cli_progress_along(shares, "Simulating"), function(i) {
+      simulate(around$draw(), shares[[i]][2L], draw_key())
+    })
+  })
+  join_ranges(ranges, nrow(ranges[[1L]]$parts))
+}
+
+# About how many single draws it costs to simulate and score one row of a panel, and
+# to refit it too.
+row_draws <- c(known = 30, refit = 300)
+
+# The result of resample() for `n` (number) replicates of `examination` (from
+# new_examination()), drawn from the process `truth`. The rest is as there.
+examine_replicates <- function(examination, truth, scores, n, key, threads) {
+  panel <- examination$panel
+  process <- panel$process
+  width <- if (examination$sparse) {
+    length(process$moves$from) / process$moves$n_rows
+  } else {
+    process$n_recorded
+  }
+  rows <- process$moves$n_rows * vapply(examination$tables, `[[`, 0, "size")
+  size <- length(panel$lag)
+  check_memory(
+    threads * (130 * size + sum(4 * rows + pmin(rows, size) * (32 + 56 * width))),
+    "This test", "Use fewer `threads`, or test fewer things at once."
+  )
+  examination$panel <- panel[c(
+    "lag", "regime", "record", "sight", "watched", "censoring", "stop", "units"
+  )]
+  resample(
+    "cpp_examine_replicates", list(examination, truth), scores, n,
+    size * row_draws[[1L + examination$refit]], key, threads,
+    if (examination$refit) "Simulating and refitting" else "Simulating data sets"
+  )
+}

@@ -1,23 +1,28 @@
 # The states at which recording stops, though the reference would go on.
 
-# A stopping state is recognised where independent follow-up would give such
-# data with less than this chance. A wrong call costs only the guarantee.
-most_coincidence <- 0.005
-
-# For `counts` with a design of paths, the `states` (positions) that end
-# recording: the user's `stop` (positions or NULL), else those that the data
-# reveal, which are `found` (logical). The `absorbing` states (positions) of the
-# reference are left out, as they need no rule.
+# The states (positions) that end the recording of `counts`, which have a design
+# of paths: the user's `stop` (positions or NULL). The `absorbing` states
+# (positions) of the reference are left out, as they need no rule. Without `stop`,
+# it asks if paths end in some state more often than chance allows.
 stop_states <- function(counts, absorbing, stop) {
   paths <- counts$design$paths
   early <- paths[ends_early(paths) & !is.na(paths$end), ]
-  early <- early[!early$end %in% absorbing, ]
-  if (!is.null(stop) || nrow(early) == 0L) {
-    return(list(states = as.integer(setdiff(stop, absorbing)), found = FALSE))
+  stated <- c(stop, which(counts$states %in% counts$recording$absorbing))
+  early <- early[!early$end %in% c(absorbing, stated), ]
+  if (is.null(stop) && nrow(early) > 0L && checks_recording()) {
+    arrivals <- replace(state_totals(counts, "to"), c(absorbing, stated), 0)
+    found <- dead_ends(counts, early, arrivals) %||% common_ends(early, arrivals)
+    if (length(found) > 0L) {
+      found <- counts$states[sort(found)]
+      abort(c(
+        "Paths end in {list_labels(found)} far more often than by chance, though
+         the model goes on from there.",
+        i = "If recording stopped there, give {.code stop = {deparse1(found)}}. If
+             not, give {.code stop = character()}."
+      ), "recording")
+    }
   }
-  arrivals <- replace(state_totals(counts, "to"), absorbing, 0)
-  found <- dead_ends(counts, early, arrivals) %||% common_ends(early, arrivals)
-  list(states = found, found = TRUE)
+  as.integer(setdiff(stated, absorbing))
 }
 
 # The states where `early` (rows of a design) end, and that `counts` hardly
@@ -38,7 +43,7 @@ dead_ends <- function(counts, early, arrivals) {
       lower.tail = FALSE
     )
   }, 0)
-  surprising <- visits[chances < most_coincidence]
+  surprising <- visits[chances < contradiction_risk]
   if (length(surprising) > 0L) dead[arrivals[dead] >= min(surprising)]
 }
 
@@ -50,20 +55,13 @@ common_ends <- function(early, arrivals) {
   share <- sum(arrivals[ends]) / sum(arrivals)
   log_chance <- lchoose(sum(arrivals > 0), length(ends)) +
     sum(early$n) * log(share)
-  if (share < 0.5 && log_chance < log(most_coincidence)) ends
+  if (share < 0.5 && log_chance < log(contradiction_risk)) ends
 }
 
 # For each state of `counts`, is there no move from it to another?
 never_left <- function(counts) {
   cells <- counts$cells
   !seq_along(counts$states) %in% cells$from[cells$from != cells$to]
-}
-
-# Does each of `paths` (a design's data frame) end before both the longest path
-# and the last period?
-ends_early <- function(paths) {
-  last <- paths$first + paths$length
-  paths$length > 1 & paths$length < max(paths$length) & last < max(last)
 }
 
 # For each state of `counts`, the share of the moves into it that end a path. It

@@ -21,13 +21,36 @@ context_strata <- function(table) {
   Filter(\(key) nlevels(key) > 1L, keys)
 }
 
+# The same for the rows of `panel`, from new_panel() of `records`. The key `lag`
+# is the wait for each visit, and is missing at other rows.
+panel_strata <- function(panel, records) {
+  keys <- lapply(panel$keys, \(key) key_strata(key)[panel$key])
+  waits <- visit_waits(panel, records)
+  keys$lag <- key_strata(waits)
+  Filter(\(key) nlevels(key) > 1L, keys)
+}
+
+# For each row of `panel` that is a visit of `records`, the time or the steps since
+# the last. NA at other rows, and wherever every move is dated.
+visit_waits <- function(panel, records) {
+  visits <- which(panel$sight <= sights$visit)
+  waits <- rep(NA_real_, length(panel$lag))
+  if (!follows_by_time(records)) {
+    waits[visits] <- signif(diff(c(0, cumsum(panel$lag)[visits])), 7L)
+  }
+  replace(waits, panel$sight != sights$visit | waits == 0, NA)
+}
+
 # `key` (vector) as a factor of strata.
 key_strata <- function(key) {
   values <- sort(unique(key), method = "radix")
+  if (length(values) == 0L) {
+    return(factor(key))
+  }
   ordered <- is.ordered(key) || !(is.factor(key) || is.character(key))
   if (length(values) <= most_strata || !ordered) {
     return(
-      factor(match(key, values), labels = as_label(values), ordered = ordered)
+      factor(match(key, values), labels = make.unique(as_label(values)), ordered = ordered)
     )
   }
   range <- ceiling(seq_along(values) / length(values) * n_ranges)
@@ -53,4 +76,23 @@ pool_contexts <- function(cells, table, stratum = NULL) {
   sums$total <- sum_by(sums$n, rows, max(rows))[rows]
   sums$p <- sums$expected / pmax(sums$total, 1)
   sums
+}
+
+# The core's `cells` (list of tables from cpp_examine()) as one data frame of the
+# moves within strata, as strata_cells() lays them out. `levels` (list) names the
+# strata of each table, and the moves are those of `model`.
+table_cells_by_key <- function(cells, levels, model) {
+  tables <- Map(function(own, levels, key) {
+    own <- take_rows(own, order(own$stratum, own$from, own$to))
+    list(
+      key = rep(key, nrow(own)), level = levels[own$stratum], from = own$from,
+      to = model$states[own$to], observed = own$observed, expected = own$expected
+    )
+  }, cells, levels, names(levels))
+  cells <- list2DF(data.table::rbindlist(tables))
+  histories <- unique(c(1L, cells$from))
+  labels <- history_labels(histories, model$states, model_order(model))
+  cells$from <- labels[match(cells$from, histories)]
+  cells$residual <- as.double(cell_residuals(cells$observed, cells$expected))
+  cells
 }

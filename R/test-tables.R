@@ -6,7 +6,7 @@
 # replicates: the name of a `binding`, a list of `arguments` for it for each
 # kind of replicate, and the `moves` that one replicate passes over. It also has
 # the `calibration` in words, its `approximations` as for level_verdict(), and
-# other `cautions`.
+# other `cautions`. In place of a binding it may have a finished `test`.
 
 most_table_cells <- 2e7
 
@@ -117,12 +117,12 @@ rank_tables <- function(tables, scores, plan, settings) {
   cells <- length(tables$counts)
   bytes <- table_bytes + thread_bytes * (min(settings$threads, n) - 2)
   check_memory(
-    sum(bytes * c(plan$moves, cells)),
+    sum(bytes * c(plan$moves %||% 0, cells)),
     "Rearranging the data", "Use fewer `threads`."
   )
-  test <- least_significant(lapply(plan$arguments, function(arguments) {
+  test <- plan$test %||% least_significant(lapply(plan$arguments, function(own) {
     rank_among(scores$summary, resample(
-      plan$binding, c(arguments, settings$method), scores$summary, n,
+      plan$binding, c(own, settings$method), scores$summary, n,
       plan$moves + cells, draw_key(), settings$threads, "Rearranging the data"
     ))
   }))

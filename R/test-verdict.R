@@ -8,83 +8,80 @@ assumption_texts <- c(
     "Which paths were kept, and when each was recorded, does not depend on its",
     "states, apart from stopping at an exit."
   ),
+  visits = "Every row is a visit: no move is dated exactly.",
   covariates = "A path's covariates do not depend on its states.",
   reference = "The reference was chosen without these data."
 )
 
 # The verdict on a test of `counts` (or NULL) against `reference` (a model, or
 # NULL). The method reports what only it knows: its `approximations` (character:
-# sentences that say where it departs from the truth), whether it is
-# `asymptotic` (logical), and what it `assumes` (character: names from
-# `assumption_texts`, or sentences of its own), and whether it has the
-# `error_allowed` (logical) for if the reference is an estimate. Gives `exact`,
-# the reasons as `cautions`, and the `assumptions`.
+# sentences that say where it departs from the truth), whether it is `asymptotic`
+# (logical), and what it `assumes` (character: names from `assumption_texts`, or
+# sentences of its own). Gives `exact`, the reasons as `cautions`, and the
+# `assumptions`.
 level_verdict <- function(reference = NULL, counts = NULL,
                           approximations = NULL, asymptotic = FALSE,
                           assumes = c(
                             "independence", "selection",
                             if (!is.null(reference)) "reference"
-                          ), error_allowed = FALSE) {
-  reasons <- c(
-    if (!error_allowed) estimate_reason(reference, counts),
-    if (!is_continuous(reference)) irregular_reason(counts$design),
-    approximations
+                          )) {
+  about <- if (!is.null(reference)) traits(reference)
+  continuous <- isTRUE(about$continuous)
+  reasons <- c(if (!continuous) irregular_reason(counts$design), approximations)
+  assumes <- c(
+    assumes, if (length(setdiff(about$by, clock_keys)) > 0L) "covariates",
+    if (continuous && is.null(counts$recording$timed) && !is.null(counts)) "visits",
+    if (continuous && !is.null(counts[["clock"]]$unit)) {
+      paste0("The rates are per ", time_unit(counts, TRUE), ".")
+    }
   )
-  if (length(setdiff(reference[["by"]], c("time", "step"))) > 0L) {
-    assumes <- c(assumes, "covariates")
-  }
   known <- assumes %in% names(assumption_texts)
   list(
     exact = !asymptotic && length(reasons) == 0L,
-    cautions = as.character(c(missing_caution(counts$design), reasons)),
+    cautions = unique(as.character(c(missing_caution(counts$design), reasons))),
     assumptions = replace(assumes, known, assumption_texts[assumes[known]])
   )
 }
 
-# Was `reference` (an estimate) fitted to these very `counts` (or NULL)?
+# Was `reference` (an estimate) fitted to these very `counts`?
 is_own_fit <- function(reference, counts) {
-  if (is.null(counts)) {
-    return(FALSE)
-  }
   cells <- counts$cells
-  if (!is.null(reference[["counts"]])) {
+  if (is_fit(reference)) {
     return(identical(reference$counts$cells, cells))
   }
   shares <- cells$n / state_totals(counts)[cells$from]
-  is_plain(reference) &&
+  traits(reference)$plain && is.null(reference[["n"]]) &&
     all(abs(reference$matrix[cbind(cells$from, cells$to)] - shares) < 1e-12)
 }
 
-# Why an estimated `reference` spoils a test of `counts`, or NULL.
-estimate_reason <- function(reference, counts) {
-  if (!is_estimate(reference)) {
-    NULL
-  } else if (is_own_fit(reference, counts)) {
-    paste(
-      "The reference was fitted to these same data, so this tests nothing. To",
-      "check the fit, use fit_test()."
-    )
-  } else {
-    paste(
-      "The reference is itself an estimate, and is taken as known. Its own",
-      "error makes false alarms far too common. identity_test() can allow for",
-      "that of a fit_chain(), or of a markov_chain() with totals `n`,",
-      "and homogeneity_test() compares two samples."
-    )
-  }
-}
-
-# Warns if `reference` (a model) is an estimate. `counts` are the data, or NULL.
-warn_estimate <- function(reference, counts = NULL) {
-  text <- estimate_reason(reference, counts)
-  if (!is.null(text)) warn("{text}", "fitted_reference")
-}
-
-# `reference` (anything that markov_chain() takes) as a chain to test against.
+# `reference` (anything that markov_chain() takes) as a known chain to test against.
 as_reference <- function(reference) {
-  reference <- as_chain(reference, "reference")
-  warn_estimate(reference)
+  check_known(as_chain(reference, "reference"))
+}
+
+# `reference` (a model), for a method that cannot allow for the error of an estimate.
+check_known <- function(reference) {
+  if (is_estimate(reference)) {
+    abort(c(
+      "{.arg reference} is an estimate, and this method needs a known chain.",
+      x = "Its own error would make false alarms far too common.",
+      i = "{.fn identity_test} allows for that error, and {.fn homogeneity_test}
+           compares two samples.",
+      i = "To take it as known on purpose, build it from its matrix:
+           {.code as.matrix(reference)}."
+    ), "estimate")
+  }
   reference
+}
+
+# Refuses an estimated `reference` that was fitted to these very `counts`.
+check_other_data <- function(reference, counts) {
+  if (is_estimate(reference) && is_own_fit(reference, counts)) {
+    abort(c(
+      "{.arg reference} was fitted to these same data, so this would test nothing.",
+      i = "To check the fit, use {.fn fit_test}."
+    ), "estimate")
+  }
 }
 
 # `design` is from new_design(), or NULL, here and below.

@@ -26,7 +26,9 @@
 time_reversal <- function(chain) {
   chain <- as_chain(chain)
   if (is_estimate(chain)) {
-    return(replace(analyse_estimate(chain, time_reversal), "estimated", TRUE))
+    check_rows(chain)
+    reversal <- inherit_from(time_reversal(as_known(chain)), chain)
+    return(derived_from(reversal, chain, "time_reversal"))
   }
   require_irreducible(chain, "The time reversal")
   check_matrix_memory(chain$matrix, "The time reversal", 48, per_state = 130)

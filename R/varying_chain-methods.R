@@ -16,9 +16,8 @@ chains_at <- function(x, at) {
     ), "key")
   }
   if (!is.data.frame(at)) at <- expand.grid(at, stringsAsFactors = FALSE)
-  x <- tabulate_chains(x, at)
-  found <- find_chains(x, at)
-  new_varying_chain(x$chains[found], take_rows(x$keys, found))
+  found <- chains_for(x, at)
+  new_varying_chain(found$chains[found$member], key_labels(at[x$by]))
 }
 
 #' @rdname varying_chain
@@ -40,14 +39,13 @@ as.matrix.ergodic_varying_chain <- function(x, at = NULL, ...) {
 as.data.frame.ergodic_varying_chain <- function(x, ..., at = NULL) {
   x <- chains_at(x, at)
   tables <- lapply(x$chains, as.data.frame)
-  keys <- take_rows(x$keys, rep(seq_along(tables), vapply(tables, nrow, 0L)))
-  finish_frame(list2DF(c(keys, data.table::rbindlist(tables))), ...)
+  finish_frame(bind_members(tables, x), ...)
 }
 
 # What the varying chain `x` is, as a sentence.
 varying_text <- function(x) {
   paste0(
-    "A Markov chain", if (is_continuous(x)) " in continuous time",
+    "A Markov chain", if (traits(x)$continuous) " in continuous time",
     if (model_order(x) > 1L) paste(" of order", model_order(x)),
     if (length(x$states) > 0L) {
       paste(" on", count_of(length(x$states), "state"))
@@ -60,6 +58,9 @@ varying_text <- function(x) {
       )
     } else {
       "A function gives each chain when it is needed."
+    },
+    if (length(x[["running"]]) > 0L) {
+      paste0(" Rising with time: ", toString(names(x$running)), ".")
     }
   )
 }
@@ -78,7 +79,8 @@ print.ergodic_varying_chain <- function(x, ...) {
 }
 
 # The entries of `x` (from chains_at()): a matrix of `values` with a row for
-# each chain and a column for each move, and the moves' `from` and `to`.
+# each chain and a column for each move, and the moves as `cells` and as
+# the labels `from` and `to`.
 entries_by_key <- function(x) {
   cells <- lapply(x$chains, row_cells)
   chain <- rep(seq_along(cells), vapply(cells, nrow, 0L))
@@ -87,7 +89,7 @@ entries_by_key <- function(x) {
   values <- matrix(0, length(x$chains), nrow(moves$keys))
   values[cbind(chain, moves$ranks)] <- cells$value
   list(
-    values = values, to = x$states[moves$keys$to],
+    values = values, cells = moves$keys, to = x$states[moves$keys$to],
     from = history_labels(moves$keys$from, x$states, model_order(x))
   )
 }
@@ -117,7 +119,12 @@ plot.ergodic_varying_chain <- function(x, at = NULL, ...) {
   check_no_dots(...)
   shown <- chains_at(x, at)
   entries <- entries_by_key(shown)
-  spread <- apply(entries$values, 2L, \(value) diff(range(value)) / max(value))
+  if (length(entries$to) == 0L) {
+    graphics::plot.new()
+    graphics::text(0.5, 0.5, "Nothing to draw: no chain has a move.")
+    return(invisible(x))
+  }
+  spread <- move_spreads(shown, entries)
   # A stay is what the other moves of its row leave.
   stays <- sub(".* > ", "", entries$from) == entries$to
   most <- utils::head(order(stays, -spread), min(7L, max(sum(!stays), 1L)))
@@ -130,7 +137,25 @@ plot.ergodic_varying_chain <- function(x, at = NULL, ...) {
     if (anyNA(numbers)) labels else numbers, values,
     paste(entries$from, ">", entries$to)[most],
     main = "The moves that vary most", xlab = paste(shown$by, collapse = "/"),
-    ylab = if (is_continuous(shown)) "Rate" else "Chance", log = log
+    ylab = if (traits(shown)$continuous) "Rate" else "Chance", log = log
   ))
   invisible(x)
+}
+
+# How much each of the `entries` (from entries_by_key()) of `x` varies over its
+# chains. For fits it is what their data show: the deviance between the groups.
+move_spreads <- function(x, entries) {
+  if (!all(vapply(x$chains, is_fit, NA))) {
+    return(apply(entries$values, 2L, \(value) diff(range(value)) / max(value)))
+  }
+  by_group <- function(count) do.call(rbind, lapply(x$chains, \(fit) count(fit_cells(fit))))
+  totals <- by_group(function(cells) {
+    sum_by(cells$n, cells$from, max(cells$from, entries$cells$from))[entries$cells$from]
+  })
+  seen <- by_group(function(cells) {
+    n <- cells$n[match_cells(entries$cells, cells, length(x$states))]
+    replace(n, is.na(n), 0)
+  })
+  expected <- times_factor(totals, colSums(seen) / pmax(colSums(totals), 1))
+  colSums(x_log_ratio(seen, expected))
 }

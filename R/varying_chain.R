@@ -54,13 +54,20 @@
 #' ), by = "season")
 #' seasons
 #' @export
-varying_chain <- function(chains, by = "time", start = NULL) {
+varying_chain <- function(chains, by = "time", start = NULL, running = NULL,
+                          breaks = NULL) {
   check_given(chains)
   check_key_names(by)
   if (is.function(chains)) {
     check_key_arguments(chains, by)
     keys <- list2DF(stats::setNames(rep(list(character()), length(by)), by))
-    return(new_varying_chain(list(), keys, chains, start))
+    model <- new_varying_chain(list(), keys, chains, start)
+    model$running <- check_running(running, by)
+    model$breaks <- check_breaks(breaks)
+    return(model)
+  }
+  if (!is.null(breaks)) {
+    abort("{.arg breaks} is for a function. A list changes at its keys.", "key")
   }
   listed <- listed_chains(chains, length(by))
   keys <- list2DF(stats::setNames(listed$keys, by))
@@ -74,7 +81,14 @@ varying_chain <- function(chains, by = "time", start = NULL) {
   first <- member_chain(listed$chains[[1L]], names[1L], NULL)
   rest <- Map(member_chain, listed$chains[-1L], names[-1L], list(first))
   if (!is.null(start)) start <- check_start(start, first$states)
-  new_varying_chain(c(list(first), rest), keys, start = start)
+  model <- new_varying_chain(c(list(first), rest), keys, start = start)
+  model$running <- check_running(running, by)
+  for (key in names(model$running)) {
+    if (is.null(listed_values(model, key, 0))) {
+      abort("{.val {key}} is {.arg running}, so its values must be numbers.", "key")
+    }
+  }
+  model
 }
 
 check_key_names <- function(by) {

@@ -5,7 +5,7 @@
 \alias{update.ergodic_monitor}
 \title{Is the reference still true?}
 \usage{
-chain_monitor(reference, alpha = 0.05, run_length = NULL)
+chain_monitor(reference, alpha = 0.05, run_length = NULL, timed = NULL)
 
 \method{update}{ergodic_monitor}(object, x, new_path = FALSE, ..., times = NULL, covariates = NULL)
 }
@@ -18,6 +18,9 @@ alarm. It cannot be combined with \code{run_length}.}
 
 \item{run_length}{Number from 2 to 1e12: the least mean number of moves
 before a false alarm.}
+
+\item{timed}{As in \link{recording}: the states whose entry is never missed, in
+the data that do not say so themselves.}
 
 \item{object}{A monitor.}
 

@@ -6,6 +6,7 @@
 \alias{fit_chain-methods}
 \alias{nobs.ergodic_fit}
 \alias{print.ergodic_fit}
+\alias{coef.ergodic_fit}
 \alias{vcov.ergodic_fit}
 \title{Intervals, covariance and printing of a fit}
 \usage{
@@ -14,6 +15,8 @@
 \method{nobs}{ergodic_fit}(object, ...)
 
 \method{print}{ergodic_fit}(x, ..., digits = 4)
+
+\method{coef}{ergodic_fit}(object, ...)
 
 \method{vcov}{ergodic_fit}(object, ...)
 }

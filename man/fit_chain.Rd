@@ -16,7 +16,10 @@ fit_chain(
   reversible = FALSE,
   connected = FALSE,
   continuous = FALSE,
-  timed = NULL
+  timed = NULL,
+  across_gaps = FALSE,
+  running = NULL,
+  threads = getOption("ergodic.threads", 2L)
 )
 }
 \arguments{

@@ -18,7 +18,8 @@ homogeneity_test(
   id = NULL,
   time = NULL,
   state = NULL,
-  correlation = NULL
+  correlation = NULL,
+  ...
 )
 }
 \arguments{
@@ -62,6 +63,9 @@ in \code{\link[=trajectories]{trajectories()}}. They apply to every sample.}
 
 \item{correlation}{Number from 0 to under 1: the share of variance that the
 moves of a period have in common.}
+
+\item{...}{Arguments of \code{\link[=trajectories]{trajectories()}}, such as the columns of a data frame
+or its \link{recording}.}
 }
 \value{
 An \code{ergodic_homogeneity_test}, which is also an \code{htest}. Its fields:

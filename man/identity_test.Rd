@@ -18,7 +18,8 @@ identity_test(
   stop = NULL,
   across_gaps = FALSE,
   timed = NULL,
-  paths_differ = FALSE
+  paths_differ = FALSE,
+  ...
 )
 }
 \arguments{
@@ -62,6 +63,9 @@ are.}
 
 \item{paths_differ}{Logical. Test the population's matrix, when units differ
 from one another. Survey weights in \code{\link[=trajectories]{trajectories()}} imply it.}
+
+\item{...}{Arguments of \code{\link[=trajectories]{trajectories()}}, such as the columns of a data frame
+or its \link{recording}.}
 }
 \value{
 An \code{ergodic_identity_test}, which is also an \code{htest}. Its fields:

@@ -6,11 +6,32 @@
 \alias{logLik.ergodic_fit}
 \title{The log-likelihood of data under a model}
 \usage{
-\method{logLik}{ergodic_model}(object, newdata = NULL, by_path = FALSE, ..., timed = NULL)
+\method{logLik}{ergodic_model}(
+  object,
+  newdata = NULL,
+  by_path = FALSE,
+  ...,
+  timed = NULL,
+  across_gaps = NULL
+)
 
-\method{logLik}{ergodic_chain}(object, newdata = NULL, by_path = FALSE, ..., timed = NULL)
+\method{logLik}{ergodic_chain}(
+  object,
+  newdata = NULL,
+  by_path = FALSE,
+  ...,
+  timed = NULL,
+  across_gaps = NULL
+)
 
-\method{logLik}{ergodic_fit}(object, newdata = NULL, by_path = FALSE, ..., timed = NULL)
+\method{logLik}{ergodic_fit}(
+  object,
+  newdata = NULL,
+  by_path = FALSE,
+  ...,
+  timed = NULL,
+  across_gaps = NULL
+)
 }
 \arguments{
 \item{object}{Any model, or a fit from \code{\link[=fit_chain]{fit_chain()}}.}
@@ -20,10 +41,14 @@ the strata by which it varies. By default, the data of a fit.}
 
 \item{by_path}{Logical: give one value for each path?}
 
-\item{...}{Refused.}
+\item{...}{Arguments of \code{\link[=trajectories]{trajectories()}}, for \code{newdata}.}
 
-\item{timed}{In continuous time, as in \code{\link[=fit_chain]{fit_chain()}}. By default, as in the
-fit.}
+\item{timed}{As in \code{\link[=trajectories]{trajectories()}}. By default as the data say, or else as
+in the fit.}
+
+\item{across_gaps}{Logical: in discrete time, also count the moves that span
+a gap? By default as in the fit, and otherwise not. With \code{timed} or
+\code{censored} they always count.}
 }
 \value{
 A \code{logLik} object, with the attributes \code{df} and \code{nobs}, the number of

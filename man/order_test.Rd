@@ -12,7 +12,8 @@ order_test(
   replicates = 1999,
   alpha = 0.05,
   pool = NULL,
-  threads = getOption("ergodic.threads", 2L)
+  threads = getOption("ergodic.threads", 2L),
+  ...
 )
 }
 \arguments{
@@ -36,6 +37,9 @@ do if the average path has under 50 steps for each history.}
 
 \item{threads}{Whole number: the most threads to use. The default is the
 option \code{ergodic.threads}, else 2.}
+
+\item{...}{Arguments of \code{\link[=trajectories]{trajectories()}}, such as the columns of a data frame
+or its \link{recording}.}
 }
 \value{
 An \code{ergodic_order_test}, which is also an \code{htest}. Its fields:

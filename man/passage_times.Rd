@@ -12,7 +12,8 @@ passage_times(
   start = NULL,
   times = NULL,
   at = NULL,
-  draws = 999
+  draws = 999,
+  after = NULL
 )
 }
 \arguments{
@@ -38,6 +39,10 @@ one value or one for each move.}
 
 \item{draws}{Whole number: how many chains to draw. At most as many rare and
 unseen moves are tried.}
+
+\item{after}{String, for a chain whose keys change: \code{"hold"} keeps the last
+matrix for ever, and \code{"cycle"} repeats the sequence, as seasons do. The
+long run is then the average over a cycle.}
 }
 \value{
 An \code{ergodic_passage}, which is one of the \link{ergodic_curves}.

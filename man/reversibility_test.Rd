@@ -8,7 +8,8 @@ reversibility_test(
   x,
   replicates = 1999,
   alpha = 0.05,
-  threads = getOption("ergodic.threads", 2L)
+  threads = getOption("ergodic.threads", 2L),
+  ...
 )
 }
 \arguments{
@@ -22,6 +23,9 @@ reversibility_test(
 
 \item{threads}{Whole number: the most threads to use. The default is the
 option \code{ergodic.threads}, else 2.}
+
+\item{...}{Arguments of \code{\link[=trajectories]{trajectories()}}, such as the columns of a data frame
+or its \link{recording}.}
 }
 \value{
 An \code{ergodic_reversibility_test}, which is also an \code{htest}. Its

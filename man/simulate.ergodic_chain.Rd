@@ -14,7 +14,9 @@
   ...,
   threads = getOption("ergodic.threads", 2L),
   times = NULL,
-  covariates = NULL
+  covariates = NULL,
+  timed = NULL,
+  until = NULL
 )
 
 \method{simulate}{ergodic_model}(
@@ -26,7 +28,9 @@
   ...,
   threads = getOption("ergodic.threads", 2L),
   times = NULL,
-  covariates = NULL
+  covariates = NULL,
+  timed = NULL,
+  until = NULL
 )
 }
 \arguments{
@@ -56,7 +60,12 @@ from the first that a \code{\link[=varying_chain]{varying_chain()}} by \code{"ti
 
 \item{covariates}{Data frame or named list of vectors, to keep with the
 paths. Each has one value, one for each path, or one for each state of one
-path after another.}
+path after another. A key that is \code{running} rises from a first value.}
+
+\item{timed, until}{In continuous time, as in \link{recording}. A timed entry gets
+a row at its own time, and ends the path if the state is absorbing. By
+default a fit records as its own data did. \code{until} is one time, or one for
+each path.}
 }
 \value{
 \code{\link[=trajectories]{trajectories()}}.

@@ -16,7 +16,7 @@
 
 \method{plot}{ergodic_varying_chain}(x, at = NULL, ...)
 
-varying_chain(chains, by = "time", start = NULL)
+varying_chain(chains, by = "time", start = NULL, running = NULL, breaks = NULL)
 }
 \arguments{
 \item{x, object}{A varying chain.}

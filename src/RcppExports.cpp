@@ -151,6 +151,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_principal_power
+SEXP cpp_principal_power(const Rcpp::NumericMatrix& chain, double power, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_principal_power(SEXP chainSEXP, SEXP powerSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type chain(chainSEXP);
+    Rcpp::traits::input_parameter< double >::type power(powerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_principal_power(chain, power, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_new_counter
 SEXP cpp_new_counter(double lag);
 RcppExport SEXP _ergodic_cpp_new_counter(SEXP lagSEXP) {
@@ -226,6 +238,31 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_ratio_limits(cells, surprises, fixed_totals, tolerance, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_examine
+Rcpp::List cpp_examine(const Rcpp::List& examination);
+RcppExport SEXP _ergodic_cpp_examine(SEXP examinationSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type examination(examinationSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_examine(examination));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_examine_replicates
+Rcpp::List cpp_examine_replicates(const Rcpp::List& examination, const Rcpp::List& truth, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_examine_replicates(SEXP examinationSEXP, SEXP truthSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type examination(examinationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_examine_replicates(examination, truth, observed, key, range, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -308,54 +345,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_fit_rates
-Rcpp::List cpp_fit_rates(const Rcpp::List& pattern, const Rcpp::List& moves, const Rcpp::NumericVector& start, const Rcpp::IntegerVector& units, int n_units, int max_iterations);
-RcppExport SEXP _ergodic_cpp_fit_rates(SEXP patternSEXP, SEXP movesSEXP, SEXP startSEXP, SEXP unitsSEXP, SEXP n_unitsSEXP, SEXP max_iterationsSEXP) {
+// cpp_fit
+Rcpp::List cpp_fit(const Rcpp::List& process, const Rcpp::List& panel, bool rates, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_fit(SEXP processSEXP, SEXP panelSEXP, SEXP ratesSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type pattern(patternSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type moves(movesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type start(startSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type units(unitsSEXP);
-    Rcpp::traits::input_parameter< int >::type n_units(n_unitsSEXP);
-    Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_rates(pattern, moves, start, units, n_units, max_iterations));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< bool >::type rates(ratesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit(process, panel, rates, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_information
+Rcpp::NumericMatrix cpp_information(const Rcpp::List& process, const Rcpp::List& panel, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_information(SEXP processSEXP, SEXP panelSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_information(process, panel, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_fit_reversible
-Rcpp::List cpp_fit_reversible(SEXP counts, int max_iterations);
-RcppExport SEXP _ergodic_cpp_fit_reversible(SEXP countsSEXP, SEXP max_iterationsSEXP) {
+Rcpp::List cpp_fit_reversible(SEXP counts, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_fit_reversible(SEXP countsSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
-    Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_reversible(counts, max_iterations));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_examine_fit
-Rcpp::List cpp_examine_fit(const Rcpp::List& problem, const Rcpp::List& sample);
-RcppExport SEXP _ergodic_cpp_examine_fit(SEXP problemSEXP, SEXP sampleSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_examine_fit(problem, sample));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_bootstrap_fit
-Rcpp::List cpp_bootstrap_fit(const Rcpp::List& problem, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_bootstrap_fit(SEXP problemSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_bootstrap_fit(problem, observed, key, range, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_reversible(counts, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -933,6 +955,45 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_log_likelihoods
+std::vector<double> cpp_log_likelihoods(const Rcpp::List& process, const Rcpp::List& panel, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_log_likelihoods(SEXP processSEXP, SEXP panelSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_log_likelihoods(process, panel, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cluster_scores
+Rcpp::NumericMatrix cpp_cluster_scores(const Rcpp::List& process, const Rcpp::List& panel, const Rcpp::IntegerVector& clusters, int n_clusters, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_cluster_scores(SEXP processSEXP, SEXP panelSEXP, SEXP clustersSEXP, SEXP n_clustersSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type clusters(clustersSEXP);
+    Rcpp::traits::input_parameter< int >::type n_clusters(n_clustersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cluster_scores(process, panel, clusters, n_clusters, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_simulate_panel
+Rcpp::List cpp_simulate_panel(const Rcpp::List& process, const Rcpp::List& panel, const Rcpp::NumericVector& key, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_simulate_panel(SEXP processSEXP, SEXP panelSEXP, SEXP keySEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_simulate_panel(process, panel, key, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_endings
 Rcpp::List cpp_endings(const Rcpp::List& list, const Rcpp::IntegerVector& groups, int n_groups, const std::vector<double>& first, bool with_exits, double risk);
 RcppExport SEXP _ergodic_cpp_endings(SEXP listSEXP, SEXP groupsSEXP, SEXP n_groupsSEXP, SEXP firstSEXP, SEXP with_exitsSEXP, SEXP riskSEXP) {
@@ -1066,42 +1127,41 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_score_units
-Rcpp::List cpp_score_units(const Rcpp::List& inputs);
-RcppExport SEXP _ergodic_cpp_score_units(SEXP inputsSEXP) {
+// cpp_score_residuals
+Rcpp::List cpp_score_residuals(const Rcpp::List& residuals);
+RcppExport SEXP _ergodic_cpp_score_residuals(SEXP residualsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_score_units(inputs));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type residuals(residualsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_residuals(residuals));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_flip_signs
-Rcpp::List cpp_flip_signs(const Rcpp::List& inputs, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_flip_signs(SEXP inputsSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+Rcpp::List cpp_flip_signs(const Rcpp::List& residuals, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_flip_signs(SEXP residualsSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type residuals(residualsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_flip_signs(inputs, observed, key, range, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_flip_signs(residuals, observed, key, range, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_simulate
-Rcpp::IntegerVector cpp_simulate(const Rcpp::List& table, const Rcpp::IntegerVector& starts, const Rcpp::NumericVector& lengths, const Rcpp::IntegerVector& regimes, const Rcpp::NumericVector& key, const Rcpp::List& execution);
-RcppExport SEXP _ergodic_cpp_simulate(SEXP tableSEXP, SEXP startsSEXP, SEXP lengthsSEXP, SEXP regimesSEXP, SEXP keySEXP, SEXP executionSEXP) {
+Rcpp::IntegerVector cpp_simulate(const Rcpp::List& table, const Rcpp::IntegerVector& starts, const Rcpp::NumericVector& lengths, const Rcpp::NumericVector& key, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_simulate(SEXP tableSEXP, SEXP startsSEXP, SEXP lengthsSEXP, SEXP keySEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type starts(startsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lengths(lengthsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type regimes(regimesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_simulate(table, starts, lengths, regimes, key, execution));
+    rcpp_result_gen = Rcpp::wrap(cpp_simulate(table, starts, lengths, key, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1451,12 +1511,15 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_count_positive", (DL_FUNC) &_ergodic_cpp_count_positive, 1},
     {"_ergodic_cpp_transition_matrices", (DL_FUNC) &_ergodic_cpp_transition_matrices, 3},
     {"_ergodic_cpp_nearest_generator", (DL_FUNC) &_ergodic_cpp_nearest_generator, 2},
+    {"_ergodic_cpp_principal_power", (DL_FUNC) &_ergodic_cpp_principal_power, 3},
     {"_ergodic_cpp_new_counter", (DL_FUNC) &_ergodic_cpp_new_counter, 1},
     {"_ergodic_cpp_add_paths", (DL_FUNC) &_ergodic_cpp_add_paths, 6},
     {"_ergodic_cpp_close_counter", (DL_FUNC) &_ergodic_cpp_close_counter, 1},
     {"_ergodic_cpp_count_strata", (DL_FUNC) &_ergodic_cpp_count_strata, 3},
     {"_ergodic_cpp_row_limits", (DL_FUNC) &_ergodic_cpp_row_limits, 8},
     {"_ergodic_cpp_ratio_limits", (DL_FUNC) &_ergodic_cpp_ratio_limits, 5},
+    {"_ergodic_cpp_examine", (DL_FUNC) &_ergodic_cpp_examine, 1},
+    {"_ergodic_cpp_examine_replicates", (DL_FUNC) &_ergodic_cpp_examine_replicates, 6},
     {"_ergodic_cpp_stray_quote_line", (DL_FUNC) &_ergodic_cpp_stray_quote_line, 4},
     {"_ergodic_cpp_wide_line", (DL_FUNC) &_ergodic_cpp_wide_line, 5},
     {"_ergodic_cpp_mask_quoted", (DL_FUNC) &_ergodic_cpp_mask_quoted, 1},
@@ -1464,10 +1527,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_replace_unquoted", (DL_FUNC) &_ergodic_cpp_replace_unquoted, 3},
     {"_ergodic_cpp_parse_decimals", (DL_FUNC) &_ergodic_cpp_parse_decimals, 1},
     {"_ergodic_cpp_is_special_file", (DL_FUNC) &_ergodic_cpp_is_special_file, 1},
-    {"_ergodic_cpp_fit_rates", (DL_FUNC) &_ergodic_cpp_fit_rates, 6},
+    {"_ergodic_cpp_fit", (DL_FUNC) &_ergodic_cpp_fit, 4},
+    {"_ergodic_cpp_information", (DL_FUNC) &_ergodic_cpp_information, 3},
     {"_ergodic_cpp_fit_reversible", (DL_FUNC) &_ergodic_cpp_fit_reversible, 2},
-    {"_ergodic_cpp_examine_fit", (DL_FUNC) &_ergodic_cpp_examine_fit, 2},
-    {"_ergodic_cpp_bootstrap_fit", (DL_FUNC) &_ergodic_cpp_bootstrap_fit, 5},
     {"_ergodic_cpp_exit_log_rank", (DL_FUNC) &_ergodic_cpp_exit_log_rank, 1},
     {"_ergodic_cpp_borrow_follow_up", (DL_FUNC) &_ergodic_cpp_borrow_follow_up, 1},
     {"_ergodic_cpp_forecast", (DL_FUNC) &_ergodic_cpp_forecast, 6},
@@ -1512,6 +1574,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_history_tables", (DL_FUNC) &_ergodic_cpp_history_tables, 2},
     {"_ergodic_cpp_plan_order", (DL_FUNC) &_ergodic_cpp_plan_order, 3},
     {"_ergodic_cpp_resample_order", (DL_FUNC) &_ergodic_cpp_resample_order, 8},
+    {"_ergodic_cpp_log_likelihoods", (DL_FUNC) &_ergodic_cpp_log_likelihoods, 3},
+    {"_ergodic_cpp_cluster_scores", (DL_FUNC) &_ergodic_cpp_cluster_scores, 5},
+    {"_ergodic_cpp_simulate_panel", (DL_FUNC) &_ergodic_cpp_simulate_panel, 4},
     {"_ergodic_cpp_endings", (DL_FUNC) &_ergodic_cpp_endings, 6},
     {"_ergodic_cpp_has_copies", (DL_FUNC) &_ergodic_cpp_has_copies, 3},
     {"_ergodic_cpp_pool_test", (DL_FUNC) &_ergodic_cpp_pool_test, 3},
@@ -1523,9 +1588,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_shortcut_committor", (DL_FUNC) &_ergodic_cpp_shortcut_committor, 4},
     {"_ergodic_cpp_shortcut_pairs", (DL_FUNC) &_ergodic_cpp_shortcut_pairs, 2},
     {"_ergodic_cpp_shortcut_kemeny", (DL_FUNC) &_ergodic_cpp_shortcut_kemeny, 2},
-    {"_ergodic_cpp_score_units", (DL_FUNC) &_ergodic_cpp_score_units, 1},
+    {"_ergodic_cpp_score_residuals", (DL_FUNC) &_ergodic_cpp_score_residuals, 1},
     {"_ergodic_cpp_flip_signs", (DL_FUNC) &_ergodic_cpp_flip_signs, 5},
-    {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 6},
+    {"_ergodic_cpp_simulate", (DL_FUNC) &_ergodic_cpp_simulate, 5},
     {"_ergodic_cpp_is_reversible", (DL_FUNC) &_ergodic_cpp_is_reversible, 2},
     {"_ergodic_cpp_time_reversal", (DL_FUNC) &_ergodic_cpp_time_reversal, 2},
     {"_ergodic_cpp_reversible_gap", (DL_FUNC) &_ergodic_cpp_reversible_gap, 3},

@@ -27,3 +27,14 @@ Rcpp::NumericMatrix cpp_nearest_generator(const Rcpp::NumericMatrix& chain,
   return ergodic::as_r_matrix(ergodic::nearest_generator(
       ergodic::as_matrix(chain), ergodic::as_execution(execution)));
 }
+
+// NULL if there is none.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_principal_power(const Rcpp::NumericMatrix& chain, double power,
+                         const Rcpp::List& execution) {
+  ergodic::require(chain.nrow() > 0 && chain.nrow() == chain.ncol(),
+                   "The chain must be square.");
+  const std::optional<ergodic::Matrix> result = ergodic::principal_power(
+      ergodic::as_matrix(chain), power, ergodic::as_execution(execution));
+  return result ? SEXP(ergodic::as_r_matrix(*result)) : R_NilValue;
+}

@@ -1,87 +1,69 @@
-#include <cmath>
-
-#include "convert_dense.h"
-#include "convert_fit.h"
-#include "core/fit/rate_fitter.h"
-#include "core/fit/reversible.h"
+#include "convert_panel.h"
+#include "core/fit/fitter.h"
 
 namespace {
 
-ergodic::FitSettings as_fit_settings(int max_iterations) {
+// A fit's length is not known, so its progress is shown as ever slower.
+ergodic::FitSettings as_fit_settings(const ergodic::Execution& execution) {
   ergodic::FitSettings settings;
-  settings.max_iterations = max_iterations;
-  settings.checkpoint = [] { Rcpp::checkUserInterrupt(); };
+  settings.checkpoint = [&execution, calls = 0.0]() mutable {
+    ++calls;
+    execution.report(calls / (calls + 50));
+  };
   return settings;
-}
-
-// `moves` has the columns `from`, `to`, `lag` and `weight`.
-std::vector<ergodic::Interval> as_intervals(const Rcpp::List& moves,
-                                            int n_states) {
-  const Rcpp::IntegerVector from = moves["from"];
-  const Rcpp::IntegerVector to = moves["to"];
-  const Rcpp::NumericVector lag = moves["lag"];
-  const Rcpp::NumericVector weight = moves["weight"];
-  const R_xlen_t size = from.size();
-  ergodic::require(
-      to.size() == size && lag.size() == size && weight.size() == size,
-      "The intervals have columns of different lengths.");
-  std::vector<ergodic::Interval> intervals(size);
-  for (R_xlen_t i = 0; i < size; ++i) {
-    ergodic::require(
-        lag[i] >= 0 && weight[i] >= 0 && std::isfinite(lag[i] + weight[i]),
-        "A lag or a weight is negative, or not finite.");
-    intervals[i] = {ergodic::as_index(from[i], n_states),
-                    ergodic::as_index(to[i], n_states), lag[i], weight[i]};
-  }
-  return intervals;
 }
 
 }  // namespace
 
-// `start` is empty for crude rates. `units` numbers the unit of each of `moves`
-// up to `n_units`, which is zero unless their scores are wanted.
+// Fits the parameters of `process`, from the values that it has. For `rates`
+// without covariates it also gives their curvature, as in Fitter.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_fit_rates(const Rcpp::List& pattern, const Rcpp::List& moves,
-                         const Rcpp::NumericVector& start,
-                         const Rcpp::IntegerVector& units, int n_units,
-                         int max_iterations) {
-  const ergodic::RatePattern rates = ergodic::as_rate_pattern(pattern);
-  const std::vector<ergodic::Interval> intervals =
-      as_intervals(moves, rates.n_states);
-  ergodic::require(
-      n_units == 0 || units.size() == static_cast<R_xlen_t>(intervals.size()),
-      "Each interval needs a unit.");
-  const ergodic::Vector first = ergodic::as_vector(start);
-  ergodic::require(first.size() == 0 || (first.size() == rates.n_rates() &&
-                                         (first.array() >= 0).all()),
-                   "The start does not fit the pattern of rates.");
-  ergodic::RateFitter fitter(rates);
-  fitter.set_data(intervals);
-  const ergodic::FitSettings settings = as_fit_settings(max_iterations);
-  const ergodic::FitStatus status =
-      first.size() == 0 ? fitter.fit(settings) : fitter.fit(first, settings);
-  const ergodic::RateDerivatives& at_fit = fitter.derivatives();
+Rcpp::List cpp_fit(const Rcpp::List& process, const Rcpp::List& panel,
+                   bool rates, const Rcpp::List& execution) {
+  ergodic::Process model = ergodic::as_process(process);
+  const ergodic::Panel data = ergodic::as_panel(panel, model);
+  ergodic::Vector theta = ergodic::as_theta(process);
+  const ergodic::Execution run = ergodic::as_execution(execution);
+  const ergodic::FitSettings settings = as_fit_settings(run);
+  ergodic::Fitter fitter(model, false,
+                         {run.threads, [&](double) { settings.checkpoint(); }});
+  const ergodic::FitStatus status = fitter.fit(data, theta, settings);
+  ergodic::Curvature curvature;
+  if (rates && std::isfinite(status.log_likelihood)) {
+    curvature = fitter.rate_curvature(theta);
+  }
+  Rcpp::List blocks(curvature.blocks.size());
+  for (R_xlen_t at = 0; at < blocks.size(); ++at) {
+    blocks[at] = ergodic::as_r_matrix(curvature.blocks[at]);
+  }
   return Rcpp::List::create(
-      Rcpp::Named("rates") = ergodic::as_r_vector(fitter.rates()),
+      Rcpp::Named("theta") = ergodic::as_r_vector(theta),
       Rcpp::Named("converged") = status.converged,
       Rcpp::Named("iterations") = status.iterations,
       Rcpp::Named("log_likelihood") = status.log_likelihood,
-      Rcpp::Named("gradient") = ergodic::as_r_vector(at_fit.gradient),
-      Rcpp::Named("information") = ergodic::as_r_matrix(at_fit.information),
-      Rcpp::Named("unit_scores") = ergodic::as_r_matrix(
-          n_units == 0 ? ergodic::Matrix()
-                       : fitter.likelihood().unit_scores(
-                             fitter.rates(), intervals,
-                             ergodic::as_indices(units, n_units), n_units)),
-      Rcpp::Named("ceiling") = fitter.ceiling(),
-      Rcpp::Named("mean_lag") = fitter.mean_lag());
+      Rcpp::Named("gradient") = ergodic::as_r_vector(curvature.gradient),
+      Rcpp::Named("blocks") = blocks, Rcpp::Named("lag") = curvature.lag,
+      Rcpp::Named("ceiling") = curvature.ceiling);
+}
+
+// The observed information in the parameters of `process`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_information(const Rcpp::List& process,
+                                    const Rcpp::List& panel,
+                                    const Rcpp::List& execution) {
+  ergodic::Process model = ergodic::as_process(process);
+  const ergodic::Panel data = ergodic::as_panel(panel, model);
+  ergodic::Fitter fitter(model, false, ergodic::as_execution(execution));
+  return ergodic::as_r_matrix(
+      fitter.information(data, ergodic::as_theta(process)));
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_fit_reversible(SEXP counts, int max_iterations) {
+Rcpp::List cpp_fit_reversible(SEXP counts, const Rcpp::List& execution) {
+  const ergodic::Execution run = ergodic::as_execution(execution);
   ergodic::ReversibleFitter fitter;
-  const ergodic::FitStatus status = fitter.fit(ergodic::as_sparse_rows(counts),
-                                               as_fit_settings(max_iterations));
+  const ergodic::FitStatus status =
+      fitter.fit(ergodic::as_sparse_rows(counts), as_fit_settings(run));
   const ergodic::SparseRows& chain = fitter.chain();
   return Rcpp::List::create(
       Rcpp::Named("offsets") = chain.offsets,

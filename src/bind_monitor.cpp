@@ -1,4 +1,4 @@
-#include "convert_model.h"
+#include "convert.h"
 #include "core/monitor/monitor.h"
 
 namespace {
@@ -192,8 +192,9 @@ Rcpp::List cpp_monitor(SEXP matrix, const Rcpp::List& rule, SEXP memory,
                   alarm_move);
 }
 
-// The same for a model. `moves` is NULL, or has the `table` of the model, and
-// each move's `context`, `stratum` and the state that it goes `to`.
+// The same for a model. `moves` is NULL, or has a matrix of `rows`, and for
+// each move its row as `context`, its states `from` and `to`, its `stratum`,
+// and whether it is `dated`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_model_monitor(const Rcpp::IntegerVector& sizes,
                              const Rcpp::List& rule, SEXP memory, SEXP moves,
@@ -209,22 +210,25 @@ Rcpp::List cpp_model_monitor(const Rcpp::IntegerVector& sizes,
   std::size_t n_moves = 0;
   if (!Rf_isNull(moves)) {
     const Rcpp::List list(moves);
-    const ergodic::Model model = ergodic::as_model(list["table"]);
+    const ergodic::SparseRows rows =
+        ergodic::as_sparse_rows(list["rows"], shape.states);
     const std::vector<int> contexts =
-        ergodic::as_indices(list["context"], model.n_contexts());
+        ergodic::as_indices(list["context"], rows.n_rows());
+    const std::vector<int> origins =
+        ergodic::as_indices(list["from"], shape.states);
+    const std::vector<bool> dated = list["dated"];
     const std::vector<int> strata =
         ergodic::as_indices(list["stratum"], shape.strata);
     const std::vector<int> to = ergodic::as_indices(list["to"], shape.states);
     n_moves = contexts.size();
-    require(model.n_states() == shape.states && strata.size() == n_moves &&
-                to.size() == n_moves,
+    require(origins.size() == n_moves && dated.size() == n_moves &&
+                strata.size() == n_moves && to.size() == n_moves,
             kDamaged);
     const ergodic::Execution run = ergodic::as_execution(execution);
-    const ergodic::SparseRows& rows = model.rows();
     for (std::size_t i = 0; i < n_moves; ++i) {
-      const int from = model.state_of(contexts[i]);
+      const int from = origins[i];
       if (monitor.observe({from, strata[i], &rows, contexts[i],
-                           rows.find(contexts[i], to[i])})) {
+                           rows.find(contexts[i], to[i]), dated[i]})) {
         alarm = report(monitor, state, shape);
         alarm_move = ergodic::as_positions({from, to[i]});
       }

@@ -5,7 +5,6 @@
 Rcpp::IntegerVector cpp_simulate(const Rcpp::List& table,
                                  const Rcpp::IntegerVector& starts,
                                  const Rcpp::NumericVector& lengths,
-                                 const Rcpp::IntegerVector& regimes,
                                  const Rcpp::NumericVector& key,
                                  const Rcpp::List& execution) {
   ergodic::require(starts.size() == lengths.size(), "Each path needs a start.");
@@ -17,12 +16,9 @@ Rcpp::IntegerVector cpp_simulate(const Rcpp::List& table,
     sizes.push_back(ergodic::as_count(length));
     total = ergodic::as_count(static_cast<double>(total) + length);
   }
-  ergodic::require(regimes.size() == 0 || regimes.size() == total,
-                   "Each move needs a regime.");
   Rcpp::IntegerVector codes = Rcpp::no_init(total);
   ergodic::simulate_paths(
       model, ergodic::as_indices(starts, model.n_histories()), sizes,
-      ergodic::as_indices(regimes, model.n_regimes()), ergodic::as_key(key),
-      ergodic::as_execution(execution), codes.begin());
+      ergodic::as_key(key), ergodic::as_execution(execution), codes.begin());
   return codes;
 }

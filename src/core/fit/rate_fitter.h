@@ -1,15 +1,15 @@
-// Maximum-likelihood rates of a chain in continuous time.
+// Maximum-likelihood rates of one generator, from intervals between known
+// states. It is several times as fast as the general likelihood on such data.
 //
-// Newton's method with Levenberg and Marquardt's damping, on the rates
-// themselves and between bounds, so that a rate whose estimate is zero gets
-// there in a few steps. Where every move is timed, a rate is its count over the
-// time at risk. The likelihood of visits need not be concave: the maximum found
-// is the one uphill from the start.
+// It climbs on the rates themselves, with exact second derivatives, so that a
+// rate whose estimate is zero gets there in a few steps. Where every move is
+// timed, a rate is its count over the time at risk.
 #pragma once
 
 #include <vector>
 
 #include "core/fit/intervals.h"
+#include "core/fit/optimiser.h"
 #include "core/fit/rate_likelihood.h"
 #include "core/fit/status.h"
 #include "core/support/dense.h"
@@ -17,11 +17,7 @@
 namespace ergodic {
 
 // Use one for each thread, and keep it for refits: it reuses its memory.
-//
-//   fitter.set_data(intervals);
-//   const FitStatus status = fitter.fit(start);  // or fitter.fit()
-//   rows.set_rates(fitter.rates());              // a LagRows
-class RateFitter {
+class RateFitter : Objective {
  public:
   explicit RateFitter(const RatePattern& pattern);
 
@@ -38,22 +34,28 @@ class RateFitter {
 
   // The last fit, in the order of the pattern's moves, and its derivatives.
   const Vector& rates() const { return rates_; }
-  const RateDerivatives& derivatives() const { return current_; }
+  const Derivatives& derivatives() const { return current_; }
   // A rate that runs to infinity is stopped here, if not before.
   double ceiling() const { return ceiling_; }
-  double mean_lag() const { return mean_lag_; }
-  RateLikelihood& likelihood() { return likelihood_; }
+  // The most jumps that the longest lag may hold, which sets the cost.
+  double most_ticks() const;
+  // The moves seen, and half a move more, over the time after each state.
+  const Vector& crude_rates();
 
  private:
   // Sets rates_ to counts over times at risk, with `extra` moves added to those
   // that leave each state. A state that no interval begins in is not changed.
   void count_rates(double extra);
-  bool start_crudely();
   FitStatus climb(const FitSettings& settings);
-  // Sets step_ and trial_rates_, and returns the gain that they promise, which
-  // is negative if the damped `curvature` is not positive definite.
-  double propose(const Matrix& curvature, double damping);
 
+  void evaluate(const Vector& x, bool with_outer, Derivatives& result) override;
+  bool has_information() const override { return true; }
+  std::pair<double, double> limits(const Vector& x, int at,
+                                   const Derivatives& here) const override;
+  double total_weight() const override { return total_weight_; }
+
+  Optimiser optimiser_;
+  const FitSettings* settings_ = nullptr;
   RateLikelihood likelihood_;
   double ceiling_ = 0;
   double mean_lag_ = 1;
@@ -61,13 +63,7 @@ class RateFitter {
   double total_weight_ = 0;
 
   Vector rates_;
-  Vector trial_rates_;
-  RateDerivatives current_;
-  RateDerivatives trial_;
-  Vector step_;
-  Vector target_;
-  Matrix system_;
-  std::vector<bool> held_;
+  Derivatives current_;
 };
 
 }  // namespace ergodic

@@ -17,6 +17,11 @@ constexpr double kImpossible = -std::numeric_limits<double>::infinity();
 // A smaller likelihood has lost digits to underflow, and counts as zero.
 constexpr double kLeastLikelihood = 1e-280;
 
+// With more rates than this, each interval takes long enough to look for an
+// interrupt.
+constexpr int kManyRates = 200;
+constexpr std::size_t kIntervalsPerLook = 1 << 12;
+
 struct Precedes {
   bool operator()(const Interval& a, const Interval& b) const {
     return std::tie(a.from, a.to, a.lag) < std::tie(b.from, b.to, b.lag);
@@ -147,12 +152,8 @@ void RateLikelihood::add_curvature() {
   adjoint_.clear();
 }
 
-void RateLikelihood::evaluate(const Vector& rates, RateDerivatives& result) {
-  evaluate(rates, result, nullptr);
-}
-
-void RateLikelihood::evaluate(const Vector& rates, RateDerivatives& result,
-                              Matrix* scores) {
+void RateLikelihood::evaluate(const Vector& rates, Derivatives& result,
+                              const std::function<void()>& checkpoint) {
   const int n_rates = pattern_.n_rates();
   chain_.set_rates(rates, longest_lag_ > 0 ? 1 / longest_lag_ : 1);
   for (int i = 0; i < pattern_.n_states; ++i) {
@@ -189,9 +190,7 @@ void RateLikelihood::evaluate(const Vector& rates, RateDerivatives& result,
     };
     add_outer(0);
     for (int r = first_rate; r < end_rate; ++r) add_outer(1 + r);
-    if (scores != nullptr) {
-      scores->row(static_cast<Eigen::Index>(at)) = score_.segment(1, n_rates);
-    }
+    if (n_rates > kManyRates || at % kIntervalsPerLook == 0) checkpoint();
   }
   add_curvature();
 
@@ -204,25 +203,6 @@ void RateLikelihood::evaluate(const Vector& rates, RateDerivatives& result,
   } else {
     result.information = result.outer - curvature_ - curvature_.transpose();
   }
-}
-
-Matrix RateLikelihood::unit_scores(const Vector& rates,
-                                   const std::vector<Interval>& intervals,
-                                   const std::vector<int>& units, int n_units) {
-  Matrix scores =
-      Matrix::Zero(static_cast<Eigen::Index>(data_.size()), rates.size());
-  RateDerivatives unused;
-  evaluate(rates, unused, &scores);
-  Matrix sums = Matrix::Zero(n_units, rates.size());
-  for (std::size_t at = 0; at < intervals.size(); ++at) {
-    const auto [found, after] =
-        std::equal_range(data_.begin(), data_.end(), intervals[at], Precedes());
-    if (found != after) {
-      sums.row(units[at]) +=
-          intervals[at].weight * scores.row(found - data_.begin());
-    }
-  }
-  return sums;
 }
 
 }  // namespace ergodic

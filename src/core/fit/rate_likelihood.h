@@ -10,21 +10,11 @@
 
 #include "core/fit/intervals.h"
 #include "core/fit/uniformization.h"
-#include "core/support/dense.h"
+#include "core/panel/likelihood.h"
 
 namespace ergodic {
 
 // Derivatives are in the rates themselves, so they exist at a rate of zero.
-struct RateDerivatives {
-  // Minus infinity if an interval is impossible. The rest is then undefined.
-  double log_likelihood = 0;
-  Vector gradient;
-  // Minus the Hessian: the observed information.
-  Matrix information;
-  // The weighted sum of the outer products of the intervals' scores.
-  Matrix outer;
-};
-
 class RateLikelihood {
  public:
   explicit RateLikelihood(const RatePattern& pattern);
@@ -39,13 +29,9 @@ class RateLikelihood {
 
   // For p rates, an interval costs about p * (p + 15) operations, and more
   // where many jumps fit into its lag.
-  void evaluate(const Vector& rates, RateDerivatives& result);
-
-  // For a sandwich estimate: a row for each of `n_units`, with its weighted
-  // score. `intervals` are those given to set_data(), and belong to `units`.
-  Matrix unit_scores(const Vector& rates,
-                     const std::vector<Interval>& intervals,
-                     const std::vector<int>& units, int n_units);
+  void evaluate(
+      const Vector& rates, Derivatives& result,
+      const std::function<void()>& checkpoint = [] {});
 
  private:
   // Each of these leaves the interval's score in score_, after one unused
@@ -54,7 +40,6 @@ class RateLikelihood {
   double score_visit(const Interval& interval);
 
   void add_curvature();
-  void evaluate(const Vector& rates, RateDerivatives& result, Matrix* scores);
 
   RatePattern pattern_;
   std::vector<bool> absorbing_;

@@ -122,7 +122,7 @@ FitStatus ReversibleFitter::fit(const SparseRows& counts,
   log_strength_.setZero(counts.n_states());
   FitStatus status;
   while (!status.converged && status.iterations < settings.max_iterations) {
-    if (settings.checkpoint) settings.checkpoint();
+    settings.checkpoint();
     ++status.iterations;
     status.converged = propose() <= settings.tolerance;
     double largest = kLargestChange;

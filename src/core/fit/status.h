@@ -11,8 +11,8 @@ struct FitSettings {
   // the maximum, so 1e-6 is plenty for a replicate.
   double tolerance = 1e-12;
   int max_iterations = 500;
-  // Called before each iteration. It throws to interrupt the fit. May be empty.
-  std::function<void()> checkpoint;
+  // Called often. It throws to interrupt the fit.
+  std::function<void()> checkpoint = [] {};
 };
 
 struct FitStatus {

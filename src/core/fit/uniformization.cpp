@@ -1,16 +1,8 @@
 #include "core/fit/uniformization.h"
 
 #include <algorithm>
-#include <limits>
-#include <stdexcept>
 
 namespace ergodic {
-namespace {
-
-// More powers than this would take gigabytes.
-constexpr double kMostTicks = 1e7;
-
-}  // namespace
 
 TickChain::TickChain(const RatePattern& pattern)
     : moves(pattern.moves), move(moves.size()), stay(pattern.n_states) {}
@@ -61,39 +53,6 @@ double TickWeights::chance(int ticks, double mean) {
       (1.0 / 12 - (1.0 / 360 - 1.0 / (1260 * k * k)) / (k * k)) / k;
   return std::exp(k - mean + k * std::log1p((mean - k) / k) - correction) /
          std::sqrt(kTwoPi * k);
-}
-
-LagRows::LagRows(const RatePattern& pattern)
-    : chain_(pattern),
-      powers_(pattern.n_states, TickPowers(pattern, false)),
-      row_(pattern.n_states) {
-  set_rates(Vector::Zero(pattern.n_rates()));
-}
-
-void LagRows::set_rates(const Vector& rates) {
-  chain_.set_rates(rates, std::numeric_limits<double>::min());
-  for (int i = 0; i < static_cast<int>(powers_.size()); ++i) {
-    powers_[i].restart(i);
-  }
-}
-
-const std::vector<double>& LagRows::row(int from, double lag) {
-  const double mean = chain_.speed * lag;
-  if (!(mean >= 0 && mean <= kMostTicks)) {
-    throw std::invalid_argument(
-        "A lag is negative, or too long for its rates.");
-  }
-  weights_.sum(mean, [](int) { return 1.0; });
-  TickPowers& powers = powers_[from];
-  powers.reach(chain_, weights_.end() - 1);
-  for (int to = 0; to < static_cast<int>(row_.size()); ++to) {
-    double total = 0;
-    for (int k = weights_.begin(); k < weights_.end(); ++k) {
-      total += weights_[k] * *powers.at(k, to);
-    }
-    row_[to] = total;
-  }
-  return row_;
 }
 
 }  // namespace ergodic

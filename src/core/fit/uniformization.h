@@ -111,23 +111,4 @@ class TickWeights {
   int end_ = 0;
 };
 
-// Rows of P(t) for one set of rates after another. Use one for each thread. It
-// allocates only when a lag needs more ticks than any before.
-class LagRows {
- public:
-  // The timing in `pattern` is not used.
-  explicit LagRows(const RatePattern& pattern);
-
-  void set_rates(const Vector& rates);
-  // The distribution of the state a time `lag` after being in `from`, right to
-  // about 1e-14 in each entry. The next call overwrites it.
-  const std::vector<double>& row(int from, double lag);
-
- private:
-  TickChain chain_;
-  std::vector<TickPowers> powers_;
-  TickWeights weights_;
-  std::vector<double> row_;
-};
-
 }  // namespace ergodic

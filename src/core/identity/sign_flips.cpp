@@ -1,133 +1,76 @@
 #include "core/identity/sign_flips.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
-#include <utility>
 
 namespace ergodic {
 namespace {
 
-// Each variance is raised by that of so many typical moves. The residuals of a
-// rare move are too skewed for flips to mimic, so it must count for little.
-constexpr double kPriorMoves = 5;
-
-double row_total(const SparseRows& rows, int row,
-                 const std::vector<double>& values) {
-  return std::accumulate(values.begin() + rows.begin(row),
-                         values.begin() + rows.end(row), 0.0);
+// The sum of `squares` over their scales, for each item.
+std::vector<double> by_item(const Residuals& residuals, const Vector& squares) {
+  std::vector<double> sums(
+      std::accumulate(residuals.families.begin(), residuals.families.end(), 0));
+  for (Eigen::Index at = 0; at < squares.size(); ++at) {
+    const int item = residuals.items[at];
+    if (item >= 0) sums[item] += squares[at] / residuals.scales[at];
+  }
+  return sums;
 }
+
+class TotalScorer {
+ public:
+  explicit TotalScorer(const Residuals& residuals)
+      : residuals_(&residuals),
+        means_(by_item(residuals, residuals.units.colwise().squaredNorm())) {}
+
+  void operator()(const Vector& totals, Scores& scores) const {
+    const Vector squares = totals.cwiseAbs2();
+    scores.parts.assign(residuals_->n_parts, 0);
+    for (Eigen::Index at = 0; at < squares.size(); ++at) {
+      scores.parts[residuals_->parts[at]] +=
+          squares[at] / residuals_->scales[at];
+    }
+    const std::vector<double> sums = by_item(*residuals_, squares);
+    scores.families.clear();
+    std::size_t item = 0;
+    for (const int size : residuals_->families) {
+      std::vector<double>& family = scores.families.emplace_back();
+      for (int k = 0; k < size; ++k, ++item) {
+        family.push_back(sums[item] / std::max(means_[item], 1.0));
+      }
+    }
+  }
+
+ private:
+  const Residuals* residuals_;
+  // Each item's mean over the flips.
+  std::vector<double> means_;
+};
 
 }  // namespace
 
-SignFlips::SignFlips(const Model& model, const UnitMoves& moves,
-                     const std::vector<Pooling>& poolings)
-    : model_(model), moves_(moves), poolings_(poolings) {
-  const SparseRows& rows = model.rows();
-  std::vector<double> squares(rows.n_cells());
-  double typical = 0;
-  for (std::size_t i = 0; i < moves.cells.size(); ++i) {
-    const double square = moves.weights[i] * moves.weights[i];
-    squares[moves.cells[i]] += square;
-    typical += square / static_cast<double>(moves.cells.size());
-  }
-  for (const Pooling& pooling : poolings) {
-    std::vector<double> scales(pooling.items.size());
-    for (int row = 0; row < rows.n_rows(); ++row) {
-      const double total = row_total(rows, row, squares);
-      for (int cell = rows.begin(row); cell < rows.end(row); ++cell) {
-        scales[pooling.sums[cell]] += total * rows.values[cell];
-      }
-    }
-    std::vector<double> means(pooling.n_items);
-    for (std::size_t sum = 0; sum < scales.size(); ++sum) {
-      const double variance = scales[sum];
-      scales[sum] += kPriorMoves * (typical > 0 ? typical : 1);
-      means[pooling.items[sum]] += variance / scales[sum];
-    }
-    scales_.push_back(std::move(scales));
-    means_.push_back(std::move(means));
-  }
-}
-
-void SignFlips::centre(std::vector<double>& counts) const {
-  const SparseRows& rows = model_.rows();
-  for (int row = 0; row < rows.n_rows(); ++row) {
-    const double total = row_total(rows, row, counts);
-    for (int cell = rows.begin(row); cell < rows.end(row); ++cell) {
-      counts[cell] -= total * rows.values[cell];
-    }
-  }
-}
-
-void SignFlips::score(const std::vector<double>& residuals,
-                      Scores& scores) const {
-  const SparseRows& rows = model_.rows();
-  double stays = 0;
-  double drift = 0;
-  for (int row = 0; row < rows.n_rows(); ++row) {
-    for (int cell = rows.begin(row); cell < rows.end(row); ++cell) {
-      const int step = rows.columns[cell] - model_.state_of(row);
-      stays += step == 0 ? residuals[cell] : 0;
-      drift += std::clamp(step, -1, 1) * residuals[cell];
-    }
-  }
-  const double total =
-      std::accumulate(scales_[0].begin(), scales_[0].end(), 0.0);
-  scores.parts = {stays * stays / total, drift * drift / total};
-  scores.families.assign(2, {});
-  std::vector<double> sums;
-  std::vector<double> items;
-  for (std::size_t k = 0; k < poolings_.size(); ++k) {
-    const Pooling& pooling = poolings_[k];
-    sums.assign(pooling.items.size(), 0);
-    items.assign(pooling.n_items, 0);
-    for (int cell = 0; cell < rows.n_cells(); ++cell) {
-      sums[pooling.sums[cell]] += residuals[cell];
-    }
-    for (std::size_t sum = 0; sum < sums.size(); ++sum) {
-      items[pooling.items[sum]] += sums[sum] * sums[sum] / scales_[k][sum];
-    }
-    scores.parts.push_back(std::accumulate(items.begin(), items.end(), 0.0));
-    for (int item = 0; item < pooling.n_items; ++item) {
-      scores.families[k == 0 ? 0 : 1].push_back(items[item] /
-                                                std::max(means_[k][item], 1.0));
-    }
-  }
-}
-
-Scores SignFlips::observed() const {
-  std::vector<double> counts(model_.rows().n_cells());
-  for (std::size_t i = 0; i < moves_.cells.size(); ++i) {
-    counts[moves_.cells[i]] += moves_.weights[i];
-  }
-  centre(counts);
+Scores score_residuals(const Residuals& residuals) {
   Scores scores;
-  score(counts, scores);
+  const TotalScorer scorer(residuals);
+  scorer(residuals.units.colwise().sum(), scores);
   return scores;
 }
 
-Resampled SignFlips::resample(const Scores& observed,
-                              const Replicates& replicates,
-                              const Execution& execution) const {
-  using Residuals = std::vector<double>;
-  const auto draw = [this](Stream& stream, Residuals& counts, const Worker&) {
-    counts.assign(model_.rows().n_cells(), 0);
-    double sign = 1;
-    for (std::size_t i = 0; i < moves_.cells.size(); ++i) {
-      if (i == 0 || moves_.units[i] != moves_.units[i - 1]) {
-        sign = 1 - 2 * static_cast<double>(stream.bits() >> 63);
-      }
-      counts[moves_.cells[i]] += sign * moves_.weights[i];
+Resampled flip_signs(const Residuals& residuals, const Scores& observed,
+                     const Replicates& replicates, const Execution& execution) {
+  const auto draw = [&](Stream& stream, Vector& totals, const Worker&) {
+    totals.setZero(residuals.units.cols());
+    for (Eigen::Index unit = 0; unit < residuals.units.rows(); ++unit) {
+      const double sign = (stream.bits() >> 63) == 0 ? 1 : -1;
+      totals += sign * residuals.units.row(unit);
     }
-    centre(counts);
+    if (residuals.errors.rows() > 0) {
+      totals += residuals.errors.row(
+          static_cast<Eigen::Index>(stream.below(residuals.errors.rows())));
+    }
   };
-  return ergodic::resample<Residuals>(
-      draw,
-      [this](const Residuals& residuals, Scores& scores) {
-        score(residuals, scores);
-      },
-      observed, replicates, execution);
+  return resample<Vector>(draw, TotalScorer(residuals), observed, replicates,
+                          execution);
 }
 
 }  // namespace ergodic

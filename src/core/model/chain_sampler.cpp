@@ -79,7 +79,7 @@ void ChainSampler::add_groups(std::vector<PathGroup> groups, bool shocked) {
   if (in_panel == 0) return;
 
   const PathGroup& longest = groups[in_panel - 1];
-  Panel panel{{}, longest.runs, longest.first};
+  Cohort panel{{}, longest.runs, longest.first};
   for (std::size_t i = in_panel; i-- > 0;) {
     panel.entries.push_back({longest.runs[0] - groups[i].runs[0],
                              groups[i].start, groups[i].n_paths});
@@ -91,7 +91,7 @@ void ChainSampler::draw(Stream& stream, CellCounts& counts, Scratch& scratch,
                         const Worker& worker) const {
   counts.assign(chain_.n_cells(), 0);
   const std::uint64_t shock_key = stream.bits();
-  for (const Panel& panel : panels_) {
+  for (const Cohort& panel : panels_) {
     panel_sampler_.run(panel, shock_key, stream, counts, scratch.crowd, worker);
   }
   scratch.hidden.clear();

@@ -41,7 +41,7 @@ class ChainSampler {
   PathSampler path_sampler_;
   PanelSampler panel_sampler_;
   std::vector<PathGroup> paths_;
-  std::vector<Panel> panels_;
+  std::vector<Cohort> panels_;
   double cost_ = 0;
 };
 

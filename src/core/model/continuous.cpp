@@ -48,6 +48,13 @@ Matrix series(const Matrix& x, const Execution& execution) {
   return sum;
 }
 
+Matrix exponential(Matrix x, const Execution& execution) {
+  const int squarings = halvings(row_norm(x));
+  x = series(std::ldexp(1.0, -squarings) * x, execution);
+  for (int i = 0; i < squarings; ++i) x = product(x, x, execution);
+  return x;
+}
+
 // The gradient in Q of half the sum of squares of `error` = exp(Q) - P: the
 // upper right block of the exponential of [Q' error; 0 Q'].
 Matrix gradient(const Matrix& generator, const Matrix& error,
@@ -57,10 +64,7 @@ Matrix gradient(const Matrix& generator, const Matrix& error,
   block.topLeftCorner(n, n) = generator.transpose();
   block.bottomRightCorner(n, n) = generator.transpose();
   block.topRightCorner(n, n) = error;
-  const int squarings = halvings(row_norm(block));
-  block = series(std::ldexp(1.0, -squarings) * block, execution);
-  for (int i = 0; i < squarings; ++i) block = product(block, block, execution);
-  return block.topRightCorner(n, n);
+  return exponential(block, execution).topRightCorner(n, n);
 }
 
 // By Denman and Beavers's iteration, which does not settle if an eigenvalue is
@@ -141,6 +145,13 @@ Matrix transition_matrix(const Matrix& generator, double time,
   chain.array().colwise() /= sums.array();
   for (int i = 0; i < squarings; ++i) chain = compose(chain, chain, execution);
   return chain;
+}
+
+std::optional<Matrix> principal_power(const Matrix& chain, double power,
+                                      const Execution& execution) {
+  const std::optional<Matrix> log = logarithm(chain, execution);
+  if (!log) return std::nullopt;
+  return exponential(power * *log, execution);
 }
 
 Matrix nearest_generator(const Matrix& chain, const Execution& execution) {

@@ -2,6 +2,8 @@
 // diagonal, and rows that sum to zero.
 #pragma once
 
+#include <optional>
+
 #include "core/support/dense.h"
 #include "core/support/parallel.h"
 
@@ -12,6 +14,11 @@ namespace ergodic {
 // and Q need not be diagonalisable. Costs about 20 + log2(rate * t) products.
 Matrix transition_matrix(const Matrix& generator, double time,
                          const Execution& execution = {});
+
+// The principal power of `chain`, which need not be stochastic. There is none
+// if an eigenvalue is zero or negative.
+std::optional<Matrix> principal_power(const Matrix& chain, double power,
+                                      const Execution& execution = {});
 
 // A generator whose exp(Q) is near `chain` in the sum of squares. It is the
 // matrix logarithm where that is a generator. Otherwise projected gradient

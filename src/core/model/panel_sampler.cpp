@@ -18,7 +18,7 @@ PanelSampler::PanelSampler(const SparseRows& chain, const RowSampler& rows,
   if (correlation > 0) shock_.emplace(chain, correlation);
 }
 
-void PanelSampler::run(const Panel& panel, std::uint64_t shock_key,
+void PanelSampler::run(const Cohort& panel, std::uint64_t shock_key,
                        Stream& stream, CellCounts& counts, Crowd& crowd,
                        const Worker& worker) const {
   crowd.arriving.resize(chain_.n_states());
@@ -46,7 +46,7 @@ void PanelSampler::run(const Panel& panel, std::uint64_t shock_key,
       crowd.occupied.clear();
       const double shock =
           shock_ ? Stream(shock_key, panel.first + time).normal() : 0;
-      for (const Panel::Entry& at : crowd.standing) {
+      for (const Cohort::Entry& at : crowd.standing) {
         if (chain_.is_absorbing(at.state)) {
           counts[chain_.begin(at.state)] += at.n_paths * seen_left;
         } else {

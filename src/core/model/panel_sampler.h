@@ -17,7 +17,7 @@
 namespace ergodic {
 
 // Paths that end at one time, and are seen at the same times once begun.
-struct Panel {
+struct Cohort {
   struct Entry {
     std::int64_t time;
     int state;
@@ -37,7 +37,7 @@ struct Crowd {
   CellCounts row_counts;
 
   std::vector<int> occupied;
-  std::vector<Panel::Entry> standing;
+  std::vector<Cohort::Entry> standing;
 };
 
 // It keeps references to its inputs.
@@ -48,7 +48,7 @@ class PanelSampler {
 
   // Adds the seen moves to `counts`. Panels that are given one `shock_key`
   // share the shock of each period.
-  void run(const Panel& panel, std::uint64_t shock_key, Stream& stream,
+  void run(const Cohort& panel, std::uint64_t shock_key, Stream& stream,
            CellCounts& counts, Crowd& crowd, const Worker& worker) const;
 
  private:

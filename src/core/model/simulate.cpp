@@ -12,8 +12,8 @@ constexpr std::int64_t kStretch = 1 << 16;
 
 // Fills codes[at] up to codes[end]. The path's first states spell `history`.
 void walk(const Model& model, const RowSampler& rows, int history,
-          const std::vector<int>& regimes, Stream stream, std::int64_t at,
-          std::int64_t end, int* codes, const Worker& worker) {
+          Stream stream, std::int64_t at, std::int64_t end, int* codes,
+          const Worker& worker) {
   for (int place = model.n_histories(); at < end;) {
     place /= model.n_states();
     codes[at++] = history / place % model.n_states() + 1;
@@ -28,8 +28,7 @@ void walk(const Model& model, const RowSampler& rows, int history,
       }
     }
     for (; at < stop; ++at) {
-      const int regime = regimes.empty() ? 0 : regimes[at - 1];
-      const int to = rows.draw(model.context(regime, history), stream).to;
+      const int to = rows.draw(history, stream).to;
       history = model.after(history, to);
       codes[at] = to + 1;
     }
@@ -40,8 +39,7 @@ void walk(const Model& model, const RowSampler& rows, int history,
 }  // namespace
 
 void simulate_paths(const Model& model, const std::vector<int>& starts,
-                    const std::vector<std::int64_t>& lengths,
-                    const std::vector<int>& regimes, std::uint64_t key,
+                    const std::vector<std::int64_t>& lengths, std::uint64_t key,
                     const Execution& execution, int* codes) {
   const RowSampler rows(model.rows());
   // A task is a run of paths that together fill a stretch.
@@ -62,8 +60,8 @@ void simulate_paths(const Model& model, const std::vector<int>& starts,
                  std::int64_t at = first_code[task];
                  for (std::size_t path = first_path[task];
                       path < first_path[task + 1]; at += lengths[path++]) {
-                   walk(model, rows, starts[path], regimes, Stream(key, path),
-                        at, at + lengths[path], codes, worker);
+                   walk(model, rows, starts[path], Stream(key, path), at,
+                        at + lengths[path], codes, worker);
                  }
                });
 }

@@ -1,4 +1,5 @@
-// Paths of a model.
+// Paths of a model with one regime, at four bytes for each step. It is the
+// Simulator's short case, for paths that are too long to have a plan.
 #pragma once
 
 #include <cstdint>
@@ -11,11 +12,9 @@ namespace ergodic {
 
 // Writes the paths one after another into `codes`, with states numbered from 1.
 // Path i has lengths[i] >= 1 states, begins with the history starts[i], and
-// uses stream i. `regimes` has the regime of the move that begins at each code,
-// or is empty if the model has only one.
+// uses stream i.
 void simulate_paths(const Model& model, const std::vector<int>& starts,
-                    const std::vector<std::int64_t>& lengths,
-                    const std::vector<int>& regimes, std::uint64_t key,
+                    const std::vector<std::int64_t>& lengths, std::uint64_t key,
                     const Execution& execution, int* codes);
 
 }  // namespace ergodic

@@ -36,7 +36,34 @@ void TiltedRows::reset() {
   std::fill_n(observed_, 2 * n_cells_, 0.0);
 }
 
+void TiltedRows::observe_dated(int row, const ContextMove& move) {
+  const SparseRows& rows = *move.rows;
+  double* const observed = observed_ + n_states_ * row;
+  double* const expected = observed + n_cells_;
+  Factors logs{};
+  for (int cell = rows.begin(move.context); cell < rows.end(move.context);
+       ++cell) {
+    const int to = rows.columns[cell];
+    if (to == move.from) continue;
+    for (int prior = 0; prior < kPriors; ++prior) {
+      const double tilt = (kPriorMass[prior] + observed[to]) /
+                          (kPriorMass[prior] + expected[to]);
+      logs[prior] += (cell == move.cell ? std::log(tilt) : 0) -
+                     (tilt - 1) * rows.values[cell];
+    }
+    expected[to] += rows.values[cell];
+    if (cell == move.cell) ++observed[to];
+  }
+  const double most = std::log(kMostTilt);
+  for (double& value : logs) value = std::exp(std::clamp(value, -most, most));
+  multiply(row, logs);
+}
+
 void TiltedRows::observe(int row, const ContextMove& move) {
+  if (move.dated) {
+    observe_dated(row, move);
+    return;
+  }
   const SparseRows& rows = *move.rows;
   double* const observed = observed_ + n_states_ * row;
   double* const expected = observed + n_cells_;

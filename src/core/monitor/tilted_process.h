@@ -25,6 +25,9 @@ struct ContextMove {
   int context;
   // The cell of the move in `rows`. Negative if the model forbids it.
   int cell;
+  // Is it a stretch of time in which entries are dated? The row then has their
+  // cumulative hazards, and the cell of `from` itself stands for no entry.
+  bool dated = false;
 };
 
 // Bets that contexts share. Each of `n_rows` rows keeps, for every next state,
@@ -47,6 +50,9 @@ class TiltedRows : public RowEvidence {
   const double* expected() const { return observed_ + n_cells_; }
 
  private:
+  // Each bet is the likelihood ratio of hazards that are tilted.
+  void observe_dated(int row, const ContextMove& move);
+
   std::size_t n_states_;
   std::size_t n_cells_;
   double* observed_;

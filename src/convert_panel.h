@@ -1,0 +1,22 @@
+// Processes and panels, from R to the core.
+#pragma once
+
+#include "convert_dense.h"
+#include "core/panel/panel.h"
+#include "core/panel/process.h"
+
+namespace ergodic {
+
+// The result of new_process() in R, at its parameters.
+Process as_process(const Rcpp::List& process);
+Vector as_theta(const Rcpp::List& process);
+
+// The data in the result of new_panel() in R, and its plan.
+Panel as_panel(const Rcpp::List& panel, const Process& process);
+Plan as_plan(const Rcpp::List& panel, const Process& process);
+
+// R's positions, each at most `size`, as zero-based ones. NA becomes -1.
+std::vector<int> as_optional_indices(const Rcpp::IntegerVector& positions,
+                                     int size);
+
+}  // namespace ergodic
