@@ -17,8 +17,10 @@ new_panel <- function(records, free = FALSE, exact = FALSE) {
   )
   place <- cumsum(tabulate(row, nrow(rows)))
   size <- length(records$model$states)
+  # A visit that is only planned has no record, and any will do.
+  record <- replace(rows$record, is.na(rows$record), 1L)
   panel <- list(
-    row = row, lag = pieces$lag, sight = sight, record = rows$record[row],
+    row = row, lag = pieces$lag, sight = sight, record = record[row],
     watched = rows$watched[row], censoring = as.integer(rows$censoring[row]),
     stop = replace(records$stop %||% numeric(size), records$absorbing, 1),
     units = list(

@@ -12,8 +12,7 @@ namespace {
 
 // A set is either dealt one move at a time, or split by a hypergeometric draw
 // for each cell. One such draw costs as much as dealing this many moves.
-constexpr std::int64_t kCellCost = 60;
-constexpr std::int64_t kQuickCellCost = 40;
+constexpr std::int64_t kCellCost = 40;
 // Dealing takes memory for each move, so larger sets are always split.
 constexpr std::int64_t kMostDealt = 1 << 24;
 
@@ -30,23 +29,16 @@ struct Sets : FixedMargins {
           std::int64_t{last - first - 1} *
           (rows.offsets[s + 1] - rows.offsets[s] - 1);
       sums.push_back(sum);
-      dealt.push_back(
-          sum <= std::min((quick ? kQuickCellCost : kCellCost) * free_cells,
-                          kMostDealt));
-      if (quick && dealt.back()) list_columns(s, decks);
-    }
-  }
-
-  // Appends the column of each move of set `s`.
-  void list_columns(std::size_t s, std::vector<int>& list) const {
-    for (int j = columns.offsets[s]; j < columns.offsets[s + 1]; ++j) {
-      list.insert(list.end(), columns.totals[j], columns.places[j]);
+      dealt.push_back(sum <= std::min(kCellCost * free_cells, kMostDealt));
+      for (int j = first; dealt.back() && j < last; ++j) {
+        decks.insert(decks.end(), columns.totals[j], columns.places[j]);
+      }
     }
   }
 
   std::vector<std::int64_t> sums;
   std::vector<bool> dealt;
-  // If `quick`, list_columns() of each set that is dealt.
+  // The column of each move, of each set that is dealt.
   std::vector<int> decks;
 };
 
@@ -64,13 +56,9 @@ class MarginDraw {
         left_.assign(columns_.totals.begin() + columns_.offsets[s],
                      columns_.totals.begin() + columns_.offsets[s + 1]);
         split(s, sum, stream, counts);
-      } else if (sets_->quick) {
+      } else {
         undealt_.assign(deck, deck + sum);
         deck += sum;
-        deal_quickly(s, stream, counts);
-      } else {
-        undealt_.clear();
-        sets_->list_columns(s, undealt_);
         deal(s, stream, counts);
       }
       if (s % 1024 == 1023) worker.checkpoint();
@@ -78,26 +66,11 @@ class MarginDraw {
   }
 
  private:
-  void deal(std::size_t s, Stream& stream, TableCounts& counts) {
-    // The compiler must take a count to overlap any stream but a local one.
-    Stream own = stream;
-    int left = static_cast<int>(undealt_.size());
-    for (int i = rows_.offsets[s]; i < rows_.offsets[s + 1]; ++i) {
-      std::int64_t* const row = counts.data() + rows_.places[i];
-      for (std::int64_t n = rows_.totals[i]; n > 0; --n) {
-        int& column = undealt_[draw_index(own, left)];
-        ++row[column];
-        column = undealt_[--left];
-      }
-    }
-    stream = own;
-  }
-
   // One loop over all the moves has no short inner loops, whose ends are hard
   // to predict.
-  void deal_quickly(std::size_t s, Stream& stream, TableCounts& counts) {
+  void deal(std::size_t s, Stream& stream, TableCounts& counts) {
     const int size = static_cast<int>(undealt_.size());
-    shuffle_quickly(stream, undealt_.data(), size);
+    shuffle_all(stream, undealt_.data(), size);
     starts_.assign(size, 0);
     for (int i = rows_.offsets[s], at = 0, last = 0; at < size; ++i) {
       starts_[at] = rows_.places[i] - std::exchange(last, rows_.places[i]);
@@ -112,8 +85,6 @@ class MarginDraw {
 
   void split(std::size_t s, std::int64_t sum, Stream& stream,
              TableCounts& counts) {
-    const auto draw =
-        sets_->quick ? draw_hypergeometric_quickly : draw_hypergeometric;
     const int* const places = columns_.places.data() + columns_.offsets[s];
     for (int i = rows_.offsets[s]; i < rows_.offsets[s + 1]; ++i) {
       std::int64_t wanted = rows_.totals[i];
@@ -121,7 +92,8 @@ class MarginDraw {
       sum -= wanted;
       for (std::size_t j = 0; wanted > 0; ++j) {
         later -= left_[j];
-        const std::int64_t n = draw(stream, left_[j], later, wanted);
+        const std::int64_t n =
+            draw_hypergeometric(stream, left_[j], later, wanted);
         counts[rows_.places[i] + places[j]] += n;
         left_[j] -= n;
         wanted -= n;

@@ -36,9 +36,6 @@ struct FixedMargins {
   Margin columns;
   // Counts that take no part, and are in every replicate.
   TableCounts fixed;
-  // Use the quicker draws. They give other replicates for a seed, so small
-  // data, which would gain little, do without.
-  bool quick = false;
 };
 
 // Pairs the rows of each set with its columns uniformly. A set costs the lesser

@@ -19,8 +19,6 @@ constexpr double kAmpleVisits = 50;
 constexpr double kMostHeld = 0.01;
 constexpr double kMostHeldOfMany = 0.2;
 constexpr int kManyMoves = 50000;
-// Past this many moves, counts are drawn in the quicker way.
-constexpr int kQuickMoves = 200000;
 
 // A class for each run, within which runs may trade their futures. One that was
 // absorbed, or whose path resumes after a gap, has its last state in the
@@ -111,8 +109,7 @@ void each_slot(const Runs& runs, const std::vector<int>& classes,
 // `pooled`, it deals among the runs of a class that have as many moves to go.
 FixedMargins successor_margins(const Runs& runs, int order,
                                const HistoryTables& tables, bool pooled) {
-  FixedMargins margins{
-      {}, {}, TableCounts(tables.n_cells), runs.size() > kQuickMoves};
+  FixedMargins margins{{}, {}, TableCounts(tables.n_cells)};
   EdgeTally entering(runs.to, tables.layout.rows);
   EdgeTally leaving(runs.from, tables.layout.columns);
   const auto add = [&](int at) {

@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "core/random/binomial.h"
-
 namespace ergodic {
 namespace {
 
@@ -48,7 +46,7 @@ bool is_under(double height, const Cells& cells, double steps) {
 // Multiplying a word by each of four ranges in turn gives the digits of one
 // draw from their product, which is rejected as a whole in Lemire's manner
 // (Brackett-Rozinsky and Lemire 2025).
-void shuffle_quickly(Stream& stream, int* values, int size) {
+void shuffle_all(Stream& stream, int* values, int size) {
   constexpr int kMostBatched = 1 << 11;
   constexpr int kBits = 52;
   constexpr std::uint64_t kWords = std::uint64_t{1} << kBits;
@@ -78,33 +76,8 @@ void shuffle_quickly(Stream& stream, int* values, int size) {
   shuffle_front(stream, values, size, size - 1);
 }
 
-// Marking each ball with one chance gives a uniform subset of its size. One
-// that is too small is kept and topped up; one too large is drawn from in turn.
 std::int64_t draw_hypergeometric(Stream& stream, std::int64_t good,
                                  std::int64_t bad, std::int64_t n) {
-  std::int64_t drawn = 0;
-  while (n > 0 && good > 0) {
-    if (bad == 0) return drawn + n;
-    if (n == good + bad) return drawn + good;
-    const Chance chance(static_cast<double>(n) /
-                        static_cast<double>(good + bad));
-    const std::int64_t marked_good = draw_binomial(stream, good, chance);
-    const std::int64_t marked_bad = draw_binomial(stream, bad, chance);
-    if (marked_good + marked_bad > n) {
-      good = marked_good;
-      bad = marked_bad;
-    } else {
-      drawn += marked_good;
-      good -= marked_good;
-      bad -= marked_bad;
-      n -= marked_good + marked_bad;
-    }
-  }
-  return drawn;
-}
-
-std::int64_t draw_hypergeometric_quickly(Stream& stream, std::int64_t good,
-                                         std::int64_t bad, std::int64_t n) {
   const std::int64_t least = std::max<std::int64_t>(n - bad, 0);
   const std::int64_t most = std::min(n, good);
   if (least == most) return least;

@@ -33,16 +33,11 @@ inline void shuffle_front(Stream& stream, int* values, int size, int chosen) {
 }
 
 // A uniform order, from a quarter of the random numbers if `size` is small.
-void shuffle_quickly(Stream& stream, int* values, int size);
+void shuffle_all(Stream& stream, int* values, int size);
 
-// The good balls among `n` drawn from `good` and `bad` ones, in O(log log n)
-// binomial draws.
+// The good balls among `n` drawn from `good` and `bad` ones, by Stadlober's
+// (1990) ratio of uniforms, in constant expected time.
 std::int64_t draw_hypergeometric(Stream& stream, std::int64_t good,
                                  std::int64_t bad, std::int64_t n);
-
-// The same distribution, several times faster, from other random numbers. It is
-// Stadlober's (1990) ratio of uniforms, in constant expected time.
-std::int64_t draw_hypergeometric_quickly(Stream& stream, std::int64_t good,
-                                         std::int64_t bad, std::int64_t n);
 
 }  // namespace ergodic

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/fit/intervals.h"
-#include "core/fit/uniformization.h"
+#include "core/model/continuous.h"
 #include "core/support/dense.h"
 
 namespace ergodic {
@@ -30,14 +30,17 @@ inline RatePattern illness_death() {
 inline std::vector<Interval> expected_visits(const RatePattern& pattern,
                                              const Vector& rates,
                                              const std::vector<double>& lags) {
-  LagRows rows(pattern);
-  rows.set_rates(rates);
+  Matrix generator = Matrix::Zero(pattern.n_states, pattern.n_states);
+  for (int at = 0; at < rates.size(); ++at) {
+    generator(pattern.moves[at].from, pattern.moves[at].to) = rates[at];
+    generator(pattern.moves[at].from, pattern.moves[at].from) -= rates[at];
+  }
   std::vector<Interval> intervals;
   for (const double lag : lags) {
+    const Matrix chain = transition_matrix(generator, lag);
     for (int from = 0; from < pattern.n_states; ++from) {
-      const std::vector<double>& row = rows.row(from, lag);
       for (int to = 0; to < pattern.n_states; ++to) {
-        intervals.push_back({from, to, lag, 1000 * row[to]});
+        intervals.push_back({from, to, lag, 1000 * chain(from, to)});
       }
     }
   }

@@ -9,12 +9,11 @@
 namespace ergodic {
 namespace {
 
-RateDerivatives evaluate(const RatePattern& pattern,
-                         const std::vector<Interval>& data,
-                         const Vector& rates) {
+Derivatives evaluate(const RatePattern& pattern,
+                     const std::vector<Interval>& data, const Vector& rates) {
   RateLikelihood likelihood(pattern);
   likelihood.set_data(data);
-  RateDerivatives result;
+  Derivatives result;
   likelihood.evaluate(rates, result);
   return result;
 }
@@ -22,11 +21,11 @@ RateDerivatives evaluate(const RatePattern& pattern,
 void expect_differences_agree(const RatePattern& pattern,
                               const std::vector<Interval>& data,
                               const Vector& rates) {
-  const RateDerivatives at = evaluate(pattern, data, rates);
+  const Derivatives at = evaluate(pattern, data, rates);
   for (int r = 0; r < rates.size(); ++r) {
     const Vector h = 1e-5 * Vector::Unit(rates.size(), r);
-    const RateDerivatives up = evaluate(pattern, data, rates + h);
-    const RateDerivatives down = evaluate(pattern, data, rates - h);
+    const Derivatives up = evaluate(pattern, data, rates + h);
+    const Derivatives down = evaluate(pattern, data, rates - h);
     EXPECT_NEAR((up.log_likelihood - down.log_likelihood) / 2e-5,
                 at.gradient[r], 1e-6 * at.gradient.norm());
     const Vector column = (down.gradient - up.gradient) / 2e-5;
@@ -78,19 +77,13 @@ TEST(RateLikelihood, AnUnreachableStateIsImpossible) {
   }
 }
 
-TEST(RateLikelihood, AUnitsScoreIsTheGradientOfItsOwnIntervals) {
-  const Vector rates = rates_of({0.3, 0.1, 0.6, 0.25});
-  RateLikelihood likelihood(illness_death());
-  likelihood.set_data(kVisits);
-  const auto middle = kVisits.begin() + 3;
-  const Vector a =
-      evaluate(illness_death(), {kVisits.begin(), middle}, rates).gradient;
-  const Vector b =
-      evaluate(illness_death(), {middle, kVisits.end()}, rates).gradient;
-  const Matrix scores =
-      likelihood.unit_scores(rates, kVisits, {0, 0, 0, 1, 1, 1, 1, 1}, 2);
-  EXPECT_TRUE(scores.row(0).isApprox(a.transpose(), 1e-10));
-  EXPECT_TRUE(scores.row(1).isApprox(b.transpose(), 1e-10));
+TEST(RateLikelihood, ACycleOscillates) {
+  for (const double t : {0.3, 2.0, 5.0, 39.9, 40.1, 5000.0}) {
+    const double wave = std::exp(-1.5 * t) * std::cos(std::sqrt(3) * t / 2);
+    EXPECT_NEAR(
+        evaluate(cycle(), {{1, 1, t, 1}}, rates_of({1, 1, 1})).log_likelihood,
+        std::log((1 + 2 * wave) / 3), 1e-12);
+  }
 }
 
 }  // namespace

@@ -22,21 +22,21 @@ TEST(WithoutReplacement, DrawsFollowTheHypergeometricDistribution) {
       {12, 30, 17},    {1, 1, 1},          {3, 5000, 4000},    {900, 4, 700},
       {400, 700, 500}, {9000, 90000, 800}, {5000, 6000, 5500}, {150, 150, 150}};
   Stream stream(1, 0);
-  for (const auto draw : {draw_hypergeometric, draw_hypergeometric_quickly}) {
-    for (const auto [good, bad, n] : urns) {
-      std::map<std::int64_t, double> chances;
-      for (int k = std::max(n - bad, 0); k <= std::min(n, good); ++k) {
-        chances[k] = std::exp(log_choose(good, k) + log_choose(bad, n - k) -
-                              log_choose(good + bad, n));
-      }
-      std::map<std::int64_t, double> seen;
-      for (int i = 0; i < 100000; ++i) ++seen[draw(stream, good, bad, n)];
-      EXPECT_LT(misfit(chances, seen), 3.5) << good << " " << bad << " " << n;
+  for (const auto [good, bad, n] : urns) {
+    std::map<std::int64_t, double> chances;
+    for (int k = std::max(n - bad, 0); k <= std::min(n, good); ++k) {
+      chances[k] = std::exp(log_choose(good, k) + log_choose(bad, n - k) -
+                            log_choose(good + bad, n));
     }
+    std::map<std::int64_t, double> seen;
+    for (int i = 0; i < 100000; ++i) {
+      ++seen[draw_hypergeometric(stream, good, bad, n)];
+    }
+    EXPECT_LT(misfit(chances, seen), 3.5) << good << " " << bad << " " << n;
   }
 }
 
-TEST(WithoutReplacement, AQuickShuffleGivesEveryOrderAlike) {
+TEST(WithoutReplacement, AShuffleGivesEveryOrderAlike) {
   std::vector<int> order(6);
   std::iota(order.begin(), order.end(), 0);
   std::map<std::vector<int>, double> chances;
@@ -47,13 +47,13 @@ TEST(WithoutReplacement, AQuickShuffleGivesEveryOrderAlike) {
   Stream stream(3, 0);
   for (int i = 0; i < 50000; ++i) {
     std::iota(order.begin(), order.end(), 0);
-    shuffle_quickly(stream, order.data(), 6);
+    shuffle_all(stream, order.data(), 6);
     ++seen[order];
   }
   EXPECT_LT(misfit(chances, seen), 3.5);
 }
 
-TEST(WithoutReplacement, AQuickShuffleOfManyLeavesNoTraceOfTheirOrder) {
+TEST(WithoutReplacement, AShuffleOfManyLeavesNoTraceOfTheirOrder) {
   constexpr int kSize = 3000;
   std::map<int, double> chances;
   for (int cell = 0; cell < 100; ++cell) chances[cell] = 0.01;
@@ -62,7 +62,7 @@ TEST(WithoutReplacement, AQuickShuffleOfManyLeavesNoTraceOfTheirOrder) {
   Stream stream(4, 0);
   for (int i = 0; i < 30; ++i) {
     std::iota(order.begin(), order.end(), 0);
-    shuffle_quickly(stream, order.data(), kSize);
+    shuffle_all(stream, order.data(), kSize);
     for (int at = 0; at < kSize; ++at) ++seen[at / 300 * 10 + order[at] / 300];
   }
   EXPECT_LT(misfit(chances, seen), 3);
@@ -70,15 +70,11 @@ TEST(WithoutReplacement, AQuickShuffleOfManyLeavesNoTraceOfTheirOrder) {
 
 // Scale 1 deals single moves, and the others draw on counts.
 TEST(FixedMargins, TablesHaveTheirMarginsAndMomentsAtEveryScale) {
-  const std::vector<std::pair<std::int64_t, bool>> cases{
-      {1, false}, {1000, false}, {100000000000, false},
-      {1, true},  {1000, true},  {100000000000, true}};
-  for (const auto& [scale, quick] : cases) {
+  for (const std::int64_t scale : {1L, 1000L, 100000000000L}) {
     const FixedMargins margins{
         {{0, 3}, {0, 1, 2}, {5 * scale, 9 * scale, 6 * scale}},
         {{0, 2}, {0, 3}, {8 * scale, 12 * scale}},
-        {0, 0, 0, 0, 0, 7},
-        quick};
+        {0, 0, 0, 0, 0, 7}};
     const TableDraw draw = margin_draw(margins);
     const double n = 20.0 * static_cast<double>(scale);
     const double variance = n * n / (n - 1) * 0.45 * 0.55 * 0.4 * 0.6;
