@@ -77,6 +77,10 @@ seen_moves <- function(records, carried) {
   }
   model <- records$model
   new <- is.na(rows$source) | rows$source > carried
+  # The stays of an absorbed path often lack their keys, and tell nothing.
+  idle <- rows$state %in% records$absorbing &
+    rowSums(is.na(take_rows(records$path_keys, rows$source))) > 0
+  new <- new & !c(FALSE, idle[-length(idle)])
   counted <- !records$about$continuous && is_countable(records)
   moves <- if (counted) table_moves(records, new) else predicted_moves(records, new)
   if (length(moves$to) == 0L) {

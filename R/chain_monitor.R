@@ -156,8 +156,11 @@ update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
     return(object)
   }
   if (!is_path(x)) object <- end_path(object)
-  paths <- ignore_weights(model_paths(x, model, "x", ...))
-  if (!is_path(x)) {
+  if (is_path(x)) {
+    # Its keys come apart, in `times` and `covariates`.
+    paths <- as_paths(x, "x", ..., recording = traits(model)$recording)
+  } else {
+    paths <- ignore_weights(model_paths(x, model, "x", ...))
     check_model_recording(paths, with_path_states(model, paths))
     timed_states(paths, traits(with_path_states(model, paths)))
   }

@@ -262,7 +262,7 @@ identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
   data <- identity_data(x, reference, settings, "x")
   result <- test_identity(data, settings)
   result$data.name <- data_name
-  if (traits(reference)$plain) {
+  if (traits(reference)$plain && !is.null(data$paths)) {
     result$impossible <- locate_moves(result$impossible, data$paths)
   }
   if (!is.null(result$unsafe)) warn("{result$unsafe}", "asymptotic")

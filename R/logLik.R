@@ -40,8 +40,8 @@ logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
   check_flag(by_path)
   df <- if (is_fit(model)) fit_freedom(model) else 0
   own <- is.null(newdata)
+  if (own) check_no_dots(...)
   if (own && is_fit(model) && !by_path && is.null(c(timed, across_gaps))) {
-    check_no_dots(...)
     return(new_log_lik(own_log_likelihood(model), df, nobs(model)))
   }
   newdata <- newdata %||% model[["data"]]

@@ -25,8 +25,7 @@
 #'   data arrive, use [chain_monitor()].
 #' * The reference is exact, not rounded, and was chosen without these data.
 #'
-#' Nothing is guaranteed if the reference is an estimate, or if the visits were
-#' irregular, and the result says so.
+#' A reference that is an estimate is refused, and so are irregular visits.
 #'
 #' @section Row testers:
 #' Each has level `delta / (2 d)` on `d` states, and misses a far row with

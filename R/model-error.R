@@ -15,8 +15,9 @@
 # Scores are kept for at most this many clusters, which are pooled beyond it.
 most_clusters <- 500L
 
-# A spread under this ratio to the model's is not worth allowing for.
-least_dispersion <- 1.3
+# Under this ratio of the true variance to the model's, a 95% interval still
+# covers 92%, and the excess is not worth allowing for.
+least_dispersion <- 1.25
 
 # The error of the estimate `model`: the `bases` of its members, the `excess` of
 # their parameters (list, each with a `root` and its `df`), and `text` on it. A
@@ -195,7 +196,7 @@ with_excess <- function(error, influence, sizes, source) {
     times_factor(x, inverse_root(basis$root))
   })
   n <- sum(sizes)^2 / sum(sizes^2)
-  if (n < 2.5 || length(standard) == 0L) {
+  if (!isTRUE(n >= 2.5) || length(standard) == 0L) {
     return(error)
   }
   scale <- if (source == "periods") n / (n - 1) else 1
@@ -208,7 +209,10 @@ with_excess <- function(error, influence, sizes, source) {
   freedom <- size * (n - 1)
   shown <- parts$values[1L] > edge ||
     sum(parts$values) / size > stats::qchisq(0.995, freedom) / freedom
-  if (!shown || parts$values[1L] < least_dispersion) {
+  # Many units bound their spread closely. A few periods cannot, and get the
+  # benefit of the doubt.
+  least <- least_dispersion * if (source == "periods") 1 else edge
+  if (!shown || parts$values[1L] < least) {
     return(error)
   }
   wide <- parts$values > 1

@@ -202,28 +202,10 @@ test_that("bad keys, times and covariates are errors", {
   expect_error(update(timed, "ill", times = 6), class = "ergodic_error_damaged")
 })
 
-test_that("a model made of estimates guarantees nothing", {
+test_that("an estimate is refused, also among a model's chains", {
   fit <- fit_chain(simulate(two_states(0.3, 0.4), length = 200, seed = 7))
-  expect_warning(
-    monitor <- chain_monitor(varying_chain(list(winter = fit), "season")),
-    class = "ergodic_warning_fitted_reference"
+  expect_refusal(chain_monitor(fit), "estimate", "as.matrix")
+  expect_refusal(
+    chain_monitor(varying_chain(list(winter = fit), "season")), "estimate"
   )
-  expect_false(glance(monitor)$exact)
-})
-
-test_that("a fit of any kind is monitored as its model, without its data", {
-  set.seed(8)
-  weather <- simulate(second_order, 5, length = 60)
-  visits <- simulate(illness, 60, times = random_visits(60))
-  cases <- list(
-    list(fit_chain(weather, order = 2), weather),
-    list(fit_chain(visits, absorbing = "dead", continuous = TRUE), visits)
-  )
-  for (case in cases) {
-    expect_warning(monitor <- chain_monitor(case[[1]]), "itself an estimate")
-    monitor <- update(monitor, case[[2]])
-    expect_equal(monitor$n, nobs(case[[1]]))
-    expect_false(glance(monitor)$exact)
-    expect_false(inherits(monitor$reference, "ergodic_fit"))
-  }
 })

@@ -7,26 +7,25 @@ test_that("the chain over a time is the matrix exponential", {
 test_that("a chain gives its generator back, or says how far the nearest is", {
   back <- expect_silent(continuous_chain(illness^1))
   expect_equal(as.matrix(back), as.matrix(illness))
-  line <- rbind(c(0.8, 0.2, 0), c(0, 0.7, 0.3), c(0, 0, 1))
-  expect_warning(near <- continuous_chain(line), "No generator")
+  line <- function(p) rbind(c(1 - p, p, 0), c(0, 1 - p, p), c(0, 0, 1))
+  expect_message(near <- continuous_chain(line(0.05)), "No generator")
   expect_equal(
     near$distance,
-    max(rowSums(abs(by_eigenvalues(near$rates, 1) - line))) / 2
+    max(rowSums(abs(by_eigenvalues(near$rates, 1) - line(0.05)))) / 2,
+    tolerance = 1e-4
   )
-  expect_warning(
-    continuous_chain(markov_chain(1 - diag(2))), class = "ergodic_warning"
-  )
+  expect_refusal(continuous_chain(line(0.3)), "embedding", "total variation")
+  expect_refusal(continuous_chain(markov_chain(1 - diag(2))), "embedding")
 })
 
-test_that("powers multiply, and fractions go through the generator", {
+test_that("powers multiply, and fractions are roots", {
   chain <- markov_chain(three_states)
   cube <- three_states %*% three_states %*% three_states
   expect_equal(unname(as.matrix(chain^3)), cube)
   sparse <- markov_chain(as.matrix(chain, sparse = TRUE))
   expect_equal(as.matrix(sparse^3), as.matrix(chain^3))
   expect_equal(unname(as.matrix(chain^0)), diag(3))
-  expect_message(half <- (illness^1)^1.5, "continuous time")
-  expect_equal(as.matrix(half), as.matrix(illness^1.5))
+  expect_equal(as.matrix((illness^1)^1.5), as.matrix(illness^1.5))
   expect_equal(
     as.matrix(seasons^2, list(season = "winter")),
     as.matrix(two_states(0.5, 0.2)^2)

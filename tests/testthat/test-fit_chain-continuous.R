@@ -7,12 +7,12 @@ two_states <- function(...) {
 test_that("the fit of cav has msm's values and intervals", {
   skip_if_not_installed("msm")
   pattern <- rbind(c(0, 1, 0, 1), c(1, 0, 1, 1), c(0, 1, 0, 1), 0)
-  for (timed in list(4, NULL)) {
+  for (timed in list(4, FALSE)) {
     fit <- expect_silent(fit_chain(msm::cav,
       id = "PTNUM", time = "years", state = "state", continuous = TRUE,
       allowed = pattern, timed = timed
     ))
-    deviance <- if (is.null(timed)) 3986.087 else 3968.798
+    deviance <- if (isFALSE(timed)) 3986.087 else 3968.798
     expect_equal(AIC(fit), deviance + 2 * 7, tolerance = 2e-7)
   }
   peer <- msm::msm(state ~ years, PTNUM,
@@ -137,7 +137,7 @@ test_that("rates at zero, at infinity or on a ridge are named", {
 })
 
 test_that("a fit that stops early says so", {
-  fit <- fit_visits(visits, allowed = possible)
+  fit <- fit_visits(visits, allowed = possible, timed = "dead")
   fit$converged <- FALSE
   expect_warning(fit$cautions <- fit_cautions(fit), "not converged",
     class = "ergodic_warning_convergence"
@@ -148,15 +148,19 @@ test_that("a fit that stops early says so", {
 test_that("visits that the pattern cannot join are refused", {
   onward <- upper.tri(possible)
   expect_refusal(
-    fit_visits(visits, allowed = onward), "allowed", '"ill" to "well"'
+    fit_visits(visits, allowed = onward, timed = "dead"), "allowed",
+    '"ill" to "well"'
   )
   through <- replace(possible, 7, FALSE)
-  expect_equal(attr(logLik(fit_visits(visits, allowed = through)), "df"), 3)
+  fit <- fit_visits(visits, allowed = through, timed = "dead")
+  expect_equal(attr(logLik(fit), "df"), 3)
+  jumps <- withr::with_seed(1, patient_visits(50, every_move = TRUE))
   expect_refusal(
-    fit_visits(visits, allowed = through, timed = TRUE), "allowed", "forbids"
+    fit_visits(jumps, allowed = through, timed = TRUE), "allowed", "forbids"
   )
-  expect_refusal(fit_visits(visits, timed = "ill"), "states", "timed = TRUE")
   counts <- transition_counts(visit_paths(visits))
   expect_refusal(fit_chain(counts, continuous = TRUE), "time")
-  expect_refusal(fit_chain(1:3000, continuous = TRUE), "limit", "allowed")
+  expect_refusal(
+    fit_chain(1:3000, continuous = TRUE, timed = FALSE), "limit", "allowed"
+  )
 })

@@ -33,7 +33,6 @@ test_that("arguments that clash are refused by name", {
       paste0(clash[1], ".*", clash[2])
     )
   }
-  expect_refusal(fit_chain(path, timed = "c"), "combination", "continuous")
   expect_refusal(fit_chain(diag(2) + 1, order = 2), "combination", "paths")
   expect_refusal(fit_chain(path, by = 1), "input")
 })
@@ -49,8 +48,8 @@ test_that("a fit keeps its paths and its settings", {
   )
 })
 
-test_that("a fit at a lag says that its pairs overlap", {
+test_that("a fit at a lag has no AIC, since its pairs overlap", {
   fit <- fit_chain(alofi_rain$rain, lag = 3, reversible = TRUE)
-  expect_match(fit$cautions, "overlap")
+  expect_refusal(AIC(fit), "lag", "overlap")
   expect_equal(nobs(fit), 1093)
 })

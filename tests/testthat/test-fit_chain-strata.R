@@ -28,7 +28,7 @@ test_that("counts with strata give the same fit as their paths", {
   expect_equal(confint(fit_chain(counts, by = "season")), confint(fit))
   expect_equal(logLik(fit, counts), logLik(fit))
   expect_refusal(fit_chain(counts, by = "step"), "combination", "strata")
-  expect_refusal(logLik(fit, transition_counts(rain)), "model")
+  expect_refusal(logLik(fit, transition_counts(rain)), "covariate")
 })
 
 test_that("a row that a group lacks is that of all the data", {
@@ -75,6 +75,9 @@ test_that("too many contexts, and missing keys, are refused", {
   expect_refusal(
     fit_chain(visit_paths(days, "season"), by = "season"), "covariate", "row 5"
   )
-  withr::local_options(ergodic.max_memory = 1e6)
-  expect_refusal(fit_chain(rain, by = "step"), "limit", "contexts")
+  expect_refusal(fit_chain(rain, by = "step"), "covariate", "formula")
+  withr::local_options(ergodic.max_memory = 5e5)
+  expect_refusal(
+    fit_chain(split(rain[1:180], 1:3), by = "step"), "limit", "contexts"
+  )
 })

@@ -2,6 +2,7 @@ visits <- withr::with_seed(3, patient_visits(120))
 visits$w <- 1 + visits$id %% 3
 visits$arm <- c("early", "late")[1 + (visits$time > 1.5)]
 living <- visits[visits$state != "dead", ]
+living$time <- sequence(rle(living$id)$lengths)
 
 test_that("a plain fit has the multinomial covariance", {
   covariance <- vcov(fit_chain(labelled_rows(c("a", "b"), 30, 10, 5, 15)))

@@ -57,13 +57,6 @@ test_that("a fit on many states stays sparse", {
   expect_equal(confint(fit, 600)$n, c(1, rep(0, 599)))
 })
 
-test_that("a test of data against their own fit warns, and names fit_test", {
-  expect_warning(identity_test(path, fit_chain(path), replicates = 99),
-    "fit_test",
-    class = "ergodic_warning"
-  )
-})
-
 test_that("an edited fit is refused", {
   fit <- fit_chain(path)
   fit$counts <- transition_counts(1:3)
@@ -72,12 +65,10 @@ test_that("an edited fit is refused", {
   }
 })
 
-test_that("a prior does not revive an absorbing state unannounced", {
+test_that("a prior does not revive an absorbing state", {
   for (stays in c(0, 50)) {
     counts <- rbind(A = c(A = 90, D = 10), D = c(0, stays))
-    expect_warning(fit_chain(counts, prior = 0.5), "`absorbing`",
-      class = "ergodic_warning_absorbing"
-    )
+    expect_refusal(fit_chain(counts, prior = 0.5), "absorbing", "`absorbing`")
     fit <- expect_silent(fit_chain(counts, prior = 0.5, absorbing = "D"))
     expect_equal(
       as.matrix(fit), labelled_rows(c("A", "D"), 90.5 / 101, 10.5 / 101, 0, 1)

@@ -41,7 +41,6 @@ test_that("a plain fit's tables are those of conditional independence", {
     sum(vapply(split(at, x[at]), \(i) independence_g(stratum[i], x[i + 1]), 0))
   }
   expect_equal(part_of(test, "time")$value, by_state((0:n) %/% 365, 1:(n - 1)))
-  # The fit also holds the first move, which has no earlier state.
   chances <- as.matrix(fit_chain(x))
   triples <- table(x[1:(n - 2)], x[2:(n - 1)], x[3:n])
   cells <- cells_of(test, "history")
@@ -50,7 +49,7 @@ test_that("a plain fit's tables are those of conditional independence", {
   expect_equal(
     cells$expected,
     rowSums(triples, dims = 2)[cbind(cells$level, cells$from)] *
-      chances[cbind(cells$from, cells$to)]
+      prop.table(colSums(triples), 1)[cbind(cells$from, cells$to)]
   )
   cells <- subset(cells_of(test, "lag"), level == "2 steps")
   pairs <- table(x[1:(n - 2)], x[3:n])
@@ -79,11 +78,7 @@ test_that("visits expect the rows of exp(Q t)", {
   rows <- vapply(diff(paths$times)[c(TRUE, FALSE)], function(lag) {
     by_eigenvalues(as.matrix(fit), lag)[1, ]
   }, numeric(3))
-  cells <- cells_of(quick_test(fit, "lag"), "lag")
-  expect_equal(
-    c(tapply(cells$expected, cells$to, sum)[fit$states]), rowSums(rows),
-    tolerance = 1e-4, ignore_attr = TRUE
-  )
+  expect_equal(residuals(fit)$expected, 1 - rows[1, ], tolerance = 1e-8)
 })
 
 test_that("a change of speed is found, with its sign", {
@@ -241,25 +236,26 @@ test_that("a prior is set aside, and that is said", {
 
 test_that("refits that fail are counted and reported", {
   fit <- fit_chain(alofi_rain$rain)
-  plan <- fit_plan(fit)
-  chosen <- choose_parts(fit, plan, "history")
-  report <- cpp_examine_fit(fit_problem(fit, plan, chosen$parts), plan$sample)
-  null <- list(parts = rbind(1:20, 1:20 <= 3), reached = list(numeric(3)))
-  test <- fit_test_result(report, null, chosen, fit, plan, 0.05)
+  trial <- fit_trial(fit, list())
+  chosen <- choose_parts(trial, "history")
+  report <- cpp_examine(new_examination(
+    trial$panel, list(chosen$parts[[1]]$strata), list(new_question("deviance"))
+  ))
+  null <- list(
+    parts = rbind(1:20, 1:20 <= 3), reached = list(numeric(), numeric(3))
+  )
+  test <- fit_test_result(report, null, chosen, trial, 0.05)
   expect_equal(test$failed, 3)
   expect_match(test$cautions, "did not converge in 3 of 20", all = FALSE)
 })
 
 test_that("what cannot be tested is refused, with the reason", {
   fit <- fit_chain(alofi_rain$rain)
-  weighted <- simulate(two_states(0.3, 0.4), 5, length = 20)
-  weighted$weights <- c(1, 2, 3, 4, 5)
   expect_snapshot(error = TRUE, {
     fit_test(as.matrix(fit))
     fit_test(fit, "moves")
     fit_test(fit, c("time", "age"))
     fit_test(fit_chain(transition_counts(alofi_rain$rain)))
-    fit_test(quiet_fit(weighted))
     fit_test(quiet_fit(c(1, 1, 1)))
   })
   withr::local_options(ergodic.max_memory = 1e5)

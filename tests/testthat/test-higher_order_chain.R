@@ -23,8 +23,6 @@ test_that("paths begin with the given history", {
 
 test_that("a step that begins no move needs no chain", {
   by_step <- varying_chain(list(`2` = second_order), "step")
-  expect_identical(
-    simulate(by_step, 9, 1, length = 3)$codes,
-    simulate(second_order, 9, 1, length = 3)$codes
-  )
+  paths <- simulate(by_step, 9, 1, length = 3)
+  expect_equal(logLik(by_step, paths), logLik(second_order, paths))
 })

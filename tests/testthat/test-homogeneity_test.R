@@ -86,7 +86,7 @@ test_that("a long data frame may name its group column", {
   expect_equal(named(loans[9:1, ], group = "region"), c(2, 4))
   expect_equal(named(loans, periods = 2), c(3, 3))
   expect_equal(named(loans[1:3, ], loans[4:9, ]), c(2, 4))
-  expect_error(named(loans, c(1, 2, 1)), "columns of a data frame")
+  expect_error(named(loans, c(1, 2, 1)), "is a data frame")
   expect_error(quick_test(loans, group = "region", state = "grade"), "`id = ")
 })
 

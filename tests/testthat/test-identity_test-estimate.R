@@ -99,8 +99,8 @@ test_that("no argument is ignored in silence", {
   quick <- function(...) identity_test(cohort(new), fit, replicates = 19, ...)
   expect_warning(quick(digits = 2), "`digits` was not used")
   expect_warning(quick(horizon = 2), "`horizon` was not used")
-  expect_refusal(quick(across_gaps = TRUE), "model", "`across_gaps`")
-  expect_refusal(quick(timed = TRUE), "model", "`timed`")
+  expect_refusal(quick(across_gaps = TRUE), "design", "`across_gaps`")
+  expect_error(quick(timed = TRUE), "`timed`", class = "ergodic_error")
 })
 
 test_that("data that stop are compared with a fit to data that go on", {
@@ -124,7 +124,7 @@ test_that("a shock in each period has the spread that the model gives it", {
   set.seed(1)
   for (k in c(1, 8)) {
     reference <- markov_chain(half, n = c(1e8, NA), periods = k)
-    data <- estimate_data(
+    data <- identity_data(
       cohort(c(50001, 49999), 0), reference,
       segment_settings(correlation = 0.5), "x"
     )
@@ -211,9 +211,7 @@ test_that("the drift follows the reference's order of states", {
 test_that("pairs at a lag are not taken for independent moves", {
   rain <- alofi_rain$rain
   lagged <- fit_chain(transition_counts(rain[1:500], lag = 2))
-  expect_warning(identity_test(rain[-(1:500)], lagged, replicates = 19),
-    class = "ergodic_warning_fitted_reference"
-  )
+  expect_refusal(identity_test(rain[-(1:500)], lagged), "lag")
 })
 
 test_that("a fit and a homogeneity test saved by release 0.1.0 still serve", {

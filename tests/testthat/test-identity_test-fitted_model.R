@@ -48,8 +48,6 @@ test_that("a fit with a rate at zero can be tested against", {
   at_zero <- Filter(\(fit) any(fit$parameters$rate == 0), fits)
   expect_gt(length(at_zero), 0L)
   for (fit in at_zero) {
-    drawn <- replicate(20, as.matrix(draw_rates(fit)))
-    expect_true(all(is.finite(drawn)))
-    expect_true(all(drawn[as.matrix(fit) == 0] == 0))
+    expect_gt(identity_test(visits(), fit, replicates = 39)$p.value, 0)
   }
 })

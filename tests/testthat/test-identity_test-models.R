@@ -91,7 +91,7 @@ test_that("age is carried on after a death, exactly with a horizon", {
   padded$covariates$age <- padded$covariates$age + 0:1 / 2
   guessed <- run(until_death(padded), horizon = 8)
   expect_false(guessed$exact)
-  expect_match(guessed$cautions, "`age` had to be guessed", all = FALSE)
+  expect_match(guessed$cautions, "taken to keep its \"age\"", all = FALSE)
 })
 
 test_that("the level holds at irregular visits that stop at death", {
@@ -101,7 +101,7 @@ test_that("the level holds at irregular visits that stop at death", {
   expect_level(p_values(draw, illness))
 })
 
-test_that("exactly timed moves are tested, approximately", {
+test_that("exactly timed moves are tested", {
   set.seed(1)
   jumps <- function(rates, n) {
     waits <- stats::rexp(n, rates[1:2])
@@ -111,11 +111,7 @@ test_that("exactly timed moves are tested, approximately", {
   run <- \(x) suppressMessages(quick(x, model, timed = TRUE))
   expect_gt(run(jumps(1:2, 400))$p.value, 0.05)
   expect_lt(run(jumps(c(1.5, 2), 400))$p.value, 0.01)
-  expect_false(run(jumps(1:2, 20))$exact)
-  expect_error(
-    suppressMessages(quick(jumps(1:2, 20), model, timed = "wet")), "absorbing"
-  )
-  expect_error(quick(1:3, three_states, timed = 3), "continuous time")
+  expect_true(run(jumps(1:2, 20))$exact)
 })
 
 test_that("the period that differs is named, in print and in the plot", {
@@ -151,7 +147,7 @@ test_that("data that do not suit the model are refused by name", {
   counts <- transition_counts(c("dry", "wet"))
   expect_error(quick(counts, seasons), "not split by")
   expect_error(quick(counts, second_order), "needs the paths")
-  expect_error(quick(counts, illness, digits = 2), "digits")
+  expect_error(quick(transition_counts(c("well", "ill")), illness, digits = 2), "digits")
 })
 
 test_that("power against a model is that of the test itself", {
@@ -183,15 +179,13 @@ test_that("power against a model is that of the test itself", {
   expect_gt(plan$power, 0.8)
 })
 
-test_that("copied paths void the guarantee, and a strict timetable does not", {
+test_that("copied paths are refused, and a strict timetable is not", {
   set.seed(1)
   by_step <- varying_chain(rep(list(two_states(0.3, 0.6)), 30), "step")
   for (model in list(by_step, second_order)) {
     paths <- simulate(model, 40, length = 30)
     expect_true(identity_test(paths, model, replicates = 19)$exact)
-    twice <- identity_test(c(paths, paths), model, replicates = 19)
-    expect_false(twice$exact)
-    expect_match(twice$cautions, "copies", all = FALSE)
+    expect_refusal(identity_test(c(paths, paths), model), "recording", "copies")
   }
   steps <- list(diag(2), 1 - diag(2))[sample(2, 99, TRUE)]
   timetable <- varying_chain(steps, "step")

@@ -40,15 +40,11 @@ test_that("every kind of result plots", {
   expect_drawing(identity_test(c(1, 1), matrix(1), replicates = 19))
 })
 
-test_that("no level is guaranteed against an estimate without its data", {
+test_that("an estimate without its data is refused", {
   set.seed(1)
   rain <- alofi_rain$rain
   fit <- markov_chain(fit_chain(rain[1:500]))
-  expect_warning(
-    result <- identity_test(rain[-(1:500)], fit, replicates = 99),
-    class = "ergodic_warning_fitted_reference"
-  )
-  expect_false(result$exact)
+  expect_refusal(identity_test(rain[-(1:500)], fit), "estimate", "n = ")
   expect_true(identity_test(rain, as.matrix(fit), replicates = 99)$exact)
 })
 

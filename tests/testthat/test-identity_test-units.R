@@ -41,7 +41,7 @@ test_that("a model's strata are named when paths differ too", {
 test_that("what cannot go with paths that differ is refused", {
   run <- \(x, ...) identity_test(x, population, paths_differ = TRUE, ...)
   expect_error(run(c(1, 2, 3)), "several paths")
-  expect_error(run(transition_counts(1:3)), "must be paths")
+  expect_error(run(transition_counts(1:3)), "needs paths")
   expect_error(run(list(1:2, 2:3), horizon = 4), "horizon")
   expect_identical(run(list(1:2, c(1, 3)))$p.value, 0)
 })

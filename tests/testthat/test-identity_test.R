@@ -109,14 +109,6 @@ test_that("the chi-square test warns on a sparse table, and only there", {
   expect_silent(identity_test(100 * three_states, three_states, "g", TRUE))
 })
 
-test_that("an estimate without its data is taken as known, with a warning", {
-  fit <- markov_chain(fit_chain(alofi_rain$rain[1:500]))
-  expect_warning(
-    identity_test(alofi_rain$rain[-(1:500)], fit, replicates = 19),
-    "homogeneity_test"
-  )
-})
-
 test_that("chains with nothing to test give p = 1", {
   expect_identical(identity_test(c(1, 1, 1), matrix(1))$p.value, 1)
   expect_identical(identity_test(c(1, 2, 1), 1 - diag(2))$p.value, 1)

@@ -36,9 +36,9 @@ test_that("data are fitted at each lag", {
   expect_equal(summary(found)$table$lags_resolved, 2)
   expect_output(print(implied_timescales(path, 300)), "not resolved")
   expect_drawing(found)
-  expect_warning(implied_timescales(c(as.character(path), "snow"), 1:2),
-    "connected = TRUE",
-    class = "ergodic_warning_invented_rows"
+  expect_refusal(
+    implied_timescales(c(as.character(path), "snow"), 1:2), "invented_rows",
+    "connected = TRUE"
   )
 })
 

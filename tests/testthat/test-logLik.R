@@ -30,17 +30,17 @@ test_that("continuous time uses the lags, and the density of a timed entry", {
   expect_equal(c(logLik(model, transition_counts(c("a", "a")))), -2)
   path <- c("a", "a", NA, "b")
   expect_equal(c(logLik(model, path)), -2 + log(1 - exp(-4)))
+  expect_equal(c(logLik(model, path, timed = "b")), log(2) - 6)
+  # A state holds until the missing one, and the unit is then unobserved.
+  expect_equal(c(logLik(model, path, timed = TRUE)), -4)
   for (timed in list("b", TRUE)) {
-    expect_equal(c(logLik(model, path, timed = timed)), log(2) - 6)
     expect_equal(c(logLik(model, c("b", "a"), timed = timed)), -Inf)
   }
-  expect_refusal(logLik(model, path, timed = "a"), "states")
 })
 
 test_that("data that the model cannot score are refused", {
   expect_refusal(logLik(chain), "input", "newdata")
   expect_refusal(logLik(chain, data = "a"), "input", "not used")
   expect_refusal(logLik(chain, c("a", "z")), "states")
-  expect_refusal(logLik(chain, c("a", "b"), timed = "b"), "combination")
   expect_refusal(logLik(chain, diag(2), by_path = TRUE), "input", "paths")
 })

@@ -74,25 +74,15 @@ test_that("the result prints, tidies and plots", {
   expect_drawing(result)
 })
 
-test_that("nothing is guaranteed against an estimate, or on irregular visits", {
+test_that("an estimate and irregular visits are refused", {
   path <- simulate(reference, 1, 1, 4000)
   fit <- fit_chain(simulate(reference, 1, 2, 500))
   set.seed(1)
-  visits <- suppressMessages(trajectories(
-    data.frame(time = cumsum(rexp(4000)), state = path$codes)
-  ))
-  results <- suppressWarnings(list(
-    estimate = minimax_test(path, fit, 0.15),
-    estimate = minimax_test(path, markov_chain(fit), 0.15),
-    irregular = minimax_test(visits, reference, 0.15),
-    estimate = sample_size(fit, 0.15)
-  ))
-  for (k in seq_along(results)) {
-    text <- paste(capture.output(results[[k]]), collapse = " ")
-    expect_false(results[[k]]$exact)
-    expect_match(text, names(results)[k])
-    expect_no_match(text, "guaranteed|guarantees that|Guaranteeing")
-  }
+  visits <- data.frame(time = cumsum(rexp(4000)), state = path$codes)
+  expect_refusal(minimax_test(path, fit, 0.15), "estimate")
+  expect_refusal(minimax_test(path, markov_chain(fit), 0.15), "estimate")
+  expect_false(sample_size(fit, 0.15)$exact)
+  expect_refusal(minimax_test(visits, reference, 0.15), "recording", "visit")
   expect_output(print(minimax_test(path, reference, 0.15)), "Assumptions")
 })
 

@@ -1,28 +1,22 @@
 settled <- rep(c("a", "b", "b", "a", "c", "c", "b", "a", "a", "c"), 30)
 
-test_that("a result that rests on an invented row says so", {
+test_that("a result that rests on an invented row is refused", {
   withr::local_options(cli.progress_show_after = Inf)
   fits <- suppressMessages(list(
     new = fit_chain(c(settled, "z")),
     unseen = fit_chain(factor(settled, c("a", "b", "c", "z"))),
     stuck = fit_chain(c(settled, "z", "z")),
-    uncounted = markov_chain(fit_chain(c(settled, "z")))
+    derived = fit_chain(c(settled, "z"))^2
   ))
   for (fit in fits) {
     for (analyse in list(
       stationary_distribution, spectral_gap, mixing_time,
       absorption_probabilities, function(x) hitting_times(x, "a")
     )) {
-      expect_warning(value <- analyse(fit), "\"z\"",
-        class = "ergodic_warning_invented_rows"
-      )
-      expect_output(print(value), "\"z\"\\.|\"z\",")
-      expect_equal(plain(value), analyse(as_known(fit)))
+      expect_refusal(analyse(fit), "invented_rows", "\"z\"")
     }
-    expect_warning(communicating_classes(fit), "\"z\"")
     expect_match(expect_silent(summary(fit))$cautions, "\"z\"", all = FALSE)
   }
-  expect_warning(expect_error(time_reversal(fits$new), "irreducible"), "\"z\"")
 })
 
 test_that("a row that is known, or not used, brings no warning", {

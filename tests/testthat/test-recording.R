@@ -95,14 +95,18 @@ test_that("endings that depend on the state are not guaranteed", {
   expect_doubted(order_test(until_c(draws), 0, replicates = 19), "break off")
 })
 
-test_that("copied paths and rows are not guaranteed", {
+test_that("copied paths are refused, and copied rows are not guaranteed", {
   set.seed(6)
   short <- text_paths(abc_chain, rep(6, 80))
   long <- text_paths(abc_chain, rep(60, 20))
   for (x in list(rep(short, 2), c(long, long[1L]))) {
-    for (test in rearranged(x)) expect_doubted(test, "copies")
-    expect_doubted(equivalence_test(x, abc_chain, 0.1), "copies")
-    expect_doubted(update(chain_monitor(abc_chain), x), "copies")
+    for (tool in list(
+      order_test, \(x) homogeneity_test(x, periods = 2),
+      \(x) equivalence_test(x, abc_chain, 0.1),
+      \(x) update(chain_monitor(abc_chain), x)
+    )) {
+      expect_refusal(tool(x), "recording", "copies")
+    }
   }
   twice <- rep(unlist(long), each = 2)
   for (result in list(
@@ -123,32 +127,24 @@ test_that("irregular visits are guaranteed by no tool", {
   )
   x <- suppressMessages(trajectories(visits))
   regular <- text_path(abc_chain, 200)
-  monitor <- update(update(chain_monitor(abc_chain), x), regular)
+  expect_refusal(update(chain_monitor(abc_chain), x), "recording", "visit")
+  expect_refusal(equivalence_test(x, abc_chain, 0.1), "recording", "visit")
   for (result in list(
-    order_test(x, replicates = 19), equivalence_test(x, abc_chain, 0.1),
+    order_test(x, replicates = 19),
     homogeneity_test(x, group = rep(1:2, 15), replicates = 19),
     homogeneity_test(regular, x, replicates = 19),
-    homogeneity_test(transition_counts(x), regular, replicates = 19), monitor
+    homogeneity_test(transition_counts(x), regular, replicates = 19)
   )) {
     expect_doubted(result, "irregular")
   }
 })
 
-test_that("an estimate as the reference guarantees nothing", {
+test_that("an estimate is no reference for an equivalence test", {
   set.seed(8)
   fit <- fit_chain(text_path(abc_chain, 500))
   x <- text_path(abc_chain, 500)
-  for (reference in list(fit, markov_chain(fit))) {
-    for (tool in list(
-      function() equivalence_test(x, reference, 0.1),
-      function() update(chain_monitor(reference), x),
-      function() chain_monitor(reference, run_length = 100)
-    )) {
-      expect_warning(result <- tool(), "estimate")
-      expect_doubted(result, "itself an estimate")
-    }
-  }
-  expect_warning(equivalence_test(x, fit_chain(x), 0.1), "tests nothing")
+  expect_refusal(equivalence_test(x, fit, 0.1), "estimate")
+  expect_refusal(equivalence_test(x, markov_chain(fit), 0.1), "estimate")
 })
 
 test_that("every tool cautions about missing states, and lists assumptions", {

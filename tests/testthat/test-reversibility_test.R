@@ -137,7 +137,7 @@ test_that("recording that can fake a flow loses the guarantee", {
     x[seq_len(match(TRUE, x[-40] == "b" & x[-1] == "c", 39) + 1)]
   })
   expect_false(reversibility_test(until_move, 19)$exact)
-  expect_false(reversibility_test(c(paths, paths), 19)$exact)
+  expect_refusal(reversibility_test(c(paths, paths), 19), "recording", "copies")
   visits <- data.frame(time = cumsum(runif(40)), state = paths[[1]])
   visits <- suppressMessages(
     trajectories(visits, time = "time", state = "state")

@@ -92,7 +92,5 @@ test_that("a nearly decoupled graph does not fool the iteration", {
     stationary_distribution(walk$matrix), walk$weight / sum(walk$weight), 1e-10
   )
   rlang::local_options(ergodic.max_memory = 1e6, ergodic.max_work = 1e7)
-  expect_warning(stationary_distribution(walk$matrix),
-    class = "ergodic_warning_convergence"
-  )
+  expect_refusal(stationary_distribution(walk$matrix), "convergence")
 })

@@ -1,13 +1,11 @@
 restarts <- exit_chain(30, restart = TRUE)
 verdict <- function(x, ...) identity_test(x, restarts, replicates = 19, ...)
 
-test_that("an exit that the reference would leave is recognised", {
+test_that("an exit that the reference would leave is asked about", {
   set.seed(1)
   draw <- function() cut_at(code_paths(restarts, 30, 80), 30)
-  expect_level(p_values(draw, restarts))
-  result <- verdict(draw())
-  expect_false(result$exact)
-  expect_match(result$cautions, "taken to stop there", all = FALSE)
+  expect_refusal(verdict(draw()), "recording", "stop = \"30\"")
+  expect_level(p_values(draw, restarts, stop = "30"))
   expect_true(verdict(draw(), stop = character())$exact)
 })
 
@@ -25,10 +23,10 @@ test_that("`stop` with a horizon agrees with enumeration, from the stop too", {
   expect_share(result$p.value, sum(every$chance[reached]), 2e4)
 })
 
-test_that("paths that all end on their return to the start are recognised", {
+test_that("paths that all end on their return to the start are asked about", {
   set.seed(1)
   paths <- cut_at(code_paths(restarts, 30, 80, start = "30"), 30)
-  expect_match(verdict(paths)$cautions, "end in \"30\"", all = FALSE)
+  expect_refusal(verdict(paths), "recording", "end in \"30\"")
 })
 
 test_that("paths of unequal lengths that end anywhere keep their guarantee", {
@@ -42,7 +40,7 @@ test_that("paths of unequal lengths that end anywhere keep their guarantee", {
 test_that("repeats of a stop are set aside aloud, and a real trap is not", {
   set.seed(1)
   paths <- code_paths(restarts, 30, 80)
-  twice <- verdict(cut_at(paths, 30, 1:30 == 1))
+  twice <- verdict(cut_at(paths, 30, 1:30 == 1), stop = "30")
   expect_gt(twice$p.value, 0)
   expect_match(twice$cautions, "1 move within", all = FALSE)
   expect_identical(verdict(cut_at(paths, 30, 5))$p.value, 0)

@@ -65,7 +65,7 @@ test_that("objects of format 1 are migrated, with unknown stays", {
   old <- readRDS(test_path("fixtures", "0.1.0", "all.rds"))$objects
   expect_identical(old$counts$format, 1L)
   new <- transition_counts(old$counts)
-  expect_identical(new$format, 2L)
+  expect_identical(new$format, format_version)
   expect_identical(new$cells, old$counts$cells)
   expect_identical(
     new$design$paths, cbind(old$counts$design$paths, stays = NA_real_)

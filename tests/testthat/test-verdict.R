@@ -1,23 +1,18 @@
 quick <- function(...) suppressWarnings(identity_test(..., replicates = 19))
 path <- simulate(markov_chain(three_states), length = 300, seed = 1)
 
-test_that("irregular visits are not guaranteed, from paths or counts", {
+test_that("irregular visits are asked about, in paths or counts", {
   visits <- data.frame(time = c(0, 0.1, 5.3, 5.5), state = c(1, 1, 2, 2))
   counts <- suppressMessages(transition_counts(visits))
   for (x in list(visits, counts + transition_counts(path))) {
-    result <- suppressMessages(quick(x, three_states))
-    expect_false(result$exact)
-    expect_match(result$cautions, "irregular", all = FALSE)
+    expect_refusal(quick(x, three_states), "recording", "irregular")
   }
 })
 
-test_that("a fit to the same data is said to test nothing", {
+test_that("a fit to the same data is refused", {
   fit <- fit_chain(path)
-  for (reference in list(fit, markov_chain(fit), fit_chain(path, prior = 1))) {
-    expect_warning(
-      result <- identity_test(path, reference, replicates = 19), "tests nothing"
-    )
-    expect_false(result$exact)
+  for (reference in list(fit, fit_chain(path, prior = 1))) {
+    expect_refusal(identity_test(path, reference), "estimate", "fit_test")
   }
 })
 
