@@ -13,8 +13,8 @@ warn_short_paths <- function(model, unused = NULL) {
   check_path_length(model, fit_mixing_time(model), span, unused)
 }
 
-# The mixing time of `fit`, in its own moves or unit of time. NA if it varies, or
-# is large.
+# The mixing time of `fit`, in its own moves or unit of time. NA if it varies,
+# or is large.
 fit_mixing_time <- function(fit) {
   about <- traits(fit)
   if (!is.null(about$by) || about$latent ||

@@ -44,8 +44,9 @@ feed_chain <- function(monitor, paths) {
   monitor
 }
 
-# The moves from known states in `paths`, whose records may be missing or censored,
-# as `codes` and `lengths` of paths of one move each for the plain `monitor`.
+# The moves from known states in `paths`, whose records may be missing or
+# censored, as `codes` and `lengths` of paths of one move each for the plain
+# `monitor`.
 completed_moves <- function(paths, monitor) {
   paths <- paths_on_states(paths, monitor$states, "x")
   if (!is.na(monitor$last)) {

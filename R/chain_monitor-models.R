@@ -39,9 +39,9 @@ n_monitor_groups <- function(model) {
   if (lists_members(model)) length(model_members(model)) else function_strata
 }
 
-# The stratum of each move of a monitor of `model`, from its `keys` (data frame),
-# its `lag` (numeric) and its `history` (position). It depends on the context alone,
-# so never on how the data were cut into updates.
+# The stratum of each move of a monitor of `model`, from its `keys` (data
+# frame), its `lag` (numeric) and its `history` (position). It depends on the
+# context alone, so never on how the data were cut into updates.
 move_strata <- function(model, keys, lag, history) {
   about <- traits(model)
   size <- length(model$states)
@@ -68,8 +68,9 @@ move_strata <- function(model, keys, lag, history) {
   as.integer(stratum %% strata_shape(model)[2L] + 1)
 }
 
-# The moves of `records` as the core takes them for a monitor, without those among
-# the first `carried` (number) codes, which it has had. NULL if there are none.
+# The moves of `records` as the core takes them for a monitor, without those
+# among the first `carried` (number) codes, which it has had. NULL if there are
+# none.
 seen_moves <- function(records, carried) {
   rows <- records$rows
   if (nrow(rows) == 0L) {
@@ -96,9 +97,9 @@ seen_moves <- function(records, carried) {
   moves
 }
 
-# The moves of countable `records` that end at the rows `wanted` (logical). Each has
-# its `row`, its history `from`, its state `to`, whether it is `dated`, and its
-# `context` among the `rows` of a matrix of chances.
+# The moves of countable `records` that end at the rows `wanted` (logical). Each
+# has its `row`, its history `from`, its state `to`, whether it is `dated`, and
+# its `context` among the `rows` of a matrix of chances.
 table_moves <- function(records, wanted) {
   rows <- records$rows
   row <- which(wanted & rows$sight == sights$visit)
@@ -122,9 +123,10 @@ table_moves <- function(records, wanted) {
   )
 }
 
-# The same for any `records`, from their one-step predictions. A stretch in which
-# entries are dated is a move of its own, before any visit that ends it. A censored
-# record is completed by a draw from the model, which leaves the evidence fair.
+# The same for any `records`, from their one-step predictions. A stretch in
+# which entries are dated is a move of its own, before any visit that ends it. A
+# censored record is completed by a draw from the model, which leaves the
+# evidence fair.
 predicted_moves <- function(records, wanted) {
   rows <- records$rows
   if (nrow(rows) == 0L) {

@@ -106,8 +106,9 @@ endless_reward <- function(unfolded, reward, gamma, target) {
   total_reward(chain$matrix, paid, leak, stops, unfolded, scale)
 }
 
-# The same where the rates change, for the gains and the losses in `parts` (list).
-# Each move pays what its piece of time does, and its discount leads to an exit.
+# The same where the rates change, for the gains and the losses in `parts`
+# (list). Each move pays what its piece of time does, and its discount leads to
+# an exit.
 changing_reward <- function(unfolded, parts, gamma, target) {
   timetable <- unfolded$timetable
   turns <- timetable$turns
@@ -125,8 +126,8 @@ changing_reward <- function(unfolded, parts, gamma, target) {
   total_reward(matrix, paid, 0, stops, unfolded)
 }
 
-# The sums, at the starts of `unfolded`, of the gains and losses `paid` (list) on
-# the chain `matrix` until `stops` (positions), over `scale`. Each state also
+# The sums, at the starts of `unfolded`, of the gains and losses `paid` (list)
+# on the chain `matrix` until `stops` (positions), over `scale`. Each state also
 # leaves for good with the weight `leak` (both numbers).
 total_reward <- function(matrix, paid, leak, stops, unfolded, scale = 1) {
   result <- core(cpp_total_reward(

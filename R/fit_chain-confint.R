@@ -54,8 +54,8 @@ chance_intervals <- function(fit, basis, rows, level, df) {
 }
 
 # For each of `cells` (list) of `fit`, its share `p`, the `size` of a binomial
-# sample that would estimate it as well, and the `df` of that comparison. The rest
-# is as in chance_intervals().
+# sample that would estimate it as well, and the `df` of that comparison. The
+# rest is as in chance_intervals().
 effective_samples <- function(fit, basis, cells, df) {
   p <- basis$value
   variance <- p^2 * basis$variance

@@ -1,8 +1,8 @@
 # Fits in continuous time: the rates, and how well the data determine each.
 
-# A continuous chain for each group of `records`, on `threads` (number). The search
-# starts from the rates of `pooled` (fit or NULL). The list has the attribute
-# "log_likelihood".
+# A continuous chain for each group of `records`, on `threads` (number). The
+# search starts from the rates of `pooled` (fit or NULL). The list has the
+# attribute "log_likelihood".
 fit_rates <- function(records, pooled, threads) {
   members <- model_members(records$model)
   pattern <- members[[1L]]$parameters
@@ -47,15 +47,16 @@ fit_rates <- function(records, pooled, threads) {
   structure(chains, log_likelihood = fit$log_likelihood)
 }
 
-# A rate's scale is itself, or one jump in a typical lag if that is more. It is not
-# identified if its standard error is more than this many times its scale.
+# A rate's scale is itself, or one jump in a typical lag if that is more. It is
+# not identified if its standard error is more than this many times its scale.
 most_relative_error <- 10
 
 # An eigenvalue of the information, scaled to a unit diagonal, below which the
 # likelihood is flat: the fit stops with an error of about this size.
 least_curvature <- 1e-6
 
-# At this many jumps in a typical lag, under 1% of stays last from visit to visit.
+# At this many jumps in a typical lag, under 1% of stays last from visit to
+# visit.
 many_jumps <- 5
 
 # For the core's `fit`, the `covariance` of the rates, which is zero where it is

@@ -144,8 +144,8 @@ record_moves <- function(records) {
 most_numeric_groups <- 100
 least_group_moves <- 10
 
-# The groups of `records` under `spec`: their `size`, the labels of their `keys`,
-# and the `ranks` among them of the rows where a move begins.
+# The groups of `records` under `spec`: their `size`, the labels of their
+# `keys`, and the `ranks` among them of the rows where a move begins.
 fit_groups <- function(records, spec) {
   rows <- records$rows
   if (is.null(spec$by)) {
@@ -187,8 +187,8 @@ fit_groups <- function(records, spec) {
   list(size = size, keys = labels, ranks = ranks)
 }
 
-# The fit by group whose members are `chains`, fitted to the moves `by_group` (both
-# lists) of `records`. `counts` and `spec` are those of the whole.
+# The fit by group whose members are `chains`, fitted to the moves `by_group`
+# (both lists) of `records`. `counts` and `spec` are those of the whole.
 grouped_fit <- function(chains, by_group, records, counts, spec) {
   states <- counts$states
   own_spec <- replace(spec, "by", list(NULL))

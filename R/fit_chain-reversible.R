@@ -49,7 +49,8 @@ reversible_covariance <- function(cells, states, diagonal = FALSE) {
     outer(from, from, `==`) * outer(cells$p / cells$total, cells$p)
 }
 
-# The chances of `basis` (from parameters()), as reversible_covariance() takes them.
+# The chances of `basis` (from parameters()), as reversible_covariance() takes
+# them.
 chance_cells <- function(basis) {
   list(
     from = basis$from, to = basis$to, p = basis$value,

@@ -144,8 +144,8 @@ allowed_moves <- function(allowed, states, fixed, spec) {
   allowed
 }
 
-# Refuses the moves of `counts` that `allowed` (logical matrix) rules out. If they
-# are `indirect` (logical), a unit may make any number between two records.
+# Refuses the moves of `counts` that `allowed` (logical matrix) rules out. If
+# they are `indirect` (logical), a unit may make any number between two records.
 check_moves_allowed <- function(counts, allowed, indirect) {
   possible <- if (indirect) reachable(allowed | diag(nrow(allowed))) else allowed
   cells <- counts$cells

@@ -2,8 +2,8 @@
 
 #' A fit as tables, and a fit made again
 #'
-#' `tidy()` has a row for each of [coef()][fit_chain-methods], and `glance()` one
-#' row for the whole fit. `residuals()` compares each move with what the fit
+#' `tidy()` has a row for each of [coef()][fit_chain-methods], and `glance()`
+#' one row for the whole fit. `residuals()` compares each move with what the fit
 #' expected of it, given the earlier records of its path. `update()` fits the
 #' data that a fit keeps again, with some settings changed.
 #'

@@ -7,9 +7,9 @@ fit_questions <- c("moves", "time", "history", "lag")
 # covariates share their weight.
 fit_weights <- c(table = 1, score = 2, covariates = 2)
 
-# One statistic, called `name` (string), which answers the question `kind` (string).
-# A score has its `values`, as in new_question(). A table has its `strata`, from
-# new_strata(), and their `levels` (character).
+# One statistic, called `name` (string), which answers the question `kind`
+# (string). A score has its `values`, as in new_question(). A table has its
+# `strata`, from new_strata(), and their `levels` (character).
 new_part <- function(name, kind = "deviance", values = NULL, strata = NULL,
                      levels = NULL) {
   list(
@@ -29,7 +29,8 @@ table_part <- function(name, kind, levels, ..., relative = TRUE) {
 }
 
 # The `parts` that answer `against` (the user's argument) in `trial` (from
-# fit_trial()), and the reasons for which others were `skipped` (named character).
+# fit_trial()), and the reasons for which others were `skipped` (named
+# character).
 choose_parts <- function(trial, against) {
   records <- trial$records
   covariates <- if (trial$counted) {
@@ -188,8 +189,9 @@ history_parts <- function(trial) {
   ) %||% "No state is left after two different earlier ones."
 }
 
-# A data frame of the data's moves between known states in `trial`: the `unit`, the
-# history `from`, the state `to`, the `lag`, and the row of the last `start`.
+# A data frame of the data's moves between known states in `trial`: the `unit`,
+# the history `from`, the state `to`, the `lag`, and the row of the last
+# `start`.
 trial_moves <- function(trial) {
   records <- trial$records
   rows <- records$rows

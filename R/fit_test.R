@@ -134,10 +134,10 @@ testable_fit <- function(fit) {
 }
 
 # All that the parts of a test of `fit` are made from. `settings` (list) has the
-# user's `stop` and `horizon`. Beside the `fit` it has its planned `records`, their
-# `panel` and its `shared` visits. For each row of the panel it has the `unit`, and
-# the `time` since entry at which it begins. The rows `seen` (positions) hold the
-# data's own moves.
+# user's `stop` and `horizon`. Beside the `fit` it has its planned `records`,
+# their `panel` and its `shared` visits. For each row of the panel it has the
+# `unit`, and the `time` since entry at which it begins. The rows `seen`
+# (positions) hold the data's own moves.
 fit_trial <- function(fit, settings) {
   records <- fit_records(fit)
   counted <- is.null(records[["paths"]])

@@ -7,9 +7,9 @@
 # each, the group of each move in `labels`, the numbers of paths and of unbroken
 # runs that have a move, and any `doubts` from screen_paths().
 
-# `columns` (list) has the user's arguments of trajectories(). `rebuild` (logical)
-# asks for samples as paths, where they can be had. The result also has the
-# `pooled` counts of all the data, as they were given.
+# `columns` (list) has the user's arguments of trajectories(). `rebuild`
+# (logical) asks for samples as paths, where they can be had. The result also
+# has the `pooled` counts of all the data, as they were given.
 compared_groups <- function(x, y, group, periods, columns, rebuild) {
   given <- c("y", "group", "periods")[
     !vapply(list(y, group, periods), is.null, NA)
@@ -65,7 +65,8 @@ compared_samples <- function(x, y, columns, rebuild) {
 }
 
 # The counts of `x` (a frame of moves, or counts with strata) for each value of
-# `group` (string), as a named list. `columns` (list) is as in compared_groups().
+# `group` (string), as a named list. `columns` (list) is as in
+# compared_groups().
 split_moves <- function(x, group, columns) {
   if (is.data.frame(x)) {
     x <- rlang::exec(transition_counts, x, !!!Filter(Negate(is.null), columns), by = group)
@@ -109,8 +110,8 @@ listed_samples <- function(x) {
   stats::setNames(x, make.unique(labels))
 }
 
-# `x` (data or a fit, the argument `arg`) as trajectories or counts. `columns` is as
-# in compared_groups().
+# `x` (data or a fit, the argument `arg`) as trajectories or counts. `columns`
+# is as in compared_groups().
 as_sample <- function(x, arg, columns) {
   if (is_fit(x)) {
     fit <- check_model(x, arg)

@@ -2,7 +2,8 @@
 # different ways cannot change groups, so the signs of their units are flipped.
 
 # `data` (from labelled_moves()) with the `units`, `kinds` and `weights` of its
-# `moves` (from path_moves()) in the weighted `paths`. Its `counts` are weighted.
+# `moves` (from path_moves()) in the weighted `paths`. Its `counts` are
+# weighted.
 with_move_weights <- function(data, paths, moves) {
   units <- rep.int(moves$paths, moves$sizes)
   kept <- which(!is.na(data$labels) & paths$weights[units] > 0)
@@ -18,8 +19,8 @@ with_move_weights <- function(data, paths, moves) {
   data
 }
 
-# A plan for test_tables() that holds the finished `test` of such `data`. `settings`
-# is from table_settings(), and `correlation` is the user's.
+# A plan for test_tables() that holds the finished `test` of such `data`.
+# `settings` is from table_settings(), and `correlation` is the user's.
 weighted_plan <- function(data, settings, correlation) {
   check_unused(
     list(

@@ -86,7 +86,8 @@ study_records <- function(study, length) {
 }
 
 # The test of `study` on paths of `length` (number) states: the `weights` of its
-# parts, and a function that gives the `parts` of `n` data sets from a known model.
+# parts, and a function that gives the `parts` of `n` data sets from a known
+# model.
 study_test <- function(study, length) {
   reference <- study$reference
   about <- traits(reference)

@@ -132,12 +132,14 @@ identity_plan <- function(data, settings) {
   plan
 }
 
-# The table of another `model` with the contexts of `plan`, from identity_plan().
+# The table of another `model` with the contexts of `plan`, from
+# identity_plan().
 planned_table <- function(plan, model) {
   context_table(model, plan$table$regimes, plan$lag %||% 1)
 }
 
-# What it means that replicates came from `around` (from model_draws(), or NULL).
+# What it means that replicates came from `around` (from model_draws(), or
+# NULL).
 drawn_text <- function(around) {
   if (!is.null(around)) {
     c(paste(

@@ -1,6 +1,6 @@
 # The identity test against a fit by group or of higher order. The moves out of
-# each context are permuted between its data and these, which needs no count to be
-# large.
+# each context are permuted between its data and these, which needs no count to
+# be large.
 
 # Is `model` such a fit, whose moves are independent and all seen, and do the
 # `settings` of the test allow permuting them?

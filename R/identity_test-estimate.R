@@ -12,15 +12,17 @@ two_sample_weights <- c(
 # Past this many moves, rearranging paths is slow, and their counts serve.
 most_rearranged_moves <- 5e6
 
-# Is `model` a plain chain with the independent moves that it was estimated from?
+# Is `model` a plain chain with the independent moves that it was estimated
+# from?
 has_sample <- function(model) {
   traits(model)$plain &&
     (is_fit(model) && is_counted_fit(model) || !is.null(model[["n"]]))
 }
 
-# How to compare `data` (from identity_data()) with the sample behind their model:
-# its `counts`, `cautions`, and the ways to calibrate, `rearranged` and `simulated`.
-# Each has the `groups` from compared_groups() and a `plan` as for test_tables().
+# How to compare `data` (from identity_data()) with the sample behind their
+# model: its `counts`, `cautions`, and the ways to calibrate, `rearranged` and
+# `simulated`. Each has the `groups` from compared_groups() and a `plan` as for
+# test_tables().
 compared_estimate <- function(data, settings) {
   reference <- data$model
   counts <- data$counts

@@ -19,8 +19,8 @@ estimate_approximations <- function(way, reference) {
   )
 }
 
-# `result` (from identity_result()) for `data` from compared_estimate(). `forbidden`
-# (data frame) has the cells that are ruled out.
+# `result` (from identity_result()) for `data` from compared_estimate().
+# `forbidden` (data frame) has the cells that are ruled out.
 with_estimate <- function(result, data, way, forbidden, settings) {
   reference <- data$model
   states <- reference$states

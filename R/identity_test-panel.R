@@ -1,6 +1,6 @@
-# The identity test of records that do not fall into a table of contexts: visits at
-# any lags, dated entries, censored states, gaps and hidden states. Each record is
-# compared with its one-step prediction.
+# The identity test of records that do not fall into a table of contexts: visits
+# at any lags, dated entries, censored states, gaps and hidden states. Each
+# record is compared with its one-step prediction.
 
 # The weight of each statistic of all the moves together, and its question.
 panel_weights <- c(
@@ -11,8 +11,8 @@ panel_questions <- c("deviance", "pearson", "worst_cell", "stays", "drift", "exi
 # Visits at more distinct lags than this share their predictions in classes.
 n_lag_classes <- 256
 
-# What to ask of the planned `records` by `method` (string): the `examination`, the
-# `weights` of its parts, and the `levels` of each table after the first.
+# What to ask of the planned `records` by `method` (string): the `examination`,
+# the `weights` of its parts, and the `levels` of each table after the first.
 panel_test <- function(records, method = "combined") {
   panel <- new_panel(records)
   states <- records$model$states

@@ -1,9 +1,9 @@
 # The identity test's result: its fields, text and picture.
 
-# What the data show in the contexts of `table`. `cells` is from compare_cells(), and
-# `forbidden` (logical) marks the impossible moves. Gives the `cells` pooled by
-# state, the `impossible` moves, whether tables are `sparse`, and any
-# `strata_cells` with the `levels` of their keys.
+# What the data show in the contexts of `table`. `cells` is from
+# compare_cells(), and `forbidden` (logical) marks the impossible moves. Gives
+# the `cells` pooled by state, the `impossible` moves, whether tables are
+# `sparse`, and any `strata_cells` with the `levels` of their keys.
 context_findings <- function(cells, forbidden, table) {
   keyed <- length(table$strata) > 0L
   list(
@@ -19,8 +19,8 @@ context_findings <- function(cells, forbidden, table) {
 }
 
 # `test` (list) holds the p-values, and `found` is as from context_findings().
-# `plan` (list) has the `counts`, and may say what the test `assumes` and what its
-# `design` was.
+# `plan` (list) has the `counts`, and may say what the test `assumes` and what
+# its `design` was.
 identity_result <- function(test, found, plan, reference, settings) {
   states <- reference$states
   counts <- plan$counts

@@ -33,8 +33,9 @@ identity_settings <- function(method, asymptotic, replicates, alpha, digits,
 }
 
 # `x` (the user's data, the argument `arg`) for a test against `reference` (a
-# model): a list of the `model`, any `paths`, the `counts` on the model's states,
-# any `records`, and the name of the `route` by which test_identity() calibrates.
+# model): a list of the `model`, any `paths`, the `counts` on the model's
+# states, any `records`, and the name of the `route` by which test_identity()
+# calibrates.
 identity_data <- function(x, reference, settings, arg) {
   data <- read_for_test(x, reference, settings, arg)
   reference <- data$model
@@ -57,8 +58,8 @@ identity_data <- function(x, reference, settings, arg) {
   data
 }
 
-# identity_data() without the route. Only counts are kept where they tell all that
-# a plain chain needs. Copies among the paths raise `doubts`.
+# identity_data() without the route. Only counts are kept where they tell all
+# that a plain chain needs. Copies among the paths raise `doubts`.
 read_for_test <- function(x, model, settings, arg) {
   reading <- settings$reading
   by_unit <- settings$paths_differ

@@ -17,9 +17,9 @@ strata_cells <- function(cells, table) {
   list2DF(data.table::rbindlist(by_key))
 }
 
-# A row for each of the strata `levels` (list, by key) that has moves, with its worst move from
-# `cells` (from strata_cells()). `p` (numeric or NULL) has the adjusted p-values
-# of all the strata, key by key.
+# A row for each of the strata `levels` (list, by key) that has moves, with its
+# worst move from `cells` (from strata_cells()). `p` (numeric or NULL) has the
+# adjusted p-values of all the strata, key by key.
 strata_table <- function(cells, levels, p) {
   all <- paste(rep(names(levels), lengths(levels)), unlist(levels))
   stratum <- match(paste(cells$key, cells$level), all)

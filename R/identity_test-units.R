@@ -58,9 +58,9 @@ test_units <- function(data, settings, key) {
   identity_result(test, found, plan, model, settings)
 }
 
-# The moves of `panel` within the levels of `key` (factor, by row): their `cells`
-# as from expected_moves(), the `residuals` of each of `groups` (integer, by row) in
-# a column for each cell, and the `impossible` moves.
+# The moves of `panel` within the levels of `key` (factor, by row): their
+# `cells` as from expected_moves(), the `residuals` of each of `groups`
+# (integer, by row) in a column for each cell, and the `impossible` moves.
 residual_columns <- function(key, panel, groups) {
   n_groups <- max(groups)
   moves <- expected_moves(panel, (as.integer(key) - 1L) * n_groups + groups)
@@ -80,9 +80,10 @@ residual_columns <- function(key, panel, groups) {
   )
 }
 
-# What rank_flips() needs of `tables` (list, from residual_columns()) of `records`,
-# whose rows have these `weights` (numeric). The first table has all the moves, and
-# gives two more columns by its `directions`: the changes of state, and their drift.
+# What rank_flips() needs of `tables` (list, from residual_columns()) of
+# `records`, whose rows have these `weights` (numeric). The first table has all
+# the moves, and gives two more columns by its `directions`: the changes of
+# state, and their drift.
 unit_residuals <- function(tables, records, weights) {
   size <- length(records$model$states)
   cells <- tables[[1L]]$cells
@@ -105,8 +106,8 @@ unit_residuals <- function(tables, records, weights) {
   )
 }
 
-# What the error of an estimate adds to the columns of unit_residuals(), with a row
-# for each of some models that are drawn from `around` it.
+# What the error of an estimate adds to the columns of unit_residuals(), with a
+# row for each of some models that are drawn from `around` it.
 drawn_errors <- function(tables, panel, around, directions) {
   draws <- lapply(cli::cli_progress_along(seq_len(n_test_draws), "Drawing"), function(i) {
     panel$process <- panel_model(panel, around$draw())$process

@@ -79,8 +79,8 @@ anova.ergodic_fit <- function(object, ...) {
   )
 }
 
-# Refuses those of `fits` (list) that are ours, unless their likelihoods are of the
-# same records.
+# Refuses those of `fits` (list) that are ours, unless their likelihoods are of
+# the same records.
 check_comparable <- function(fits) {
   fits <- lapply(Filter(is_fit, fits), check_model, "object")
   if (any(vapply(fits, \(fit) traits(fit)$lag > 1, NA))) {

@@ -18,8 +18,9 @@ new_context_table <- function(matrix, states, order = 1L, regimes = NULL) {
 # The bytes that work on a table takes for each of its entries.
 context_bytes <- 32
 
-# The table of `model`, with a regime for each row of `keys` (data frame, or NULL
-# for one regime). In continuous time, a move spans the time `lag` (number).
+# The table of `model`, with a regime for each row of `keys` (data frame, or
+# NULL for one regime). In continuous time, a move spans the time `lag`
+# (number).
 context_table <- function(model, keys = NULL, lag = 1,
                           found = transitions(model, keys)) {
   about <- traits(model)

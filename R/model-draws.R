@@ -31,13 +31,13 @@ check_knows_error <- function(model, arg) {
 
 # The known models around `model`, which knows its error:
 # - `draw()` gives a random one, and `centre` is the estimate itself;
-# - `probe(i)` gives the estimate with one rare move at its confidence limit. That
-#   move goes `to[i]` a state, and was `seen[i]` or not;
+# - `probe(i)` gives the estimate with one rare move at its confidence limit.
+#   That move goes `to[i]` a state, and was `seen[i]` or not;
 # - `cautions`, and `notes` on the spread that the draws allow for.
-# `wanted` (list) has the `level` of those limits, the `most` moves to probe, the
-# `target` states (positions) at which paths stop, and the `members` (positions)
-# that matter. With `unseen`, draws and centre give some chance to the moves that
-# the data lack, as a test against other data needs.
+# `wanted` (list) has the `level` of those limits, the `most` moves to probe,
+# the `target` states (positions) at which paths stop, and the `members`
+# (positions) that matter. With `unseen`, draws and centre give some chance to
+# the moves that the data lack, as a test against other data needs.
 model_draws <- function(model, wanted = list(unseen = TRUE)) {
   wanted <- utils::modifyList(list(level = 0.95, most = 0, unseen = FALSE), wanted)
   derived <- model[["derived"]]
@@ -75,8 +75,8 @@ derived_draws <- function(derived, wanted) {
   ))
 }
 
-# model_draws() from the `sources` (list, each as from neighbours()) of the `used`
-# members (positions) of the `known` model, which share any `error`.
+# model_draws() from the `sources` (list, each as from neighbours()) of the
+# `used` members (positions) of the `known` model, which share any `error`.
 joined_draws <- function(sources, known, used, error, wanted, cautions) {
   members <- model_members(known)
   build <- function(at, own) with_members(known, replace(members, used[at], own))

@@ -73,7 +73,8 @@ row_evidence <- function(model, basis) {
   given <- list(from = integer(), to = integer(), n = numeric())
   if (!is.null(spec) && has_prior(spec)) given <- prior_cells(spec, model$states)
   if (!isTRUE(spec$reversible)) {
-    # A row without data keeps what the fit gave it, with the weight of one move.
+    # A row without data keeps what the fit gave it, with the weight of one
+    # move.
     own <- matrix_cells(model$matrix)
     given <- Map(c, given, take_rows(own, !own$from %in% c(basis$from, given$from)))
   }
@@ -125,7 +126,8 @@ open_moves <- function(model, cells, wanted) {
 }
 
 # Those of open_moves() that were seen at most three times. Each has the weight,
-# as `value`, that puts its share of the row at Clopper and Pearson's upper limit.
+# as `value`, that puts its share of the row at Clopper and Pearson's upper
+# limit.
 rare_moves <- function(model, cells, wanted) {
   moves <- open_moves(model, cells, wanted)
   moves <- take_rows(moves, moves$count < 3.5 & moves$total > (1 + 1e-9) * moves$n)
@@ -140,8 +142,8 @@ rare_moves <- function(model, cells, wanted) {
 }
 
 # Rows like `cells` for those of open_moves() that were never seen. Together, a
-# row's are worth a quarter of a move, and half of one more for each move that was
-# seen just once: after Good and Turing, those tell how many may be missing.
+# row's are worth a quarter of a move, and half of one more for each move that
+# was seen just once: after Good and Turing, those tell how many may be missing.
 unseen_moves <- function(model, cells, wanted) {
   moves <- open_moves(model, cells, wanted)
   moves <- take_rows(moves, moves$n == 0 & !duplicated(moves[c("from", "to")]))

@@ -163,8 +163,8 @@ with_covariance <- function(basis, root) {
   basis
 }
 
-# `bases` of chances that were fitted across gaps or censored records in `panel`,
-# which tell less than their expected counts would.
+# `bases` of chances that were fitted across gaps or censored records in
+# `panel`, which tell less than their expected counts would.
 with_missing_information <- function(bases, panel, index) {
   size <- length(panel$process$theta)
   check_work(as.double(size) * (length(panel$lag) * 100 + size^2), "The error of this fit")
@@ -271,8 +271,9 @@ record_periods <- function(records) {
   })
 }
 
-# The times at which periods begin that cover the `span` (two numbers) of `paths`:
-# years or whole units if there are a few dozen at most, and otherwise tenths.
+# The times at which periods begin that cover the `span` (two numbers) of
+# `paths`: years or whole units if there are a few dozen at most, and otherwise
+# tenths.
 calendar_starts <- function(span, paths) {
   unit <- paths[["clock"]]$unit
   width <- if (is.null(unit)) 1 else 365.25 * units_in_day[[unit]]
@@ -280,8 +281,8 @@ calendar_starts <- function(span, paths) {
   width * (floor(span[1L] / width):floor(span[2L] / width - 1e-9))
 }
 
-# For each parameter of `error`: the `variance` that its excess adds, and the sum
-# of each part's square over its degrees of freedom, as `spread`.
+# For each parameter of `error`: the `variance` that its excess adds, and the
+# sum of each part's square over its degrees of freedom, as `spread`.
 excess_variances <- function(error) {
   total <- list(variance = 0, spread = 0)
   for (excess in error$excess[names(error$excess) != "weights"]) {

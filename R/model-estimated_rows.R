@@ -4,8 +4,8 @@
 enough_moves <- 30
 
 # The labels of the states of `fit` whose rows the data do not give, apart from
-# those that are `unused` (labels). Such a row was made absorbing, or comes from a
-# prior alone. Many paths that end early in a state, or many stays in it, show
+# those that are `unused` (labels). Such a row was made absorbing, or comes from
+# a prior alone. Many paths that end early in a state, or many stays in it, show
 # that it is an exit.
 invented_states <- function(fit, unused = NULL) {
   counts <- fit$counts
@@ -35,8 +35,8 @@ ends_early <- function(paths) {
   paths$length > 1 & paths$length < max(paths$length) & last < max(last)
 }
 
-# A sentence on the rows of `fit` that rest on few moves, other than the `unused`
-# (labels), or NULL.
+# A sentence on the rows of `fit` that rest on few moves, other than the
+# `unused` (labels), or NULL.
 thin_rows_text <- function(fit, unused = NULL) {
   flags <- fit[["flags"]]
   seldom <- setdiff(flags$state[flags$flag == "seldom seen"], unused)
@@ -77,8 +77,8 @@ check_rows <- function(model, unused = NULL) {
   if (!is.null(thin)) inform("{thin} The result rests on it.")
 }
 
-# `times` (numeric), which `model` gives, with the name of any unit that its data
-# gave it.
+# `times` (numeric), which `model` gives, with the name of any unit that its
+# data gave it.
 with_time_unit <- function(times, model) {
   about <- traits(model)
   unit <- about$unit %||% if (about$lag > 1) "step"

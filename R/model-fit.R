@@ -96,7 +96,8 @@ fit_cells <- function(fit) {
   fit[["cells"]] %||% list2DF(c(cells, list(weight = cells$n)))
 }
 
-# The records of the data of `fit`. Weights are scaled to average 1 over the moves.
+# The records of the data of `fit`. Weights are scaled to average 1 over the
+# moves.
 fit_records <- function(fit) {
   paths <- fit_paths(fit)
   # A last interval may outlast the group that it begins in.
@@ -118,8 +119,9 @@ scale_weights <- function(records) {
   records
 }
 
-# The `tables` (list of data frames), one for each member of `model`, as one that
-# begins with the keys of its groups. A key gives way to a column of its name.
+# The `tables` (list of data frames), one for each member of `model`, as one
+# that begins with the keys of its groups. A key gives way to a column of its
+# name.
 bind_members <- function(tables, model) {
   keys <- model[["keys"]]
   if (is.null(keys)) {
@@ -131,7 +133,8 @@ bind_members <- function(tables, model) {
   list2DF(c(take_rows(keys, member), tables))
 }
 
-# For each member of `model`, text to follow the name of one of its rows or moves.
+# For each member of `model`, text to follow the name of one of its rows or
+# moves.
 member_labels <- function(model) {
   if (is.null(model[["keys"]])) "" else paste0(" (", key_text(model$keys), ")")
 }

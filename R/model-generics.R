@@ -63,14 +63,15 @@ cut_intervals <- function(model, keys, spans, speeds) {
 }
 
 # For how long `model` has transitions, from `keys` (one row) that rise at
-# `speeds`. If it repeats them, the length of its cycle. Inf if they have no end.
+# `speeds`. If it repeats them, the length of its cycle. Inf if they have no
+# end.
 time_span <- function(model, keys, speeds) {
   UseMethod("time_span")
 }
 
 # `model` as the core takes it: the `process` from new_process(), and the
-# `regime` in it of each row of `keys`. `needed` is as in transitions(). If it is
-# `free` (logical), the process has the parameters that a fit estimates.
+# `regime` in it of each row of `keys`. `needed` is as in transitions(). If it
+# is `free` (logical), the process has the parameters that a fit estimates.
 core_model <- function(model, keys = NULL, needed = TRUE, free = FALSE) {
   UseMethod("core_model")
 }

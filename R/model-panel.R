@@ -1,10 +1,10 @@
 # Records as the core takes them, and what the core finds in them.
 
 # The panel of `records`: a row for each stretch of time under one regime, with
-# the fields of the core's Row and Plan, and the model as its `process`. Each also
-# has the `row` of the records that it leads to. The process is `free` (logical)
-# as in core_model(). If `exact` (logical), a dated entry has the rates of its
-# very time, and not those of its stretch.
+# the fields of the core's Row and Plan, and the model as its `process`. Each
+# also has the `row` of the records that it leads to. The process is `free`
+# (logical) as in core_model(). If `exact` (logical), a dated entry has the
+# rates of its very time, and not those of its stretch.
 new_panel <- function(records, free = FALSE, exact = FALSE) {
   rows <- records$rows
   units <- records$units
@@ -57,7 +57,8 @@ record_pieces <- function(records, exact) {
   about <- records$about
   row <- seq_len(nrow(rows))
   before <- replace(row - 1L, records$units$begin, records$units$begin)
-  # Subtraction leaves noise in the last digits, which would set equal lags apart.
+  # Subtraction leaves noise in the last digits, which would set equal lags
+  # apart.
   lag <- rows$time - rows$time[before]
   lag <- if (about$continuous) signif(lag, 10L) else as.double(lag > 0)
   if (is.null(about$by)) {
@@ -89,8 +90,8 @@ record_pieces <- function(records, exact) {
   list(row = row, lag = lag, keys = distinct$keys, key = distinct$ranks)
 }
 
-# core_model() of `model` at the keys of `panel`, with the records that the panel
-# has and its timed states.
+# core_model() of `model` at the keys of `panel`, with the records that the
+# panel has and its timed states.
 panel_model <- function(panel, model) {
   found <- core_model(model, panel$keys, panel$needed, panel$free)
   process <- found$process
@@ -146,13 +147,14 @@ new_question <- function(kind, table = 1L, values = NULL) {
   )
 }
 
-# What the core needs in order to ask `questions` (list) about the `tables` (list)
-# of `panel`. `shared` is from shared_visits(). The process is `refit` (logical) to
-# each replicate, and may be `reversible` (logical).
+# What the core needs in order to ask `questions` (list) about the `tables`
+# (list) of `panel`. `shared` is from shared_visits(). The process is `refit`
+# (logical) to each replicate, and may be `reversible` (logical).
 new_examination <- function(panel, tables, questions = list(),
                             shared = shared_visits(panel), refit = FALSE,
                             reversible = FALSE) {
-  # Rows of a table can be as sparse as the model's, if no move can be outside it.
+  # Rows of a table can be as sparse as the model's, if no move can be outside
+  # it.
   stepwise <- !panel$process$continuous && panel$process$direct &&
     !any(panel$sight == sights$pass) && length(panel$sets) == 0L
   list(
@@ -166,8 +168,9 @@ new_examination <- function(panel, tables, questions = list(),
 most_shared_values <- 4e6
 
 # The kinds of visit in `panel` that share their predictions: the `kind` of each
-# row or NA, and a `row` and the `lag` of each kind. Distinct lags are put into at
-# most `n_lags` (number) classes, which changes a statistic but not its level.
+# row or NA, and a `row` and the `lag` of each kind. Distinct lags are put into
+# at most `n_lags` (number) classes, which changes a statistic but not its
+# level.
 shared_visits <- function(panel, n_lags = Inf) {
   process <- panel$process
   none <- list(kind = integer(), row = integer(), lag = numeric())
@@ -195,10 +198,10 @@ shared_visits <- function(panel, n_lags = Inf) {
   )
 }
 
-# The moves of `panel` within each `stratum` (integer or NA, by row): a data frame
-# of the `stratum`, the history `from`, the state `to`, and the count that is
-# `observed` and `expected`. The attribute "impossible" has those that the model
-# rules out, with their row as the stratum.
+# The moves of `panel` within each `stratum` (integer or NA, by row): a data
+# frame of the `stratum`, the history `from`, the state `to`, and the count that
+# is `observed` and `expected`. The attribute "impossible" has those that the
+# model rules out, with their row as the stratum.
 expected_moves <- function(panel, stratum = rep.int(1L, length(panel$lag))) {
   size <- max(stratum, 1L, na.rm = TRUE)
   width <- panel$process$n_recorded

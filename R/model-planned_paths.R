@@ -40,8 +40,8 @@ has_one_regime <- function(model) {
   is.null(about$by) && !about$continuous && !about$latent
 }
 
-# `paths`, whose keys of `model` rise from their first values if they run and the
-# user's `covariates` (list or NULL) give only those.
+# `paths`, whose keys of `model` rise from their first values if they run and
+# the user's `covariates` (list or NULL) give only those.
 advance_covariates <- function(paths, model, covariates) {
   about <- traits(model)
   first <- names(covariates)[lengths(covariates) != sum(paths$lengths)]
@@ -60,8 +60,9 @@ advance_covariates <- function(paths, model, covariates) {
   paths
 }
 
-# The records of `paths` (from planned_paths()) for `model`, as a plan: each begins
-# with one of `starts` (positions of histories), and is followed to its end.
+# The records of `paths` (from planned_paths()) for `model`, as a plan: each
+# begins with one of `starts` (positions of histories), and is followed to its
+# end.
 planned_records <- function(paths, model, starts) {
   order <- model_order(model)
   history <- history_states(starts, length(model$states), order)

@@ -88,8 +88,8 @@ exact_root <- function(matrix, power) {
   root / rowSums(root)
 }
 
-# chain_over() for a known `model` that has covariates. Each of its chains is the
-# one over `time` from those keys, as the running ones rise.
+# chain_over() for a known `model` that has covariates. Each of its chains is
+# the one over `time` from those keys, as the running ones rise.
 keyed_power <- function(model, time) {
   about <- traits(model)
   over <- function(...) {

@@ -15,9 +15,9 @@ least_cells <- 16
 # With no more intervals than this, their own ends are on the grid.
 few_intervals <- 200
 
-# cut_intervals() where `rates_at` (function) gives the rates at one row of keys,
-# or NULL. They may jump at `breaks` (numeric or NULL): values of the key "time"
-# if that runs, and else of the first running key.
+# cut_intervals() where `rates_at` (function) gives the rates at one row of
+# keys, or NULL. They may jump at `breaks` (numeric or NULL): values of the key
+# "time" if that runs, and else of the first running key.
 follow_rates <- function(keys, spans, speeds, breaks, rates_at) {
   lead <- c(intersect("time", names(speeds)), names(speeds))[1L]
   speed <- speeds[[lead]]
@@ -53,8 +53,8 @@ follow_rates <- function(keys, spans, speeds, breaks, rates_at) {
   pieces
 }
 
-# The rising ends of the cells that cover `ends` (numeric) of a key that rises at
-# `speed`, where `rates_at` (function of the key) may jump at `breaks`.
+# The rising ends of the cells that cover `ends` (numeric) of a key that rises
+# at `speed`, where `rates_at` (function of the key) may jump at `breaks`.
 rate_grid <- function(ends, breaks, speed, rates_at) {
   span <- range(ends)
   if (diff(span) == 0) {

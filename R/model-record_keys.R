@@ -65,8 +65,8 @@ running_in_data <- function(paths, covariates) {
   speeds[speeds > 0]
 }
 
-# Refuses the `values` (by code) of `key` (string) in `paths`, if they do not rise
-# at the `speed` (number) that the model says.
+# Refuses the `values` (by code) of `key` (string) in `paths`, if they do not
+# rise at the `speed` (number) that the model says.
 check_runs <- function(paths, values, key, speed) {
   seen <- if (is.numeric(values)) rises_in_paths(paths, values)
   share <- sum(seen$rise) / (speed * sum(seen$elapsed))

@@ -1,5 +1,6 @@
-# The one check of data against the way in which they are said, or taken, to have
-# been recorded. Where they contradict it, the user is asked. Nothing is guessed.
+# The one check of data against the way in which they are said, or taken, to
+# have been recorded. Where they contradict it, the user is asked. Nothing is
+# guessed.
 
 # A sign asks only if data that were recorded as assumed show it less often than
 # this. All the signs together question well under 1% of such data.
@@ -13,9 +14,10 @@ checks_recording <- function() {
 }
 
 # Asks if `paths` (trajectories) contradict their recording, for a chain in
-# `continuous` (logical) time or not. `absorbing` (labels or NULL) are the states
-# that a model never leaves: by default those that the paths never do. If `strict`
-# (logical), a step must always take the same time, as a known matrix needs.
+# `continuous` (logical) time or not. `absorbing` (labels or NULL) are the
+# states that a model never leaves: by default those that the paths never do. If
+# `strict` (logical), a step must always take the same time, as a known matrix
+# needs.
 check_recording <- function(paths, continuous = FALSE, absorbing = NULL,
                             strict = FALSE) {
   recording <- paths$recording
@@ -45,8 +47,8 @@ check_recording <- function(paths, continuous = FALSE, absorbing = NULL,
   invisible(paths)
 }
 
-# The user's data `x` (the argument `arg`) as paths, for a method that needs only
-# their moves from step to step. The dots are arguments of trajectories().
+# The user's data `x` (the argument `arg`) as paths, for a method that needs
+# only their moves from step to step. The dots are arguments of trajectories().
 # `reference` is a chain that they are to be compared with, or NULL.
 step_paths <- function(x, arg, ..., reference = NULL) {
   if (is.null(reference)) {
@@ -105,8 +107,8 @@ time_unit <- function(x, continuous) {
 }
 
 # A data frame of the intervals between successive known states of `paths`: the
-# `path`, the states `from` and `to`, the `lag`, the `time` at the end, the `steps`
-# that it spans, and whether it is the path's `last`.
+# `path`, the states `from` and `to`, the `lag`, the `time` at the end, the
+# `steps` that it spans, and whether it is the path's `last`.
 known_intervals <- function(paths) {
   known <- which(!is.na(paths$codes))
   path <- path_numbers(paths)[known]
@@ -218,8 +220,8 @@ check_dating <- function(paths, intervals, exits) {
 }
 
 # Do those of `intervals` that change state end too soon for visits? A longer
-# wait finds an `exit` (logical) about in proportion, and no move less often than
-# a stay.
+# wait finds an `exit` (logical) about in proportion, and no move less often
+# than a stay.
 has_early_entries <- function(intervals, exit) {
   enters <- intervals$from != intervals$to
   limit <- stats::qnorm(contradiction_risk / 10)
@@ -242,9 +244,9 @@ ask_about_timed <- function(timed, evidence) {
   ), "recording")
 }
 
-# Asks if entries to the `dated` states (positions) among `intervals` come at the
-# times of visits. A dated entry is as likely at each moment at risk, so its share
-# of all that time which has passed is uniform.
+# Asks if entries to the `dated` states (positions) among `intervals` come at
+# the times of visits. A dated entry is as likely at each moment at risk, so its
+# share of all that time which has passed is uniform.
 check_not_visits <- function(paths, intervals, dated) {
   enters <- intervals$from != intervals$to & intervals$to %in% dated
   visits <- !intervals$last & !enters

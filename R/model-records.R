@@ -1,5 +1,5 @@
-# Data as a model sees them. Every likelihood, test, monitor and simulation reads
-# its data here, so all obey one recording.
+# Data as a model sees them. Every likelihood, test, monitor and simulation
+# reads its data here, so all obey one recording.
 #
 # "Records" are a list of:
 # - the `model`, and the `paths` on its states;
@@ -8,14 +8,15 @@
 #   is a `sight` and a `record`, with `watched`, all as in the core's Row;
 # - `keys` (data frame), which hold from each row to the next, rising at
 #   `speeds`;
-# - `units` (data frame): each is a `path` with a `weight`, stands for `n` alike,
-#   and has the rows from `begin` to `last`. After `end` it only stays absorbed;
+# - `units` (data frame): each is a `path` with a `weight`, stands for `n`
+#   alike, and has the rows from `begin` to `last`. After `end` it only stays
+#   absorbed;
 # - `sets`: the states that each record past the last state may mean;
 # - `timed`: the positions of the states whose entry is never missed.
 
 # The records of `paths` (trajectories, the argument `arg`) for `model`. In
-# discrete time, a move `across_gaps` (logical) counts if that is asked for, or if
-# the recording or the model needs it. `keys` (data frame) has those of each
+# discrete time, a move `across_gaps` (logical) counts if that is asked for, or
+# if the recording or the model needs it. `keys` (data frame) has those of each
 # code. There may be no unit.
 read_records <- function(paths, model, arg = "x", across_gaps = FALSE,
                          keys = path_keys(paths, traits(model)$by)) {
@@ -92,7 +93,8 @@ insert_rows <- function(rows, by, extra) {
   take_rows(rows, order(rows[[by]], rows$time, method = "radix"))
 }
 
-# `records` with these `rows` (from followed_rows()), and what is learnt at each.
+# `records` with these `rows` (from followed_rows()), and what is learnt at
+# each.
 with_sights <- function(records, rows) {
   about <- records$about
   size <- length(records$paths$states)
@@ -209,8 +211,8 @@ with_more_rows <- function(records, extra) {
   records
 }
 
-# `records` in continuous time, with a row wherever a unit passes one of `breaks`
-# (rising numbers) on the `clock` (numeric, by row).
+# `records` in continuous time, with a row wherever a unit passes one of
+# `breaks` (rising numbers) on the `clock` (numeric, by row).
 cut_records <- function(records, clock, breaks) {
   rows <- records$rows
   spans <- replace(c(diff(rows$time), 0), records$units$last, 0)

@@ -36,8 +36,8 @@ rises_strictly <- function(x) {
     !is.unsorted(x, strictly = TRUE)
 }
 
-# The "outlook" of `model` from the user's `at` and `after`: the `model` with its
-# states known, `at` as a list with an element for each key, and `after`.
+# The "outlook" of `model` from the user's `at` and `after`: the `model` with
+# its states known, `at` as a list with an element for each key, and `after`.
 new_outlook <- function(model, at = NULL, after = NULL) {
   about <- traits(model)
   by <- about$by
@@ -253,8 +253,8 @@ with_model <- function(timetable, model) {
   timetable
 }
 
-# The square matrix of chances of each regime of `timetable`. Within a lag, paths
-# stop at the histories `stops` (positions).
+# The square matrix of chances of each regime of `timetable`. Within a lag,
+# paths stop at the histories `stops` (positions).
 timetable_steps <- function(timetable, stops = integer()) {
   Map(function(matrix, lag) {
     if (timetable$continuous) {
@@ -268,8 +268,8 @@ timetable_steps <- function(timetable, stops = integer()) {
   }, timetable$matrices, timetable$lags)
 }
 
-# The chances in `matrix`, which has a row for each history, as the square matrix
-# that moves from one history to the next.
+# The chances in `matrix`, which has a row for each history, as the square
+# matrix that moves from one history to the next.
 square_matrix <- function(matrix) {
   n <- nrow(matrix)
   if (n == ncol(matrix)) {

@@ -3,8 +3,8 @@
 # Its states are the model's histories, once for each move of a timetable. Fixed
 # rates become the uniformised chain, whose steps come at a fixed rate.
 
-# A model whose keys rise for ever is followed until this share of paths is left,
-# and for at most this many moves.
+# A model whose keys rise for ever is followed until this share of paths is
+# left, and for at most this many moves.
 negligible_share <- 1e-13
 most_followed <- 4096
 
@@ -14,8 +14,8 @@ most_followed <- 4096
 # * `latest`: for each state of `chain`, its position in `states`.
 # * `starts`: the labels of the first states of `chain`, where paths begin.
 # * `timetable`, in place of `rate`, if the rates change.
-# The question ends at the states `stops` (labels), if it is about reaching some.
-# It discounts each step by `gamma` (number).
+# The question ends at the states `stops` (labels), if it is about reaching
+# some. It discounts each step by `gamma` (number).
 unfold_model <- function(model, at = NULL, after = NULL, stops = NULL,
                          gamma = 1) {
   outlook <- new_outlook(model, at, after)
@@ -56,9 +56,9 @@ unfold_model <- function(model, at = NULL, after = NULL, stops = NULL,
   ))
 }
 
-# The timetable of `outlook`, whose keys change at `speeds`, as far as it need be
-# followed. Its last move holds for ever, unless it is a cycle. Paths end at the
-# histories `ends` (positions). `gamma` is as in unfold_model(). The result
+# The timetable of `outlook`, whose keys change at `speeds`, as far as it need
+# be followed. Its last move holds for ever, unless it is a cycle. Paths end at
+# the histories `ends` (positions). `gamma` is as in unfold_model(). The result
 # always has `turns`.
 endless_timetable <- function(outlook, speeds, ends, gamma) {
   continuous <- traits(outlook$model)$continuous

@@ -155,8 +155,8 @@ listed_keys <- function(model, keys) {
 }
 
 # The rising `values` that `model` lists for `key` (string), on the scale of the
-# vector `like`, with their `labels`. The last holds until `end`, which is for as
-# long as the one before. NULL if they are not times or numbers.
+# vector `like`, with their `labels`. The last holds until `end`, which is for
+# as long as the one before. NULL if they are not times or numbers.
 listed_values <- function(model, key, like) {
   labels <- unique(model$keys[[key]])
   values <- if (inherits(like, "Date")) {

@@ -1,8 +1,8 @@
 # Chances by step, with their intervals: what forecasts and passage times share.
 
 # A result of `class` (string), whose matrix `value_of` (function) gives for a
-# `timetable`. Its `columns` are labels. `level` and `draws` are the user's. Paths
-# stop at `target` (positions or NULL).
+# `timetable`. Its `columns` are labels. `level` and `draws` are the user's.
+# Paths stop at `target` (positions or NULL).
 new_curves <- function(class, timetable, value_of, columns, level, draws,
                        target = NULL) {
   model <- timetable$model
@@ -39,7 +39,8 @@ new_curves <- function(class, timetable, value_of, columns, level, draws,
   )
 }
 
-# fit_limits() for the curves of `timetable`, or only a caution if they are too large.
+# fit_limits() for the curves of `timetable`, or only a caution if they are too
+# large.
 curve_limits <- function(timetable, value_of, estimate, level, draws, target) {
   building <- 100 * timetable$entries * length(timetable$members)
   if (interval_bytes(length(estimate), draws) > memory_limit() ||

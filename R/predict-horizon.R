@@ -1,5 +1,6 @@
 # The check of a forecast against the data behind it. A fit matches their moves
-# over one step, but over several only if the chain is all that there is to them.
+# over one step, but over several only if the chain is all that there is to
+# them.
 
 # A forecast is doubted if the data's own long moves are this unlikely under it,
 # and differ from it by this total variation.
@@ -45,9 +46,10 @@ check_horizon <- function(model, horizon) {
   caution
 }
 
-# `records` with one move for each unit: from its first record to its last planned
-# one within a `span`, which they gain. That is `horizon` (number), or the time for
-# which most are followed. NULL if few such moves pass over a record.
+# `records` with one move for each unit: from its first record to its last
+# planned one within a `span`, which they gain. That is `horizon` (number), or
+# the time for which most are followed. NULL if few such moves pass over a
+# record.
 long_moves <- function(records, horizon) {
   records <- plan_records(records, list(stop = character()))
   rows <- records$rows

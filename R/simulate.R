@@ -76,8 +76,8 @@ simulate.ergodic_chain <- function(object, nsim = 1, seed = NULL, length,
 #' @export
 simulate.ergodic_model <- simulate.ergodic_chain
 
-# `paths` (from planned_paths()) on the states of `model`, recorded as the user's
-# `timed` and `until` say, or else as the model's own data were.
+# `paths` (from planned_paths()) on the states of `model`, recorded as the
+# user's `timed` and `until` say, or else as the model's own data were.
 planned_recording <- function(paths, model, timed, until) {
   about <- traits(model)
   paths$states <- model$states
@@ -107,15 +107,16 @@ planned_recording <- function(paths, model, timed, until) {
 }
 
 # `paths` (from planned_recording()) with states drawn from `model`, given their
-# `starts` (positions of histories). A dated entry adds a row, and ends its path if
-# the state is absorbing.
+# `starts` (positions of histories). A dated entry adds a row, and ends its path
+# if the state is absorbing.
 simulate_records <- function(paths, model, starts, execution) {
   records <- planned_records(paths, model, starts)
   paths <- records$paths
   if (nrow(records$units) == 0L) {
     return(paths)
   }
-  # Every planned row must have its matrix, even for a unit that starts absorbed.
+  # Every planned row must have its matrix, even for a unit that starts
+  # absorbed.
   records$units$end <- records$units$last
   panel <- new_panel(records)
   panel$stop <- panel$stop * seq_along(panel$stop) %in% records$timed
@@ -142,9 +143,9 @@ simulate_records <- function(paths, model, starts, execution) {
   )
 }
 
-# `paths` with only the codes that were `reached` (logical), and with an entry to
-# each of `states` (positions) at each `time` (numeric). Each takes its covariates
-# from the code `before` (position) it, as they rise at `speeds`.
+# `paths` with only the codes that were `reached` (logical), and with an entry
+# to each of `states` (positions) at each `time` (numeric). Each takes its
+# covariates from the code `before` (position) it, as they rise at `speeds`.
 with_entries <- function(paths, reached, before, time, states, speeds) {
   planned <- row_times(paths)
   source <- c(which(reached), before)

@@ -1,5 +1,5 @@
-# Tests that flip the signs of the units' residuals. They serve where units differ
-# from one another, or have survey weights.
+# Tests that flip the signs of the units' residuals. They serve where units
+# differ from one another, or have survey weights.
 
 # Moves that are added to each expected count in a divisor, since flips cannot
 # mimic a rare move.
@@ -8,21 +8,21 @@ flip_prior_moves <- 5
 # With fewer effective units, flipping their signs is a rough guide.
 least_units <- 30
 
-# The group whose sign each of `units` (integer, from 1) takes. Past a few hundred,
-# units are pooled.
+# The group whose sign each of `units` (integer, from 1) takes. Past a few
+# hundred, units are pooled.
 flip_groups <- function(units) {
   (match(units, unique(units)) - 1L) %% most_clusters + 1L
 }
 
-# The divisors of residuals whose counts are `expected` (numeric), for moves with
-# these `weights` (numeric).
+# The divisors of residuals whose counts are `expected` (numeric), for moves
+# with these `weights` (numeric).
 flip_scales <- function(expected, weights) {
   (expected / mean(weights) + flip_prior_moves) * mean(weights^2)
 }
 
 # The test of `residuals`, a list with the fields of the core's Residuals, whose
-# parts have these `weights` (named numeric). `impossible` (logical) says that the
-# data have a move that is ruled out.
+# parts have these `weights` (named numeric). `impossible` (logical) says that
+# the data have a move that is ruled out.
 rank_flips <- function(residuals, weights, settings, key, impossible = FALSE) {
   residuals$n_parts <- length(weights)
   residuals$errors <- residuals$errors %||% residuals$units[0L, , drop = FALSE]
@@ -37,8 +37,8 @@ rank_flips <- function(residuals, weights, settings, key, impossible = FALSE) {
   test
 }
 
-# The approximation in flipping units with these `weights` (numeric), as the end of
-# a sentence.
+# The approximation in flipping units with these `weights` (numeric), as the end
+# of a sentence.
 flips_text <- function(weights) {
   n <- sum(weights)^2 / sum(weights^2)
   paste0(

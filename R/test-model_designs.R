@@ -21,8 +21,8 @@ move_lags <- function(records) {
 }
 
 # null_designs() for countable `records`, from plan_records(). It also has the
-# `table` of the model, the `lag` of its moves, and the data's `moves`, whose `from`
-# is a context of that table.
+# `table` of the model, the `lag` of its moves, and the data's `moves`, whose
+# `from` is a context of that table.
 model_designs <- function(records) {
   rows <- records$rows
   units <- records$units
@@ -69,8 +69,9 @@ cut_short_text <- function(cut) {
   if (isTRUE(cut)) "Some paths were simulated only as far as the model has matrices."
 }
 
-# The moves of `records`, summed by `from` (a context of `table`) and `to`. Those
-# that begin at the rows `begins` (positions) are in each `regime` (integer).
+# The moves of `records`, summed by `from` (a context of `table`) and `to`.
+# Those that begin at the rows `begins` (positions) are in each `regime`
+# (integer).
 context_moves <- function(records, begins, regime, table) {
   moves <- records[["strata"]]
   rows <- records$rows
@@ -94,8 +95,9 @@ context_moves <- function(records, begins, regime, table) {
   sum_moves(lapply(moves[cell_columns], `[`, !is.na(regime)))
 }
 
-# The design for the core: the units of `records`, which make the `planned` moves
-# (data frame of `unit`, `regime` and `seen`) among the contexts of `table`.
+# The design for the core: the units of `records`, which make the `planned`
+# moves (data frame of `unit`, `regime` and `seen`) among the contexts of
+# `table`.
 scheduled_design <- function(records, planned, table) {
   units <- records$units
   n_moves <- tabulate(planned$unit, nrow(units))

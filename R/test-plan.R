@@ -1,9 +1,11 @@
 # The plan of some records: how each unit would have been observed, whatever it
-# did. Replicates follow the plan. The data show all of it, except after an exit.
+# did. Replicates follow the plan. The data show all of it, except after an
+# exit.
 
-# `records` with the rows that were planned after each exit, and with the states at
-# which recording may `stop`, the `censoring` of each row, and the `approximations`
-# in all that. `settings` (list) has `stop` and `horizon` as in identity_test().
+# `records` with the rows that were planned after each exit, and with the states
+# at which recording may `stop`, the `censoring` of each row, and the
+# `approximations` in all that. `settings` (list) has `stop` and `horizon` as in
+# identity_test().
 plan_records <- function(records, settings = list()) {
   by_time <- follows_by_time(records)
   shapes <- unit_shapes(records, by_time)
@@ -52,7 +54,8 @@ follows_by_time <- function(records) {
       !any(rows$sight == sights$visit & duplicated(rows$unit)))
 }
 
-# Which rows of `records` are steps or visits, as against dated entries and cuts?
+# Which rows of `records` are steps or visits, as against dated entries and
+# cuts?
 is_visit_row <- function(records) {
   rows <- records$rows
   counted <- !records$about$continuous | rows$sight <= sights$visit
@@ -128,8 +131,9 @@ follow_until <- function(records, spans) {
   ))
 }
 
-# `records`, in which each unit has `lengths` (numeric) steps or visits at least.
-# The waits for further visits are taken in turn from those that were seen.
+# `records`, in which each unit has `lengths` (numeric) steps or visits at
+# least. The waits for further visits are taken in turn from those that were
+# seen.
 add_visits <- function(records, lengths) {
   rows <- records$rows
   visits <- which(is_visit_row(records))
@@ -169,9 +173,9 @@ add_visits <- function(records, lengths) {
   ))
 }
 
-# `records` with the `censoring` of each row. A visit shows whether it would have
-# censored a set only if it found a state in that set. The other visits do so as
-# often as those.
+# `records` with the `censoring` of each row. A visit shows whether it would
+# have censored a set only if it found a state in that set. The other visits do
+# so as often as those.
 with_censoring <- function(records) {
   rows <- records$rows
   size <- length(records$model$states)

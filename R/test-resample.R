@@ -84,13 +84,14 @@ parts_table <- function(test, scores, weights) {
   ))
 }
 
-# The known models that stand for an estimate in a test. Each needs matrices of its
-# own, so the replicates share them.
+# The known models that stand for an estimate in a test. Each needs matrices of
+# its own, so the replicates share them.
 n_test_draws <- 200
 
 # The result of resample() for `n` (number) replicates of a model, whose known
-# neighbours are `around` (from model_draws(), or NULL if it is the known `model`).
-# `simulate` (function) takes a known model, a number of replicates and a key.
+# neighbours are `around` (from model_draws(), or NULL if it is the known
+# `model`). `simulate` (function) takes a known model, a number of replicates
+# and a key.
 resample_model <- function(model, around, n, key, simulate) {
   if (is.null(around)) {
     return(simulate(model, n, key))
@@ -105,8 +106,8 @@ resample_model <- function(model, around, n, key, simulate) {
   join_ranges(ranges, nrow(ranges[[1L]]$parts))
 }
 
-# About how many single draws it costs to simulate and score one row of a panel, and
-# to refit it too.
+# About how many single draws it costs to simulate and score one row of a panel,
+# and to refit it too.
 row_draws <- c(known = 30, refit = 300)
 
 # The result of resample() for `n` (number) replicates of `examination` (from

@@ -2,8 +2,8 @@
 
 # The states (positions) that end the recording of `counts`, which have a design
 # of paths: the user's `stop` (positions or NULL). The `absorbing` states
-# (positions) of the reference are left out, as they need no rule. Without `stop`,
-# it asks if paths end in some state more often than chance allows.
+# (positions) of the reference are left out, as they need no rule. Without
+# `stop`, it asks if paths end in some state more often than chance allows.
 stop_states <- function(counts, absorbing, stop) {
   paths <- counts$design$paths
   early <- paths[ends_early(paths) & !is.na(paths$end), ]

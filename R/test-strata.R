@@ -30,8 +30,8 @@ panel_strata <- function(panel, records) {
   Filter(\(key) nlevels(key) > 1L, keys)
 }
 
-# For each row of `panel` that is a visit of `records`, the time or the steps since
-# the last. NA at other rows, and wherever every move is dated.
+# For each row of `panel` that is a visit of `records`, the time or the steps
+# since the last. NA at other rows, and wherever every move is dated.
 visit_waits <- function(panel, records) {
   visits <- which(panel$sight <= sights$visit)
   waits <- rep(NA_real_, length(panel$lag))
@@ -78,9 +78,9 @@ pool_contexts <- function(cells, table, stratum = NULL) {
   sums
 }
 
-# The core's `cells` (list of tables from cpp_examine()) as one data frame of the
-# moves within strata, as strata_cells() lays them out. `levels` (list) names the
-# strata of each table, and the moves are those of `model`.
+# The core's `cells` (list of tables from cpp_examine()) as one data frame of
+# the moves within strata, as strata_cells() lays them out. `levels` (list)
+# names the strata of each table, and the moves are those of `model`.
 table_cells_by_key <- function(cells, levels, model) {
   tables <- Map(function(own, levels, key) {
     own <- take_rows(own, order(own$stratum, own$from, own$to))

@@ -1,8 +1,8 @@
 # Counts with strata as records, for a test against a model with many contexts.
 
 # The records of `counts` (the argument `arg`) for `model`. Their design has the
-# keys of each unit if those do not change along it, and the records then have the
-# moves apart, as `strata`. Otherwise each move is a unit of its own.
+# keys of each unit if those do not change along it, and the records then have
+# the moves apart, as `strata`. Otherwise each move is a unit of its own.
 strata_records <- function(counts, model, arg) {
   records <- count_records(counts, model, arg)
   counts <- records$counts
@@ -37,8 +37,8 @@ has_path_keys <- function(counts, by) {
     !("time" %in% by && anyNA(counts$clock$origin))
 }
 
-# `records` with the units and rows of the design of `counts`, which have the keys
-# `by` (character). Of each unit's states they know only the first.
+# `records` with the units and rows of the design of `counts`, which have the
+# keys `by` (character). Of each unit's states they know only the first.
 design_rows <- function(records, counts, by) {
   shapes <- take_rows(counts$design$paths, counts$design$paths$length > 1)
   check_records_size(sum(shapes$length))
@@ -75,8 +75,8 @@ design_rows <- function(records, counts, by) {
   records
 }
 
-# `counts` (the argument `arg`) for a test against `model`: a list of the `model`,
-# the `counts` on its states, and any `records` that it needs.
+# `counts` (the argument `arg`) for a test against `model`: a list of the
+# `model`, the `counts` on its states, and any `records` that it needs.
 counts_for_test <- function(counts, model, arg) {
   about <- traits(model)
   check_single_steps(about)

@@ -15,10 +15,10 @@ assumption_texts <- c(
 
 # The verdict on a test of `counts` (or NULL) against `reference` (a model, or
 # NULL). The method reports what only it knows: its `approximations` (character:
-# sentences that say where it departs from the truth), whether it is `asymptotic`
-# (logical), and what it `assumes` (character: names from `assumption_texts`, or
-# sentences of its own). Gives `exact`, the reasons as `cautions`, and the
-# `assumptions`.
+# sentences that say where it departs from the truth), whether it is
+# `asymptotic` (logical), and what it `assumes` (character: names from
+# `assumption_texts`, or sentences of its own). Gives `exact`, the reasons as
+# `cautions`, and the `assumptions`.
 level_verdict <- function(reference = NULL, counts = NULL,
                           approximations = NULL, asymptotic = FALSE,
                           assumes = c(
@@ -54,12 +54,14 @@ is_own_fit <- function(reference, counts) {
     all(abs(reference$matrix[cbind(cells$from, cells$to)] - shares) < 1e-12)
 }
 
-# `reference` (anything that markov_chain() takes) as a known chain to test against.
+# `reference` (anything that markov_chain() takes) as a known chain to test
+# against.
 as_reference <- function(reference) {
   check_known(as_chain(reference, "reference"))
 }
 
-# `reference` (a model), for a method that cannot allow for the error of an estimate.
+# `reference` (a model), for a method that cannot allow for the error of an
+# estimate.
 check_known <- function(reference) {
   if (is_estimate(reference)) {
     abort(c(

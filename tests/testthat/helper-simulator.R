@@ -69,8 +69,8 @@ by_time <- function(rows) {
   rows
 }
 
-# The `id` and `time` of `visits` visits to each of `n` units, from time 0 and with
-# waits between `least` and `most`.
+# The `id` and `time` of `visits` visits to each of `n` units, from time 0 and
+# with waits between `least` and `most`.
 visit_times <- function(n, visits, least = 0.5, most = 1.5) {
   waits <- matrix(stats::runif(n * visits, least, most), visits)
   waits[1L, ] <- 0
@@ -96,8 +96,8 @@ end_at <- function(rows, exit = "dead") {
   rows[before == before[match(rows$id, rows$id)], ]
 }
 
-# `rows` in which this `share` of those in `states`, after the first of each unit,
-# show `label` instead.
+# `rows` in which this `share` of those in `states`, after the first of each
+# unit, show `label` instead.
 blur <- function(rows, share, states = c("well", "ill"), label = NA) {
   hidden <- duplicated(rows$id) & rows$state %in% states &
     stats::runif(nrow(rows)) < share
