@@ -37,10 +37,13 @@ reference:
       - chain_power
       - trajectories
       - trajectories-collection
+      - recording
       - transition_counts
       - state_names
       - simulate.ergodic_chain
-      - fit_chain
+      - starts_with("fit_chain")
+      - logLik.ergodic_model
+      - select_order
   - title: Files and databases
     contents:
       - starts_with("read_")

@@ -92,11 +92,11 @@ row_distance <- function(p, q, method) {
   sqrt(min(max(rowsum(gaps^2, cells$from)) / 2, 1))
 }
 
-# The middle of the core's bounds, with a warning if they are far apart.
+# The middle of the core's bounds, unless they are far apart.
 kazakos_distance <- function(p, q) {
   bounds <- core(cpp_kazakos_distance(p, q, new_solver("Iterating")))
   if (bounds[2L] - bounds[1L] > 1e-6 * bounds[2L]) {
-    warn(
+    abort(
       "Kazakos's distance could only be placed between
        {format_number(bounds[1L], 8L)} and {format_number(bounds[2L], 8L)}.",
       "convergence"

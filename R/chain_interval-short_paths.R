@@ -8,7 +8,9 @@ warn_short_paths <- function(model, unused = NULL) {
   span <- if (traits(model)$continuous) {
     records <- fit_records(model)
     time <- records$rows$time
-    sum(records$units$n * (time[records$units$last] - time[records$units$begin]))
+    sum(
+      records$units$n * (time[records$units$last] - time[records$units$begin])
+    )
   }
   check_path_length(model, fit_mixing_time(model), span, unused)
 }

@@ -34,7 +34,8 @@ feed_chain <- function(monitor, paths) {
   }
   codes <- as.integer(map)[paths$codes]
   data <- list(codes = codes, lengths = paths$lengths)
-  if (is_incomplete(paths) || is.character(paths$recording$timed) && anyNA(codes)) {
+  if (is_incomplete(paths) ||
+    is.character(paths$recording$timed) && anyNA(codes)) {
     data <- completed_moves(paths, monitor)
     monitor$last <- NA_integer_
   }
@@ -58,7 +59,9 @@ completed_moves <- function(paths, monitor) {
   state <- records$rows$state
   known <- c(FALSE, !is.na(state[-length(state)]))[seq_along(state)]
   moves <- predicted_moves(records, known)
-  list(codes = c(rbind(moves$from, moves$to)), lengths = rep(2, length(moves$to)))
+  list(
+    codes = c(rbind(moves$from, moves$to)), lengths = rep(2, length(moves$to))
+  )
 }
 
 # `monitor` after `stream`, from new_stream() or continue_stream().

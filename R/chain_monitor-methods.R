@@ -169,8 +169,8 @@ monitor_assumptions <- function(model) {
     ),
     if (traits(model)$continuous) {
       paste(
-        "The time of a visit does not depend on the state that it finds, and only",
-        "the entries in `timed` are dated exactly."
+        "The time of a visit does not depend on the state that it finds, and",
+        "only the entries in `timed` are dated exactly."
       )
     },
     stepwise_assumptions[-1L]
@@ -181,7 +181,7 @@ monitor_assumptions <- function(model) {
 # moves that the reference forbids are not among that.
 monitor_verdict <- function(x) {
   doubts <- c(
-    if (is_estimate(x$reference)) "The reference is an estimate, taken as known.",
+    if (is_estimate(x$reference)) "The reference is an estimate.",
     irregular_reason(list(irregular = "irregular" %in% x$signs)),
     duplicate_doubts[names(duplicate_doubts) %in% x$signs],
     if (x$n > 0 && sum(x$memory$forbidden) == 0 && !"dated" %in% x$signs) {

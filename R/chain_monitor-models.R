@@ -62,7 +62,8 @@ move_strata <- function(model, keys, lag, history) {
   }
   if (about$continuous) {
     fastest <- max(-diag(member_matrix(model_members(model)[[1L]])))
-    group <- group * n_lag_bands(model) + findInterval(lag * fastest, lag_breaks)
+    group <- group * n_lag_bands(model) +
+      findInterval(lag * fastest, lag_breaks)
   }
   stratum <- group * size^(about$order - 1L) + (history - 1) %/% size
   as.integer(stratum %% strata_shape(model)[2L] + 1)
@@ -83,7 +84,11 @@ seen_moves <- function(records, carried) {
     rowSums(is.na(take_rows(records$path_keys, rows$source))) > 0
   new <- new & !c(FALSE, idle[-length(idle)])
   counted <- !records$about$continuous && is_countable(records)
-  moves <- if (counted) table_moves(records, new) else predicted_moves(records, new)
+  moves <- if (counted) {
+    table_moves(records, new)
+  } else {
+    predicted_moves(records, new)
+  }
   if (length(moves$to) == 0L) {
     return(NULL)
   }
@@ -152,7 +157,9 @@ predicted_moves <- function(records, wanted) {
   wait[shared] <- stats::rexp(sum(shared)) / cells$observed[seen[shared]]
   seen <- seen[order(-wait)]
   to[context[seen]] <- cells$to[seen]
-  impossible <- match(panel$row[attr(cells, "impossible")$stratum], moves$keys$row)
+  impossible <- match(
+    panel$row[attr(cells, "impossible")$stratum], moves$keys$row
+  )
   impossible <- impossible[!is.na(impossible)]
   chances[cbind(impossible, to[impossible])] <- 0
   list(

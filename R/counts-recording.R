@@ -177,10 +177,10 @@ recording_text <- function(x) {
   timed <- recording$timed
   ends <- if (length(x$until) > 0L) user_times(unique(range(x$until)), x)
   c(
-    if (isTRUE(timed)) "Every move is timed exactly.",
-    if (isFALSE(timed)) "No move is timed exactly.",
+    if (isTRUE(timed)) "Every move is dated exactly.",
+    if (isFALSE(timed)) "No move is dated exactly.",
     if (is.character(timed)) {
-      paste0("Entry to ", list_labels(timed), " is timed exactly.")
+      paste0("Entry to ", list_labels(timed), " is dated exactly.")
     },
     if (!is.null(ends)) {
       paste0("Observed until ", paste(as_label(ends), collapse = " to "), ".")

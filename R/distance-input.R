@@ -138,10 +138,9 @@ input_shares <- function(input, gamma) {
   execution <- new_execution(label = "Solving")
   solved <- core(cpp_state_occupancy(input, gamma, execution))
   if (!solved$fitted) {
-    warn(c(
+    abort(c(
       "The fit to the occupancy samples did not converge.",
-      i = "The distance may be off. More samples, or a lower {.arg gamma}, would
-           help."
+      i = "More samples, or a lower {.arg gamma}, would help."
     ), "convergence")
   }
   if (solved$error > solver_tolerance) {

@@ -166,7 +166,9 @@ horizon_reward <- function(outlook, reward, gamma, horizon, target) {
       if (length(turns) == 0L) turns <- rep(1L, timetable$kept)
       turns <- c(turns, length(steps) + 1L)
       steps <- c(steps, steps[1L])
-      rewards <- c(rewards, list(replace(rep_len(reward, length(values)), stops, 0)))
+      rewards <- c(
+        rewards, list(replace(rep_len(reward, length(values)), stops, 0))
+      )
     }
     values <- core(cpp_horizon_reward(
       steps, turns, timetable$kept + last, do.call(rbind, rewards),

@@ -30,7 +30,9 @@ chance_intervals <- function(fit, basis, rows, level, df) {
   states <- fit$states
   size <- length(states)
   rows <- histories_ending(fit, rows)
-  cells <- list(from = rep(rows, each = size), to = rep(seq_len(size), length(rows)))
+  cells <- list(
+    from = rep(rows, each = size), to = rep(seq_len(size), length(rows))
+  )
   seen <- fit_cells(fit)
   n <- seen$n[match_cells(cells, seen, size)]
   estimate <- c(t(as.matrix(fit$matrix[rows, , drop = FALSE])))
@@ -88,7 +90,8 @@ wilson_limits <- function(p, size, z) {
 rate_intervals <- function(fit, basis, rows, level, df) {
   rates <- fit$parameters
   limits <- rate_limits(
-    rates, replace(0 * rates$rate, basis$at, basis$value * sqrt(basis$variance)),
+    rates,
+    replace(0 * rates$rate, basis$at, basis$value * sqrt(basis$variance)),
     replace(rep(df, nrow(rates)), basis$at, if (df > 0) basis$df else 0), level
   )
   cells <- fit$counts$cells

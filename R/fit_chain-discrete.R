@@ -39,7 +39,9 @@ fit_filtered_rows <- function(records, by_group, spec, pooled, threads) {
       expected[, group] > least_expected_count
     )
     chain <- fit_rows(moves, states, spec, pooled)
-    replace(chain, c("converged", "iterations"), best[c("converged", "iterations")])
+    replace(
+      chain, c("converged", "iterations"), best[c("converged", "iterations")]
+    )
   })
   structure(chains, log_likelihood = if (!has_prior(spec)) best$log_likelihood)
 }

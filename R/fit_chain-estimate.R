@@ -56,9 +56,8 @@ estimate_chains <- function(sample, spec, pooled, threads) {
   } else if (sample$filters) {
     fit_filtered_rows(records, by_group, spec, pooled, threads)
   } else {
-    lapply(cli::cli_progress_along(by_group, "Fitting the groups"), function(i) {
-      fit_rows(by_group[[i]], states, spec, pooled)
-    })
+    along <- cli::cli_progress_along(by_group, "Fitting the groups")
+    lapply(along, \(i) fit_rows(by_group[[i]], states, spec, pooled))
   }
   fit <- if (is.null(spec$by)) {
     new_fit(chains[[1L]], counts, spec)
@@ -170,8 +169,8 @@ fit_groups <- function(records, spec) {
     abort(c(
       "{.arg by} would fit {format_count(size)} separate chains, most of them to
        a move or two.",
-      i = "For the effect of a number, use {.code formula = ~ {numbers[1L]}}. For
-           groups, cut it into a few ranges."
+      i = "For the effect of a number, use {.code formula = ~ {numbers[1L]}}.
+           For groups, cut it into a few ranges."
     ), "covariate")
   }
   check_fit_size(length(records$model$states), spec, size)

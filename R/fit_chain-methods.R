@@ -130,6 +130,7 @@ assumed_recording <- function(fit) {
 # The unit of time of `fit`, which is in continuous time.
 time_unit_text <- function(fit) {
   paths <- fit[["data"]]
-  periods <- !is.null(paths) && is.null(paths$times) && period_length(paths) == 1
+  periods <- !is.null(paths) && is.null(paths$times) &&
+    period_length(paths) == 1
   traits(fit)$unit %||% if (periods) "period" else "unit of time"
 }

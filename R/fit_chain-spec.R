@@ -147,7 +147,11 @@ allowed_moves <- function(allowed, states, fixed, spec) {
 # Refuses the moves of `counts` that `allowed` (logical matrix) rules out. If
 # they are `indirect` (logical), a unit may make any number between two records.
 check_moves_allowed <- function(counts, allowed, indirect) {
-  possible <- if (indirect) reachable(allowed | diag(nrow(allowed))) else allowed
+  possible <- if (indirect) {
+    reachable(allowed | diag(nrow(allowed)))
+  } else {
+    allowed
+  }
   cells <- counts$cells
   cells <- take_rows(cells, !possible[cbind(cells$from, cells$to)])
   if (nrow(cells) > 0L) {

@@ -59,7 +59,8 @@ tidy.ergodic_fit <- function(x, exponentiate = FALSE, conf.int = FALSE,
     cells <- utils::tail(as.list(limits), 6L)
     member <- rep(seq_len(n_members), each = nrow(limits) / n_members)
     ranks <- key_ranks(list2DF(list(
-      c(estimates$member, member), c(table$from, cells$from), c(table$to, cells$to)
+      c(estimates$member, member), c(table$from, cells$from),
+      c(table$to, cells$to)
     )))
     at <- match(ranks[seq_len(size)], ranks[-seq_len(size)])
     table[c("conf.low", "conf.high")] <- list(cells$lower[at], cells$upper[at])
@@ -91,7 +92,9 @@ residuals.ergodic_fit <- function(object, ...) {
   records$units$weight[] <- 1
   panel <- new_panel(records)
   # A move is all that happens up to a row with a record, or to the last row.
-  ends <- which(rows$sight != sights$pass | !duplicated(rows$unit, fromLast = TRUE))
+  ends <- which(
+    rows$sight != sights$pass | !duplicated(rows$unit, fromLast = TRUE)
+  )
   cells <- expected_moves(panel, ends[findInterval(panel$row - 1L, ends) + 1L])
   states <- records$model$states
   changes <- latest_states(cells$from, length(states)) != cells$to
@@ -113,7 +116,9 @@ residuals.ergodic_fit <- function(object, ...) {
       )
     },
     list(
-      from = states[latest_states(cells$from[match(at, cells$stratum)], length(states))],
+      from = states[
+        latest_states(cells$from[match(at, cells$stratum)], length(states))
+      ],
       to = states[rows$state[at]], expected = expected,
       residual = (total(cells$observed * changes) - expected) /
         sqrt(pmax(variance, 1e-300))
@@ -135,9 +140,13 @@ update.ergodic_fit <- function(object, ...) {
     list(x = fit[["data"]] %||% fit$counts)
   )
   arguments["absorbing"] <- list(
-    if (is.null(spec$allowed) && (has_prior(spec) || length(absorbing) > 0L)) absorbing
+    if (is.null(spec$allowed) && (has_prior(spec) || length(absorbing) > 0L)) {
+      absorbing
+    }
   )
-  arguments["running"] <- list(if (!is.null(spec$running)) as.character(names(spec$running)))
+  arguments["running"] <- list(
+    if (!is.null(spec$running)) as.character(names(spec$running))
+  )
   arguments[names(changed)] <- changed
   # The data go by name, so that an error does not spell them out in its call.
   data <- arguments$x # nolint: object_usage_linter.

@@ -18,7 +18,8 @@ fit_estimates <- function(fit) {
     list(
       from = cells$from, to = cells$to,
       estimate = as.double(member_matrix(member)[cbind(cells$from, cells$to)]),
-      known = (cells$status %||% rep("estimated", length(cells$to))) == "estimated"
+      known = (cells$status %||% rep("estimated", length(cells$to))) ==
+        "estimated"
     )
   })
   all <- list2DF(data.table::rbindlist(tables, idcol = "member"))
@@ -70,9 +71,13 @@ vcov.ergodic_fit <- function(object, ...) {
   for (excess in error$excess[names(error$excess) != "weights"]) {
     inner <- inner + spread(excess$root)
   }
-  covariance <- matrix(NA_real_, size, size, dimnames = rep(list(estimates$name), 2L))
+  covariance <- matrix(
+    NA_real_, size, size, dimnames = rep(list(estimates$name), 2L)
+  )
   first <- match(member, estimates$member) - 1L
-  at <- first + unlist(lapply(error$bases, \(x) x[["at"]] %||% seq_along(x$value)))
+  at <- first + unlist(
+    lapply(error$bases, \(x) x[["at"]] %||% seq_along(x$value))
+  )
   covariance[at, at] <- inner
   covariance
 }

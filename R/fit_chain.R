@@ -120,7 +120,9 @@ fit_chain <- function(x, ..., prior = 0, min_moves = 30, absorbing = NULL,
     order, by, reversible, connected, continuous, prior, min_moves, across_gaps
   )
   check_combination(spec, absorbing)
-  sample <- read_sample(x, ..., spec = spec, timed = timed, absorbing = absorbing)
+  sample <- read_sample(
+    x, ..., spec = spec, timed = timed, absorbing = absorbing
+  )
   spec <- match_spec(spec, allowed, absorbing, sample)
   spec$running <- check_running(running, spec$by)
   if (connected) {

@@ -119,16 +119,23 @@ moves_parts <- function(trial) {
   } else if (spec$continuous && !isTRUE(spec$timed)) {
     has_indirect_move
   }
-  if (is.null(constrained) || !any(vapply(model_members(fit), constrained, NA))) {
+  if (is.null(constrained) ||
+    !any(vapply(model_members(fit), constrained, NA))) {
     return("The fit has a parameter for each move, so it matches their totals.")
   }
   levels <- if (is.null(spec$by)) "all" else key_text(fit$keys)
-  list(table_part("moves", "planned", levels, trial_groups(trial), relative = FALSE))
+  list(table_part(
+    "moves", "planned", levels, trial_groups(trial), relative = FALSE
+  ))
 }
 
 # The group of the fit that makes each row of the panel of `trial`.
 trial_groups <- function(trial) {
-  if (is.null(trial$fit$spec$by)) rep.int(1L, length(trial$unit)) else trial$panel$regime
+  if (is.null(trial$fit$spec$by)) {
+    rep.int(1L, length(trial$unit))
+  } else {
+    trial$panel$regime
+  }
 }
 
 # Do the moves of `chain` form a loop through three states or more? Without one,
@@ -175,7 +182,9 @@ history_parts <- function(trial) {
     return(needs_paths)
   }
   moves <- trial_moves(trial)
-  if (follows_by_time(trial$records)) moves <- take_rows(moves, moves$from != moves$to)
+  if (follows_by_time(trial$records)) {
+    moves <- take_rows(moves, moves$from != moves$to)
+  }
   later <- which(moves$unit[-1L] == moves$unit[-nrow(moves)] &
     moves$start[-1L] == moves$start[-nrow(moves)]) + 1L
   states <- trial$fit$states
@@ -183,7 +192,8 @@ history_parts <- function(trial) {
     if (varies_within(moves$from[later - 1L], moves$from[later])) {
       list(table_part("history", "history", states))
     },
-    if (length(later) > 0L && moves$unit[1L] < max(moves$unit) && has_speed(trial)) {
+    if (length(later) > 0L && moves$unit[1L] < max(moves$unit) &&
+      has_speed(trial)) {
       list(new_part("frailty", "frailty"))
     }
   ) %||% "No state is left after two different earlier ones."
@@ -195,7 +205,9 @@ history_parts <- function(trial) {
 trial_moves <- function(trial) {
   records <- trial$records
   rows <- records$rows
-  known <- which(!is.na(rows$state) & seq_len(nrow(rows)) <= records$units$end[rows$unit])
+  known <- which(
+    !is.na(rows$state) & seq_len(nrow(rows)) <= records$units$end[rows$unit]
+  )
   later <- which(rows$sight[known] %in% sights[c("visit", "entry")])
   row <- known[later]
   before <- known[later - 1L]
@@ -234,7 +246,9 @@ lag_parts <- function(trial) {
   list(if (follows_by_time(records)) {
     table_part("lag", "stay", ranges$levels, breaks = ranges$breaks)
   } else {
-    table_part("lag", "visits", ranges$levels, findInterval(waits, ranges$breaks) + 1L)
+    table_part(
+      "lag", "visits", ranges$levels, findInterval(waits, ranges$breaks) + 1L
+    )
   })
 }
 
@@ -249,7 +263,9 @@ longer_lag_parts <- function(trial) {
   if (n_cells == 0L || n_cells * length(trial$fit$states) > most_product_cost) {
     return("The fit is too large to take its powers in every replicate.")
   }
-  list(table_part("lag", "steps", paste(lags, "steps"), breaks = lags, relative = FALSE))
+  list(table_part(
+    "lag", "steps", paste(lags, "steps"), breaks = lags, relative = FALSE
+  ))
 }
 
 # A numeric covariate with more values than this, the months, is cut in thirds.
@@ -264,9 +280,12 @@ covariate_parts <- function(name, trial) {
   if (!varies_within(values[at], trial_groups(trial)[at])) {
     return("The fit already has a chain for each of its values.")
   }
-  if (is.numeric(values) && length(unique(values[at])) > most_covariate_values) {
+  if (is.numeric(values) &&
+    length(unique(values[at])) > most_covariate_values) {
     ranges <- thirds(values[at])
-    strata <- factor(findInterval(values, ranges$breaks) + 1L, labels = ranges$levels)
+    strata <- factor(
+      findInterval(values, ranges$breaks) + 1L, labels = ranges$levels
+    )
   } else {
     strata <- key_strata(values)
   }

@@ -50,8 +50,14 @@ hitting_times <- function(chain, target = NULL, at = NULL, after = NULL,
   solver <- new_solver("Hitting times", threads)
   if (!is.null(unfolded$timetable)) {
     # Where the rates change, each target must stop the paths within a move.
-    times <- function(target) expected_reward(model, 1, 1, Inf, target, at, after)
-    times <- if (is.null(target)) sapply(states, times) else times(states[target])
+    times <- function(target) {
+      expected_reward(model, 1, 1, Inf, target, at, after)
+    }
+    times <- if (is.null(target)) {
+      sapply(states, times)
+    } else {
+      times(states[target])
+    }
     return(with_time_unit(times, model))
   }
   result <- if (!is.null(target)) {

@@ -20,10 +20,12 @@ compared_groups <- function(x, y, group, periods, columns, rebuild) {
   if (is.null(group) && is.null(periods)) {
     return(compared_samples(x, y, columns, rebuild))
   }
-  named <- rlang::is_string(group) && 
-    (is.data.frame(x) || is.list(x) && inherits(x, c("ergodic_trajectories", "ergodic_counts")))
+  named <- rlang::is_string(group) && is.list(x) &&
+    inherits(x, c("data.frame", "ergodic_trajectories", "ergodic_counts"))
   if (named && is_count_table(x)) {
-    return(compared_samples(split_moves(x, group, columns), NULL, list(), rebuild))
+    return(
+      compared_samples(split_moves(x, group, columns), NULL, list(), rebuild)
+    )
   }
   paths <- rlang::exec(step_paths, x, "x", !!!columns)
   check_path_memory(length(paths$codes))
@@ -69,7 +71,9 @@ compared_samples <- function(x, y, columns, rebuild) {
 # compared_groups().
 split_moves <- function(x, group, columns) {
   if (is.data.frame(x)) {
-    x <- rlang::exec(transition_counts, x, !!!Filter(Negate(is.null), columns), by = group)
+    x <- rlang::exec(
+      transition_counts, x, !!!Filter(Negate(is.null), columns), by = group
+    )
   }
   check_has_strata(x, group, "x")
   rows <- split(seq_len(nrow(x$strata)), as_groups(x$strata[[group]], "group"))
@@ -84,8 +88,8 @@ covariate_groups <- function(paths, name) {
   if (anyNA(groups)) {
     abort(c(
       "Each unit must stay in one {.arg group}.",
-      x = "Path {which(is.na(groups))[1L]} has several values of {.val {name}}, or
-           none."
+      x = "Path {which(is.na(groups))[1L]} has several values of {.val {name}},
+           or none."
     ), "groups")
   }
   groups

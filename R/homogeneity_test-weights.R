@@ -32,7 +32,10 @@ weighted_plan <- function(data, settings, correlation) {
   n_groups <- length(data$groups)
   size <- length(data$states)
   counts <- matrix(data$exact_counts, n_groups)
-  in_row <- function(x) t(rowsum(t(x), data$from))[, match(data$from, unique(data$from)), drop = FALSE]
+  in_row <- function(x) {
+    sums <- rowsum(t(x), data$from, reorder = FALSE)
+    t(sums[match(data$from, unique(data$from)), , drop = FALSE])
+  }
   totals <- in_row(counts)
   shares <- colSums(counts) / pmax(colSums(totals), 1e-300)
   flipped <- flip_groups(data$units)
@@ -55,7 +58,8 @@ weighted_plan <- function(data, settings, correlation) {
   test <- rank_flips(list(
     units = do.call(cbind, residuals),
     scales = flip_scales(c(t(totals) * shares), data$weights),
-    parts = rep(1L, length(counts)), items = rep(data$from, n_groups), families = size
+    parts = rep(1L, length(counts)), items = rep(data$from, n_groups),
+    families = size
   ), c(pearson = 1), settings, draw_key())
   list(
     test = test, whole = TRUE, calibration = "flipping the signs of the paths",

@@ -55,7 +55,8 @@ study_design <- function(reference, paths) {
   list(
     reference = model, design = records,
     starts = tabulate(first, length(model$states)^order) + 0,
-    longest = max(tabulate(records$rows$unit[is_visit_row(records)])) + order - 1
+    longest = order - 1 +
+      max(tabulate(records$rows$unit[is_visit_row(records)]))
   )
 }
 
@@ -68,7 +69,9 @@ study_records <- function(study, length) {
     starts <- which(study$starts > 0)
     latent <- traits(reference)$latent
     if (latent) starts <- rep.int(starts, study$starts[starts])
-    paths <- planned_paths(reference, length(starts), max(length, order + 1), NULL, NULL)
+    paths <- planned_paths(
+      reference, length(starts), max(length, order + 1), NULL, NULL
+    )
     records <- planned_records(paths, reference, starts)
     if (!latent) records$units$n <- study$starts[starts]
     records$units$end <- records$units$last
@@ -77,7 +80,8 @@ study_records <- function(study, length) {
   # The first states of a higher order are given, and make no move.
   visits <- cumsum(is_visit_row(records))
   units <- records$units
-  most <- (visits - is_visit_row(records))[units$begin] + max(length - order + 1, 2)
+  most <- (visits - is_visit_row(records))[units$begin] +
+    max(length - order + 1, 2)
   if (!follows_by_time(records)) {
     records$units$last <- pmin(units$last, findInterval(most - 1, visits) + 1L)
     records$units$end <- pmin(units$end, records$units$last)
@@ -92,10 +96,11 @@ study_test <- function(study, length) {
   reference <- study$reference
   about <- traits(reference)
   if (is.null(study$design) && is.null(about$by) && !about$latent) {
-    plan <- list(table = context_table(reference), designs = list(core_design(list(
-      start = seq_along(study$starts), length = max(length - about$order + 1, 2),
-      n = study$starts
-    ))))
+    design <- core_design(list(
+      start = seq_along(study$starts), n = study$starts,
+      length = max(length - about$order + 1, 2)
+    ))
+    plan <- list(table = context_table(reference), designs = list(design))
   } else {
     records <- study_records(study, length)
     if (!is_countable(records)) {
@@ -108,8 +113,8 @@ study_test <- function(study, length) {
     weights = method_weights("combined", plan$table), keys = plan$table$regimes,
     parts = function(truth, n) {
       simulate_scores(
-        planned_table(plan, truth), plan$table, plan$designs[[1L]], n, draw_key(),
-        study$threads
+        planned_table(plan, truth), plan$table, plan$designs[[1L]], n,
+        draw_key(), study$threads
       )$parts
     }
   )
@@ -123,10 +128,15 @@ panel_study <- function(records, threads) {
   list(weights = weights, keys = panel$keys, parts = function(truth, n) {
     found <- panel_model(panel, truth)
     # Each model has its own numbers for the regimes.
-    own <- found$regime[match(seq_len(max(panel$regime)), panel$regime[match(seq_along(found$regime), panel$key)])]
+    own <- found$regime[match(
+      seq_len(max(panel$regime)),
+      panel$regime[match(seq_along(found$regime), panel$key)]
+    )]
     process <- found$process
     if (is.null(process$moves$design)) {
-      regimes <- rep_len(replace(own, is.na(own), 1L), ncol(panel$process$moves$base))
+      regimes <- rep_len(
+        replace(own, is.na(own), 1L), ncol(panel$process$moves$base)
+      )
       process$moves$base <- process$moves$base[, regimes, drop = FALSE]
     }
     examine_replicates(

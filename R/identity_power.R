@@ -133,10 +133,16 @@ named_alternative <- function(alternative, study, length) {
   match_states(states, alternative$states, "reference", "the alternative")
   first <- model_members(reference)[[1L]]
   if (!about$latent) {
-    alternative <- map_members(alternative, \(x) member_chain(x, "alternative", first))
+    alternative <- map_members(
+      alternative, \(x) member_chain(x, "alternative", first)
+    )
   }
-  rows <- lapply(list(alternative, reference), \(x) context_table(x, keys)$matrix)
-  list(alternative = alternative, eps = row_distance(rows[[1L]], rows[[2L]], "tv"))
+  rows <- lapply(
+    list(alternative, reference), \(x) context_table(x, keys)$matrix
+  )
+  list(
+    alternative = alternative, eps = row_distance(rows[[1L]], rows[[2L]], "tv")
+  )
 }
 
 # The length from sample_size(), or NA where that does not apply.

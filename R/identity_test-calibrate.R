@@ -124,7 +124,9 @@ least_correlation <- function(explains, gave, holds) {
 identity_plan <- function(data, settings) {
   if (is.null(data$records)) {
     plan <- null_designs(data$counts, data$model, settings)
-    plan <- c(plan, list(table = context_table(data$model), moves = plan$counts$cells))
+    plan <- c(
+      plan, list(table = context_table(data$model), moves = plan$counts$cells)
+    )
   } else {
     plan <- model_designs(plan_records(data$records, settings))
   }
@@ -143,8 +145,8 @@ planned_table <- function(plan, model) {
 drawn_text <- function(around) {
   if (!is.null(around)) {
     c(paste(
-      "The reference is an estimate, and its error is allowed for by chains that",
-      "are drawn around it."
+      "The reference is an estimate, and its error is allowed for by chains",
+      "that are drawn around it."
     ), around$notes)
   }
 }

@@ -34,9 +34,9 @@ test_contexts <- function(data, settings, key) {
   ))
   test$parts <- parts_table(test, scores, weights)
   test$approximations <- c(data$doubts, paste(
-    "The reference is an estimate, and its error is allowed for by permuting the",
-    "moves out of each context between its data and these. The expected counts",
-    "are those of both samples pooled."
+    "The reference is an estimate, and its error is allowed for by permuting",
+    "the moves out of each context between its data and these. The expected",
+    "counts are those of both samples pooled."
   ))
   found <- context_findings(cells, forbidden, table)
   identity_result(test, found, plan, fit, settings)

@@ -4,9 +4,12 @@
 
 # The weight of each statistic of all the moves together, and its question.
 panel_weights <- c(
-  pooled_g = 3, pearson = 1, pooled_max = 3, diagonal = 2, drift = 1, absorption = 6
+  pooled_g = 3, pearson = 1, pooled_max = 3, diagonal = 2, drift = 1,
+  absorption = 6
 )
-panel_questions <- c("deviance", "pearson", "worst_cell", "stays", "drift", "exits")
+panel_questions <- c(
+  "deviance", "pearson", "worst_cell", "stays", "drift", "exits"
+)
 
 # Visits at more distinct lags than this share their predictions in classes.
 n_lag_classes <- 256
@@ -35,7 +38,8 @@ panel_test <- function(records, method = "combined") {
     questions <- c(questions, lapply(c("frailty", "duration"), new_question))
   }
   if (method != "combined") {
-    weights[] <- names(weights) == c(g = "pooled_g", pearson = "pearson")[[method]]
+    weights[] <- names(weights) ==
+      c(g = "pooled_g", pearson = "pearson")[[method]]
   }
   list(
     weights = weights, levels = lapply(keys, levels),
@@ -57,15 +61,22 @@ test_panel <- function(data, settings, key) {
   panel <- examination$panel
   report <- core(cpp_examine(examination))
   simulate <- function(truth, n, key) {
-    process <- if (is.null(around)) panel$process else panel_model(panel, truth)$process
-    examine_replicates(examination, process, report$scores, n, key, settings$threads)
+    process <- if (is.null(around)) {
+      panel$process
+    } else {
+      panel_model(panel, truth)$process
+    }
+    examine_replicates(
+      examination, process, report$scores, n, key, settings$threads
+    )
   }
   null <- resample_model(model, around, settings$replicates, key, simulate)
   # The core's last statistic only marks a refit that failed.
   test <- rank_among(report$scores, null, c(asked$weights, 0))
   parts <- seq_along(asked$weights)
   test$parts <- parts_table(
-    list(p_parts = test$p_parts[parts]), list(parts = report$scores$parts[parts]),
+    list(p_parts = test$p_parts[parts]),
+    list(parts = report$scores$parts[parts]),
     asked$weights
   )
   test$approximations <- c(
@@ -75,7 +86,9 @@ test_panel <- function(data, settings, key) {
   found <- predicted_findings(report$cells[[1L]], report$impossible, model)
   if (length(asked$levels) > 0L) {
     found$levels <- asked$levels
-    found$strata_cells <- table_cells_by_key(report$cells[-1L], asked$levels, model)
+    found$strata_cells <- table_cells_by_key(
+      report$cells[-1L], asked$levels, model
+    )
   }
   plan <- list(counts = records$tested, design = followed_text(records))
   identity_result(test, found, plan, model, settings)

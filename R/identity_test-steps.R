@@ -54,7 +54,9 @@ identity_data <- function(x, reference, settings, arg) {
     "counts"
   }
   check_route(data, settings)
-  if (data$route == "samples") data$estimate <- compared_estimate(data, settings)
+  if (data$route == "samples") {
+    data$estimate <- compared_estimate(data, settings)
+  }
   data
 }
 
@@ -63,17 +65,23 @@ identity_data <- function(x, reference, settings, arg) {
 read_for_test <- function(x, model, settings, arg) {
   reading <- settings$reading
   by_unit <- settings$paths_differ
-  if (!holds_paths(x, names(reading)) && (is_count_table(x) || is.data.frame(x))) {
+  if (!holds_paths(x, names(reading)) &&
+    (is_count_table(x) || is.data.frame(x))) {
     check_needs_paths(list(
       across_gaps = if (settings$across_gaps) TRUE,
       paths_differ = if (by_unit) TRUE
     ))
-    return(counts_for_test(rlang::exec(as_counts, x, arg, !!!reading), model, arg))
+    return(
+      counts_for_test(rlang::exec(as_counts, x, arg, !!!reading), model, arg)
+    )
   }
   plain <- traits(model)$plain && !settings$across_gaps && !by_unit
-  if (plain && is_path(x) && length(reading) == 0L && is.null(model[["timing"]])) {
+  if (plain && is_path(x) && length(reading) == 0L &&
+    is.null(model[["timing"]])) {
     counts <- restate_counts(as_counts(x, arg), model$states, arg)
-    return(list(model = model, paths = x, counts = counts, doubts = copy_doubts(x)))
+    return(
+      list(model = model, paths = x, counts = counts, doubts = copy_doubts(x))
+    )
   }
   paths <- rlang::exec(model_paths, x, model, arg, !!!reading,
     across_gaps = settings$across_gaps
@@ -81,9 +89,11 @@ read_for_test <- function(x, model, settings, arg) {
   model <- with_path_states(model, paths)
   check_model_recording(paths, model)
   data <- list(
-    model = model, paths = paths, doubts = unname(model_copy_doubts(paths, model))
+    model = model, paths = paths,
+    doubts = unname(model_copy_doubts(paths, model))
   )
-  if (plain && !is_incomplete(paths) && is.null(c(paths$until, paths$weights))) {
+  if (plain && !is_incomplete(paths) &&
+    is.null(c(paths$until, paths$weights))) {
     timed_states(paths, traits(model))
     data$counts <- restate_counts(as_counts(paths, arg), model$states, arg)
     return(data)
@@ -100,9 +110,11 @@ read_for_test <- function(x, model, settings, arg) {
 check_route <- function(data, settings) {
   counted <- data$route %in% c("counts", "samples")
   known <- !is_estimate(data$model) || data$route == "samples"
-  if (!is.null(settings$digits) && !(counted && known && traits(data$model)$plain)) {
+  if (!is.null(settings$digits) &&
+    !(counted && known && traits(data$model)$plain)) {
     abort(
-      "{.arg digits} is only for one fixed matrix and plain counts of moves.", "model"
+      "{.arg digits} is only for one fixed matrix and plain counts of moves.",
+      "model"
     )
   }
   if (!is.null(settings$correlation) && !counted) {
@@ -118,7 +130,10 @@ check_route <- function(data, settings) {
     ), "model")
   }
   if (data$route == "units") {
-    check_unused(settings[c("horizon", "stop")], "paths that share one chain and have no weights")
+    check_unused(
+      settings[c("horizon", "stop")],
+      "paths that share one chain and have no weights"
+    )
   }
 }
 

@@ -66,7 +66,8 @@ residual_columns <- function(key, panel, groups) {
   moves <- expected_moves(panel, (as.integer(key) - 1L) * n_groups + groups)
   group <- (moves$stratum - 1L) %% n_groups + 1L
   distinct <- distinct_keys(list2DF(list(
-    stratum = (moves$stratum - 1L) %/% n_groups + 1L, from = moves$from, to = moves$to
+    stratum = (moves$stratum - 1L) %/% n_groups + 1L, from = moves$from,
+    to = moves$to
   )))
   cells <- distinct$keys
   cells$observed <- sum_by(moves$observed, distinct$ranks, nrow(cells))
@@ -89,7 +90,9 @@ unit_residuals <- function(tables, records, weights) {
   cells <- tables[[1L]]$cells
   from <- latest_states(cells$from, size)
   directions <- cbind(cells$to != from, sign(cells$to - from))
-  scales <- lapply(tables, \(x) flip_scales(x$cells$expected, weights[weights > 0]))
+  scales <- lapply(
+    tables, \(x) flip_scales(x$cells$expected, weights[weights > 0])
+  )
   n_levels <- vapply(tables[-1L], \(table) nlevels(table$key), 0L)
   items <- Map(
     \(table, before) before + table$cells$stratum,
@@ -97,7 +100,8 @@ unit_residuals <- function(tables, records, weights) {
   )
   list(
     units = do.call(cbind, c(
-      list(tables[[1L]]$residuals %*% directions), lapply(tables, `[[`, "residuals")
+      list(tables[[1L]]$residuals %*% directions),
+      lapply(tables, `[[`, "residuals")
     )),
     scales = c(rep(sum(scales[[1L]]), 2L), unlist(scales)),
     parts = c(1:2, rep.int(seq_along(tables) + 2L, lengths(scales))),
@@ -109,7 +113,8 @@ unit_residuals <- function(tables, records, weights) {
 # What the error of an estimate adds to the columns of unit_residuals(), with a
 # row for each of some models that are drawn from `around` it.
 drawn_errors <- function(tables, panel, around, directions) {
-  draws <- lapply(cli::cli_progress_along(seq_len(n_test_draws), "Drawing"), function(i) {
+  along <- cli::cli_progress_along(seq_len(n_test_draws), "Drawing")
+  draws <- lapply(along, function(i) {
     panel$process <- panel_model(panel, around$draw())$process
     shifts <- lapply(tables, function(table) {
       drawn <- expected_moves(panel, as.integer(table$key))

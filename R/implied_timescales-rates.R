@@ -121,7 +121,7 @@ sparse_rates <- function(x, states, known, n) {
     ), "limit")
   }
   if (change >= 1e-11) {
-    warn(c(
+    abort(c(
       "The iteration for the timescales did not converge.",
       x = "They still changed by a relative {format_number(change, 2L)} in the
            last round, and may be wrong by much more.",

@@ -20,7 +20,7 @@
 #' [spectral_gap()] explains.
 #'
 #' A class of over 2,000 states of a sparse chain is solved by iteration, with a
-#' warning if that does not settle. Unless the chain is reversible, it finds the
+#' error if that does not settle. Unless the chain is reversible, it finds the
 #' eigenvalues nearest to 1. Those can miss a slow oscillation, and the result
 #' says so.
 #'

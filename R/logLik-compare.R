@@ -64,14 +64,17 @@ anova.ergodic_fit <- function(object, ...) {
       "Each fit must be nested in the next.",
       x = "They have {toString(df)} parameters, and log-likelihoods of
            {toString(signif(values, 7L))}.",
-      i = "Give the smallest first. For fits that are not nested, use {.fn AIC}."
+      i = "Give the smallest first. For fits that are not nested, use
+           {.fn AIC}."
     ), "model")
   }
   statistic <- c(NA, pmax(2 * diff(values), 0))
   structure(
     data.frame(
       df = df, logLik = values, Chisq = statistic, Df = c(NA, diff(df)),
-      "Pr(>Chisq)" = stats::pchisq(statistic, c(NA, diff(df)), lower.tail = FALSE),
+      "Pr(>Chisq)" = stats::pchisq(
+        statistic, c(NA, diff(df)), lower.tail = FALSE
+      ),
       check.names = FALSE
     ),
     heading = "Likelihood-ratio tests of nested fits\n",
@@ -103,8 +106,8 @@ check_comparable <- function(fits) {
       "These fits are to different moves, so their likelihoods cannot be
        compared.",
       x = "They have {toString(format_count(vapply(fits, nobs, 0)))} moves.",
-      i = "To compare orders on the same moves, use {.fn select_order}. Otherwise
-           fit the same rows, recorded in the same way."
+      i = "To compare orders on the same moves, use {.fn select_order}.
+           Otherwise fit the same rows, recorded in the same way."
     ), "model")
   }
 }

@@ -48,12 +48,15 @@ logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
   if (is.null(newdata)) {
     abort("{.arg newdata} is needed, since {.arg object} holds no paths.")
   }
-  across_gaps <- check_flag(across_gaps %||% isTRUE(model[["spec"]]$across_gaps))
+  across_gaps <- check_flag(
+    across_gaps %||% isTRUE(model[["spec"]]$across_gaps)
+  )
   counted <- !holds_paths(newdata, rlang::names2(list(...))) ||
     traits(model)$plain && is_path(newdata) && !across_gaps && is.null(timed)
   records <- if (counted && !by_path) {
     counts <- as_counts(newdata, "newdata", ..., timed = timed, lagged = TRUE)
-    if (!traits(model)$continuous && !identical(counts$lag %||% 1, traits(model)$lag)) {
+    if (!traits(model)$continuous &&
+      !identical(counts$lag %||% 1, traits(model)$lag)) {
       abort("The counts and the model must have the same {.arg lag}.", "lag")
     }
     count_records(counts, model, "newdata")
@@ -92,7 +95,9 @@ records_log_lik <- function(records, df, by_path) {
     return(stats::setNames(values, path_names(paths)))
   }
   used <- units$weight > 0
-  moves <- records$rows$unit[records$rows$sight %in% sights[c("visit", "entry")]]
+  moves <- records$rows$unit[
+    records$rows$sight %in% sights[c("visit", "entry")]
+  ]
   new_log_lik(
     sum(values[used] * units$weight[used]), df, sum((units$n * used)[moves])
   )

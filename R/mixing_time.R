@@ -50,7 +50,9 @@ mixing_time <- function(chain, eps = 1 / 4, start = NULL,
     check_rows(chain)
     time <- mixing_time(new_chain(chain$matrix), eps, start, threads)
     # The time grows about as log(1 / eps) does.
-    check_path_length(chain, exploring_time(time, chain) / max(log(eps, 1 / 4), 1))
+    check_path_length(
+      chain, exploring_time(time, chain) / max(log(eps, 1 / 4), 1)
+    )
     return(with_time_unit(if (lag > 1) time * lag else time, chain))
   }
   eps <- check_number(eps, 1e-12, 1, open = c(FALSE, TRUE))
@@ -124,9 +126,10 @@ bracket_mixing <- function(time, chain, eps) {
   if (!is_reversible(chain)) {
     return(time)
   }
-  gap <- withCallingHandlers(spectral_gap(chain),
-    ergodic_warning_convergence = function(w) invokeRestart("muffleWarning")
-  )
+  gap <- tryCatch(spectral_gap(chain), ergodic_error_convergence = \(e) NULL)
+  if (is.null(gap)) {
+    return(time)
+  }
   least <- min(stationary_distribution(chain, log = TRUE))
   ends <- reversible_bounds(gap, least, eps)
   steps <- max(time, ceiling(ends[1L] * (1 - 1e-9)))

@@ -19,8 +19,8 @@
 #' Work that needs more bytes than `options(ergodic.max_memory)`, 4e9 by
 #' default, is refused before it starts. An elimination that would pass that
 #' limit is replaced by an iteration. An iteration on a sparse chain stops after
-#' about `options(ergodic.max_work)` multiplications, 1e10 by default, and then
-#' warns.
+#' about `options(ergodic.max_work)` multiplications, 1e10 by default, with an
+#' error.
 #'
 #' @section Other arguments of methods:
 #' The results of the analytics, bounds and distances print in a fixed form.

@@ -22,11 +22,17 @@ count_records <- function(counts, model, arg = "x") {
   cells <- counts$strata %||% counts$cells
   absorbing <- absorbing_states(model)
   check_strata_keys(cells, by, absorbing)
-  if (anyNA(cells[by])) cells <- take_rows(cells, stats::complete.cases(cells[by]))
+  if (anyNA(cells[by])) {
+    cells <- take_rows(cells, stats::complete.cases(cells[by]))
+  }
   size <- nrow(cells)
   keys <- cells[setdiff(names(cells), cell_columns)]
   group <- data.table::frankv(c(keys, cells["from"]), ties.method = "dense")
-  span <- if (about$continuous) (counts$lag %||% 1) * period_length(counts) else 1
+  span <- if (about$continuous) {
+    (counts$lag %||% 1) * period_length(counts)
+  } else {
+    1
+  }
   state <- c(rbind(cells$from, cells$to))
   unit <- rep(seq_len(size), each = 2L)
   list(

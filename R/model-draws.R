@@ -20,11 +20,13 @@ knows_error <- function(model) {
 check_knows_error <- function(model, arg) {
   if (!knows_error(model)) {
     abort(c(
-      "{.arg {arg}} is an estimate, and does not say how much data it rests on.",
+      "{.arg {arg}} is an estimate, and does not say how much data it rests
+       on.",
       x = "Taken as known, it would be rejected far too often.",
       i = "Give its row totals, as in {.code markov_chain(x, n = )}, or use
            {.fn fit_chain}.",
-      i = "To take its matrix as known on purpose, give {.code as.matrix({arg})}."
+      i = "To take its matrix as known on purpose, give
+           {.code as.matrix({arg})}."
     ), "estimate")
   }
 }
@@ -39,7 +41,9 @@ check_knows_error <- function(model, arg) {
 # (positions) that matter. With `unseen`, draws and centre give some chance to
 # the moves that the data lack, as a test against other data needs.
 model_draws <- function(model, wanted = list(unseen = TRUE)) {
-  wanted <- utils::modifyList(list(level = 0.95, most = 0, unseen = FALSE), wanted)
+  wanted <- utils::modifyList(
+    list(level = 0.95, most = 0, unseen = FALSE), wanted
+  )
   derived <- model[["derived"]]
   if (!is.null(derived)) {
     return(derived_draws(derived, replace(wanted, "members", list(NULL))))
@@ -60,7 +64,9 @@ model_draws <- function(model, wanted = list(unseen = TRUE)) {
     wanted$df <- error$df
     sources <- Map(neighbours, members[used], error$bases[used], list(wanted))
   }
-  joined_draws(sources, known, used, error, wanted, error_cautions(model, wanted))
+  joined_draws(
+    sources, known, used, error, wanted, error_cautions(model, wanted)
+  )
 }
 
 # model_draws() of a model that was `derived`, as in derived_from().
@@ -79,7 +85,9 @@ derived_draws <- function(derived, wanted) {
 # `used` members (positions) of the `known` model, which share any `error`.
 joined_draws <- function(sources, known, used, error, wanted, cautions) {
   members <- model_members(known)
-  build <- function(at, own) with_members(known, replace(members, used[at], own))
+  build <- function(at, own) {
+    with_members(known, replace(members, used[at], own))
+  }
   field <- function(name) unlist(lapply(sources, `[[`, name))
   source <- rep.int(seq_along(sources), lengths(lapply(sources, `[[`, "to")))
   to <- field("to")

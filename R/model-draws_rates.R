@@ -65,7 +65,9 @@ neighbours.ergodic_continuous_chain <- function(model, basis, wanted) {
   cell <- (tried - 1L) %% nrow(rates) + 1L
   centre <- rates$rate
   # A rate at zero is worth a quarter of a jump, where its limit is 3.7 jumps.
-  zero <- which(wanted$unseen & rates$status == "zero" & is.finite(limits$upper))
+  zero <- which(
+    wanted$unseen & rates$status == "zero" & is.finite(limits$upper)
+  )
   centre[zero] <- limits$upper[zero] / 15
   list(
     centre = build(centre),

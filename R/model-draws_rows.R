@@ -8,9 +8,10 @@ row_parameters <- function(model) {
   if (is_fit(model)) {
     cells <- fit_cells(model)
     if (model$spec$reversible) cells <- fitted_cells(model, cells)
-    cells[c("n", "weight")] <- cells[c("n", "weight")] / (model$counts$lag %||% 1)
-    cells <- take_rows(cells, !latest_states(cells$from, length(model$states)) %in%
-      match(model$spec$absorbing, model$states))
+    cells[c("n", "weight")] <- cells[c("n", "weight")] /
+      (model$counts$lag %||% 1)
+    from <- model$states[latest_states(cells$from, length(model$states))]
+    cells <- take_rows(cells, !from %in% model$spec$absorbing)
   } else {
     cells <- matrix_cells(model$matrix)
     cells$n <- cells$weight <- cells$value * unname(model[["n"]])[cells$from]
@@ -46,7 +47,11 @@ row_neighbours <- function(model, basis, wanted) {
   if (wanted$unseen) cells <- rbind(cells, unseen_moves(model, cells, wanted))
   at <- match_cells(basis, cells, length(model$states))
   list(
-    centre = if (wanted$unseen) build(cells$from, cells$to, cells$n) else as_known(model),
+    centre = if (wanted$unseen) {
+      build(cells$from, cells$to, cells$n)
+    } else {
+      as_known(model)
+    },
     draw = function(noise) {
       n <- cells$n * stats::rgamma(nrow(cells), cells$shape, cells$shape)
       if (!is.null(noise)) n[at] <- n[at] * exp(pmin(noise, 50))
@@ -71,12 +76,16 @@ row_neighbours <- function(model, basis, wanted) {
 row_evidence <- function(model, basis) {
   spec <- model[["spec"]]
   given <- list(from = integer(), to = integer(), n = numeric())
-  if (!is.null(spec) && has_prior(spec)) given <- prior_cells(spec, model$states)
+  if (!is.null(spec) && has_prior(spec)) {
+    given <- prior_cells(spec, model$states)
+  }
   if (!isTRUE(spec$reversible)) {
     # A row without data keeps what the fit gave it, with the weight of one
     # move.
     own <- matrix_cells(model$matrix)
-    given <- Map(c, given, take_rows(own, !own$from %in% c(basis$from, given$from)))
+    given <- Map(
+      c, given, take_rows(own, !own$from %in% c(basis$from, given$from))
+    )
   }
   cells <- sum_rows(Map(c, given, basis[c("from", "to", "weight")]))
   at <- match_cells(basis, cells, length(model$states))
@@ -130,7 +139,9 @@ open_moves <- function(model, cells, wanted) {
 # limit.
 rare_moves <- function(model, cells, wanted) {
   moves <- open_moves(model, cells, wanted)
-  moves <- take_rows(moves, moves$count < 3.5 & moves$total > (1 + 1e-9) * moves$n)
+  moves <- take_rows(
+    moves, moves$count < 3.5 & moves$total > (1 + 1e-9) * moves$n
+  )
   left <- stats::qbeta(
     (1 - wanted$level) / 2, pmax(moves$size - moves$count, 0), moves$count + 1
   )

@@ -38,7 +38,9 @@ estimate_error <- function(model) {
   if (isTRUE(model$spec$filtered)) {
     error$bases <- with_missing_information(bases, panel, index)
   }
-  if (is.null(records$counts)) error <- with_unit_spread(error, model, panel, index)
+  if (is.null(records$counts)) {
+    error <- with_unit_spread(error, model, panel, index)
+  }
   if (!is.null(periods)) {
     period <- periods$of(records, panel)
     sizes <- sum_by(
@@ -167,7 +169,10 @@ with_covariance <- function(basis, root) {
 # `panel`, which tell less than their expected counts would.
 with_missing_information <- function(bases, panel, index) {
   size <- length(panel$process$theta)
-  check_work(as.double(size) * (length(panel$lag) * 100 + size^2), "The error of this fit")
+  check_work(
+    as.double(size) * (length(panel$lag) * 100 + size^2),
+    "The error of this fit"
+  )
   information <- core(cpp_information(
     panel$process, panel, new_execution(1L, "Finding the errors")
   ))
@@ -180,7 +185,8 @@ with_missing_information <- function(bases, panel, index) {
     # The total of a row is no parameter, so it is pinned and then taken out.
     same_row <- outer(basis$from, basis$from, `==`)
     scale <- sqrt(basis$bread)
-    pinned <- information[own, own] + same_row * outer(1 / basis$bread, basis$value)
+    pinned <- information[own, own] +
+      same_row * outer(1 / basis$bread, basis$value)
     parts <- eigen(pinned * outer(scale, scale), symmetric = TRUE)
     root <- t(parts$vectors * scale) / sqrt(pmax(parts$values, 1e-8))
     root <- root - root %*% (same_row * basis$value)
@@ -222,8 +228,8 @@ with_excess <- function(error, influence, sizes, source) {
   error$text <- c(error$text, if (source != "weights") {
     paste0(
       "The ", source, " differ by more than chance, up to ",
-      format_number(parts$values[1L], 2L), " times in variance, and the errors ",
-      "allow for that."
+      format_number(parts$values[1L], 2L), " times in variance, and the ",
+      "errors allow for that."
     )
   })
   error
@@ -266,7 +272,9 @@ record_periods <- function(records) {
   list(breaks = if (dated) starts, of = function(records, panel) {
     ends <- records$rows$time[panel$row]
     before <- records$rows$time[pmax(panel$row - 1L, 1L)]
-    middles <- ifelse(panel$lag > 0 & before < ends, (before + ends) / 2, ends - 1e-9)
+    middles <- ifelse(
+      panel$lag > 0 & before < ends, (before + ends) / 2, ends - 1e-9
+    )
     pmax(findInterval(middles, starts), 1L)
   })
 }
@@ -277,7 +285,9 @@ record_periods <- function(records) {
 calendar_starts <- function(span, paths) {
   unit <- paths[["clock"]]$unit
   width <- if (is.null(unit)) 1 else 365.25 * units_in_day[[unit]]
-  if (diff(span) < 3 * width || diff(span) > 60 * width) width <- diff(span) / 10
+  if (diff(span) < 3 * width || diff(span) > 60 * width) {
+    width <- diff(span) / 10
+  }
   width * (floor(span[1L] / width):floor(span[2L] / width - 1e-9))
 }
 

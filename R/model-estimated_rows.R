@@ -12,7 +12,8 @@ invented_states <- function(fit, unused = NULL) {
   size <- length(fit$states)
   open <- setdiff(seq_len(size), left_states(counts$cells))
   open <- open[state_totals(counts)[open] < enough_moves]
-  if (isTRUE(fit$spec$filtered) || traits(fit)$continuous || has_prior(fit$spec)) {
+  if (isTRUE(fit$spec$filtered) || traits(fit)$continuous ||
+    has_prior(fit$spec)) {
     open <- intersect(open, absorbing_states(fit))
   }
   paths <- counts$design$paths
@@ -21,11 +22,15 @@ invented_states <- function(fit, unused = NULL) {
     early <- which((ends_early(paths) | stays > 0) & !is.na(paths$end))
     ending <- min(sum(paths$n[paths$length > 1]) / sum(counts$cells$n), 0.5)
     arrivals <- sum_by(paths$n[early], paths$end[early], size)
-    open <- open[arrivals[open] < 3 | ending^arrivals[open] > contradiction_risk]
+    open <- open[
+      arrivals[open] < 3 | ending^arrivals[open] > contradiction_risk
+    ]
   }
   timed <- traits(fit)$recording$timed
   stated <- c(fit$spec$absorbing, unused, if (is.character(timed)) timed)
-  if (size > 1L) setdiff(fit$states[open], c(setdiff(stated, fit[["assumed"]]), unused))
+  if (size > 1L) {
+    setdiff(fit$states[open], c(setdiff(stated, fit[["assumed"]]), unused))
+  }
 }
 
 # Does each of `paths` (a design's data frame) end before both the longest path
@@ -41,7 +46,9 @@ thin_rows_text <- function(fit, unused = NULL) {
   flags <- fit[["flags"]]
   seldom <- setdiff(flags$state[flags$flag == "seldom seen"], unused)
   if (length(seldom) > 0L) {
-    paste0("Few moves lie behind the estimated row of ", list_labels(seldom), ".")
+    paste0(
+      "Few moves lie behind the estimated row of ", list_labels(seldom), "."
+    )
   }
 }
 

@@ -114,7 +114,9 @@ scale_weights <- function(records) {
     return(records)
   }
   rows <- records$rows
-  weights <- records$units$weight[rows$unit][rows$sight %in% sights[c("visit", "entry")]]
+  weights <- records$units$weight[rows$unit][
+    rows$sight %in% sights[c("visit", "entry")]
+  ]
   records$units$weight <- records$units$weight / mean(weights[weights > 0])
   records
 }
@@ -142,7 +144,9 @@ member_labels <- function(model) {
 # nolint start: object_name_linter.
 #' @export
 check_model.ergodic_fit <- function(model, arg) {
-  old <- isTRUE(is.list(model) && is_number(model[["format"]]) && model$format < 3L)
+  old <- isTRUE(
+    is.list(model) && is_number(model[["format"]]) && model$format < 3L
+  )
   fit <- NextMethod()
   fit$counts <- check_counts(fit[["counts"]], arg, shapes = FALSE)
   check_stored(fit, arg, "fit_chain", {

@@ -138,7 +138,8 @@ is_estimate <- function(model) {
 
 # Are the model_members() of `model` all the chains that it has?
 lists_members <- function(model) {
-  is.null(traits(model)$by) || !is.null(model[["keys"]]) && is.null(model[["fun"]])
+  is.null(traits(model)$by) ||
+    !is.null(model[["keys"]]) && is.null(model[["fun"]])
 }
 
 # `model`, which the function called `by` (string) made from `source` (a model)

@@ -56,7 +56,9 @@ msm_recording <- function(x, labels) {
     },
     censored = if (isTRUE(censor$ncens > 0)) {
       stats::setNames(
-        split(labels[censor$states], rep(seq_len(censor$ncens), diff(censor$index))),
+        split(
+          labels[censor$states], rep(seq_len(censor$ncens), diff(censor$index))
+        ),
         as_label(censor$censor)
       )
     }

@@ -76,7 +76,9 @@ record_pieces <- function(records, exact) {
       lag <- lag[row] * !instant
     }
     told <- stats::complete.cases(keys)
-    if (!all(told)) keys <- take_rows(keys, ifelse(told, seq_along(told), which(told)[1L]))
+    if (!all(told)) {
+      keys <- take_rows(keys, ifelse(told, seq_along(told), which(told)[1L]))
+    }
     pieces <- cut_intervals(records$model, keys, lag, speeds)
     row <- row[pieces$interval]
     lag <- pieces$lag
@@ -143,7 +145,8 @@ new_strata <- function(kind, size, of_row = NULL, breaks = NULL,
 # (numeric, by row of the panel).
 new_question <- function(kind, table = 1L, values = NULL) {
   list(
-    kind = match(kind, question_kinds), table = table, values = as.double(values)
+    kind = match(kind, question_kinds), table = table,
+    values = as.double(values)
   )
 }
 
@@ -182,7 +185,9 @@ shared_visits <- function(panel, n_lags = Inf) {
   lag <- panel$lag[at]
   if (process$continuous && length(unique(lag)) > n_lags) {
     class <- ceiling(rank(lag, ties.method = "min") * n_lags / length(lag))
-    middles <- sort(lag)[ceiling((seq_len(n_lags) - 0.5) * length(lag) / n_lags)]
+    middles <- sort(lag)[
+      ceiling((seq_len(n_lags) - 0.5) * length(lag) / n_lags)
+    ]
     lag <- middles[class]
   }
   kind <- key_ranks(list2DF(list(regime = panel$regime[at], lag = lag)))

@@ -66,8 +66,12 @@ timed_states <- function(paths, about) {
   if (about$continuous) seq_along(paths$states) else integer()
 }
 
-# The time from one row of `paths` (trajectories) to the next, in discrete time.
+# The time from one row of `paths` (trajectories or NULL) to the next, in
+# discrete time.
 step_time <- function(paths) {
+  if (is.null(paths)) {
+    return(1)
+  }
   if (!is_visits(paths)) {
     return(period_length(paths))
   }

@@ -45,7 +45,9 @@ has_one_regime <- function(model) {
 advance_covariates <- function(paths, model, covariates) {
   about <- traits(model)
   first <- names(covariates)[lengths(covariates) != sum(paths$lengths)]
-  first <- Filter(\(key) is.numeric(covariates[[key]]), intersect(first, about$by))
+  first <- Filter(
+    \(key) is.numeric(covariates[[key]]), intersect(first, about$by)
+  )
   if (length(first) == 0L) {
     return(paths)
   }

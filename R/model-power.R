@@ -99,7 +99,7 @@ keyed_power <- function(model, time) {
     }
     timetable <- new_timetable(outlook, time)
     steps <- timetable_steps(timetable)
-    turns <- c(timetable$turns, rep(1L, timetable$kept))[seq_len(timetable$kept)]
+    turns <- rep_len(c(timetable$turns, 1L), timetable$kept)
     states <- outlook$model$states
     matrix <- Reduce(chain_product, steps[turns], diag(length(states)))
     new_chain(structure(as.matrix(matrix), dimnames = list(states, states)))
@@ -111,7 +111,9 @@ keyed_power <- function(model, time) {
   } else {
     typed <- lapply(keys, utils::type.convert, as.is = TRUE)
     numeric <- if (is.null(about$running)) about$by else names(about$running)
-    keys[numeric] <- lapply(typed[numeric], \(x) if (is.numeric(x)) x + 0 else x)
+    keys[numeric] <- lapply(
+      typed[numeric], \(x) if (is.numeric(x)) x + 0 else x
+    )
     # Near its last keys, a model that runs has no chain for so long.
     chains <- lapply(seq_len(nrow(keys)), function(row) {
       tryCatch(do.call(over, take_rows(keys, row)),

@@ -56,7 +56,8 @@ tabled_model <- function(model, keys = NULL, needed = TRUE, free = FALSE) {
     cell_table(n_rows, pattern, values)
   }
   list(regime = found$member, process = new_process(
-    moves, size, traits(model)$continuous, if (free) log(c(values)) else numeric()
+    moves, size, traits(model)$continuous,
+    if (free) log(c(values)) else numeric()
   ))
 }
 

@@ -65,7 +65,9 @@ rate_grid <- function(ends, breaks, speed, rates_at) {
     span, if (length(ends) <= 2 * few_intervals) ends, breaks,
     width * (floor(span[1L] / width):ceiling(span[2L] / width))
   )
-  knots <- sort(unique(signif(knots[knots >= span[1L] & knots <= span[2L]], 13L)))
+  knots <- sort(
+    unique(signif(knots[knots >= span[1L] & knots <= span[2L]], 13L))
+  )
   least <- 1e-9 * max(diff(span), 1e-2 * max(abs(span)))
   halve <- function(left, right, at_left, at_right) {
     middle <- (left + right) / 2

@@ -14,7 +14,9 @@ build_continuous_chain <- function(x, arg, states = NULL, start = NULL) {
   }
   if (!isS4(x) && inherits(x, "msm")) model <- with_msm_error(model, x)
   if (is_model(x)) {
-    model <- derived_from(model, x, "build_continuous_chain", arg, states, start)
+    model <- derived_from(
+      model, x, "build_continuous_chain", arg, states, start
+    )
   }
   if (!is.null(start)) model$start <- check_start(start, model$states)
   model

@@ -16,7 +16,9 @@ record_speeds <- function(paths, keys, about) {
       ))
     }
   } else if (about$continuous) {
-    for (key in names(running)) check_runs(paths, keys[[key]], key, running[[key]])
+    for (key in names(running)) {
+      check_runs(paths, keys[[key]], key, running[[key]])
+    }
   }
   clock <- paths[["clock"]]
   runs <- "time" %in% about$by && is.null(c(clock$period, clock$labels))
@@ -146,12 +148,15 @@ shared_rows <- function(values, times, wanted) {
 # a guess: covariates that change, and neither run nor are shared.
 guessed_keys <- function(records) {
   rows <- records$rows
-  names <- setdiff(names(records$path_keys), c(clock_keys, names(records$speeds)))
+  names <- setdiff(
+    names(records$path_keys), c(clock_keys, names(records$speeds))
+  )
   Filter(x = names, function(key) {
     values <- records$path_keys[[key]][rows$source]
     open <- is.na(values) & duplicated(rows$unit, fromLast = TRUE) &
       (!records$about$continuous | is.na(rows$source))
-    any(open) && varies_within(values[!is.na(values)], rows$unit[!is.na(values)]) &&
+    told <- !is.na(values)
+    any(open) && varies_within(values[told], rows$unit[told]) &&
       anyNA(shared_rows(values, rows$time, rows$time[open]))
   })
 }

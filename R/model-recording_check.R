@@ -54,7 +54,9 @@ step_paths <- function(x, arg, ..., reference = NULL) {
   if (is.null(reference)) {
     paths <- check_recording(as_paths(x, arg, ...))
   } else {
-    paths <- check_model_recording(model_paths(x, reference, arg, ...), reference)
+    paths <- check_model_recording(
+      model_paths(x, reference, arg, ...), reference
+    )
   }
   timed_states(paths, list(continuous = FALSE))
   check_complete(
@@ -182,7 +184,9 @@ moves_grow_with_lag <- function(intervals) {
 # visits that are. `exits` (positions) are never left.
 check_dating <- function(paths, intervals, exits) {
   timed <- paths$recording$timed
-  dated <- which(isTRUE(timed) | paths$states %in% if (is.character(timed)) timed)
+  dated <- which(
+    isTRUE(timed) | paths$states %in% if (is.character(timed)) timed
+  )
   intervals <- take_rows(intervals, !intervals$from %in% exits)
   if (nrow(intervals) == 0L) {
     return(invisible())
@@ -203,7 +207,9 @@ check_dating <- function(paths, intervals, exits) {
     0.5^sum(living)
   }
   if (sum(stays & inner) <= 0.02 * sum(inner) && chance < contradiction_risk) {
-    ask_about_timed(TRUE, "Within a record, a state hardly ever follows itself.")
+    ask_about_timed(
+      TRUE, "Within a record, a state hardly ever follows itself."
+    )
   }
   found <- Filter(x = setdiff(intervals$to[!stays], dated), function(state) {
     has_early_entries(
@@ -212,7 +218,8 @@ check_dating <- function(paths, intervals, exits) {
   })
   if (length(found) > 0L) {
     all <- !all(found %in% exits) && all(intervals$to[!stays] %in% found)
-    ask_about_timed(if (all) TRUE else paths$states[sort(c(dated, found))], paste(
+    timed <- if (all) TRUE else paths$states[sort(c(dated, found))]
+    ask_about_timed(timed, paste(
       "Entry to", list_labels(paths$states[sort(found)]), "comes sooner after",
       "the last record than a visit could find it."
     ))
@@ -275,8 +282,8 @@ ask_about_until <- function(evidence) {
   abort(c(
     "Say when observation ended.",
     x = "{evidence}",
-    i = "Give {.arg until}: one time, or a column with one for each unit. If each
-         unit's did end at its last row, give {.code until = FALSE}."
+    i = "Give {.arg until}: one time, or a column with one for each unit. If
+         each unit's did end at its last row, give {.code until = FALSE}."
   ), "recording")
 }
 
@@ -343,13 +350,16 @@ check_missed_exits <- function(paths, intervals, exits) {
   intervals <- take_rows(intervals, !intervals$from %in% exits)
   size <- length(paths$states)
   steps <- take_rows(intervals, intervals$steps == 1L)
-  gaps <- take_rows(intervals, intervals$steps > 1L & intervals$from %in% steps$from)
+  gaps <- take_rows(
+    intervals, intervals$steps > 1L & intervals$from %in% steps$from
+  )
   n_exits <- sum(steps$to %in% exits)
   if (n_exits == 0L || nrow(gaps) == 0L || !is.null(paths$sets)) {
     return(invisible())
   }
   chances <- summed_matrix(
-    steps$from, steps$to, 1 / tabulate(steps$from, size)[steps$from], paths$states
+    steps$from, steps$to, 1 / tabulate(steps$from, size)[steps$from],
+    paths$states
   )
   exited <- seq_len(size) %in% exits
   within <- as.double(exited)

@@ -111,9 +111,14 @@ keys_at <- function(outlook, speeds, times, n_steps) {
     if (size == 1L && runs && !is_dated(values)) {
       values <- suppressWarnings(as.numeric(as_label(values)))
     }
-    fits <- size > 1L && (!is.null(outlook$after) || (size - n_steps) %in% 0:2) ||
-      size == 1L && (!runs || n_steps <= 1 || is.numeric(values) && !anyNA(values) ||
-        key %in% names(speeds) && traits(outlook$model)$continuous)
+    fits <- if (size > 1L) {
+      !is.null(outlook$after) || (size - n_steps) %in% 0:2
+    } else {
+      any(
+        !runs, n_steps <= 1, is.numeric(values) & !anyNA(values),
+        key %in% names(speeds) & traits(outlook$model)$continuous
+      )
+    }
     if (!fits) {
       abort(c(
         "{.arg at} must give {.val {key}} for each of
@@ -220,7 +225,9 @@ changing_pieces <- function(outlook, speeds, times) {
     text = if (continuous) {
       paste0("It starts at ", shown[1L], ".")
     } else {
-      paste0("The first move has ", shown[1L], ", and the last has ", shown[2L], ".")
+      paste0(
+        "The first move has ", shown[1L], ", and the last has ", shown[2L], "."
+      )
     }
   ))
 }

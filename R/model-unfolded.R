@@ -81,8 +81,8 @@ endless_timetable <- function(outlook, speeds, ends, gamma) {
       abort(c(
         "The chain varies, and the answer depends on what follows the last move
          that is planned.",
-        i = "Use {.code after = \"hold\"} if the last matrix goes on for ever, or
-             {.code after = \"cycle\"} if the sequence repeats.",
+        i = "Use {.code after = \"hold\"} if the last matrix goes on for ever,
+             or {.code after = \"cycle\"} if the sequence repeats.",
         i = "For one matrix, use {.fn as.matrix} with {.arg at}."
       ), "model")
     }

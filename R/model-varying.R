@@ -80,7 +80,9 @@ computed_chain <- function(model, keys, needed = TRUE) {
       return(NULL)
     }
     if (inherits(error, "ergodic_error")) stop(error)
-    abort(c("{.code {name()}} failed.", x = "{conditionMessage(error)}"), "model")
+    abort(
+      c("{.code {name()}} failed.", x = "{conditionMessage(error)}"), "model"
+    )
   }
   first <- if (length(model$chains) > 0L) model$chains[[1L]]
   tryCatch(member_chain(do.call(model$fun, key), name(), first), error = failed)

@@ -74,8 +74,8 @@ long_moves <- function(records, horizon) {
   told <- which(seen & since <= span * (1 + 1e-9))
   last <- replace(units$begin, rows$unit[told], told)
   first <- rows$sight == sights$start & !restart | seen & since == 0
-  if (sum(rows$sight[!first & seq_along(since) < last[rows$unit]] <= sights$entry) <
-    nrow(units) / 4) {
+  between <- !first & seq_along(since) < last[rows$unit]
+  if (sum(rows$sight[between] <= sights$entry) < nrow(units) / 4) {
     return(NULL)
   }
   rows$sight[!first] <- sights$pass

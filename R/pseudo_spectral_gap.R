@@ -63,13 +63,10 @@ pseudo_spectral_gap <- function(chain, tolerance = 1e-3,
   )
   gap <- core(cpp_pseudo_gap(chain$matrix, tolerance, solver))
   if (!gap$converged) {
-    warn(c(
+    abort(c(
       "An iteration for the pseudo-spectral gap did not converge.",
-      i = "It may be overstated. Raise {.code options(ergodic.max_work)}."
+      i = "Raise {.code options(ergodic.max_work)}."
     ), "convergence")
-    return(new_approximation(gap$value, "search over k", k = gap$k,
-      bracket = c(0, 1)
-    ))
   }
   if (gap$upper > gap$value * (1 + tolerance + 1e-12)) {
     warn(c(

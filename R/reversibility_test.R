@@ -90,7 +90,9 @@ reversibility_test <- function(x, replicates = 1999, alpha = 0.05,
            paths that began far from the stationary distribution."
     ), "design")
   }
-  paths <- sort_states(drop_unseen_states(ignore_weights(step_paths(x, "x", ...))))
+  paths <- sort_states(
+    drop_unseen_states(ignore_weights(step_paths(x, "x", ...)))
+  )
   if (length(paths$codes) < 2L) abort_no_data("x", x)
   check_memory(20 * length(paths$codes), "Reversing the loops of these paths")
   counts <- as_counts(paths, "x")

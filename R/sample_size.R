@@ -52,7 +52,8 @@ sample_size <- function(reference, eps, delta = 0.05, row_test = NULL) {
     as_known(reference), plan$states$stationary, 2 * eps, delta
   )
   verdict <- level_verdict(reference,
-    assumes = minimax_assumptions, approximations = if (is_estimate(reference)) {
+    assumes = minimax_assumptions,
+    approximations = if (is_estimate(reference)) {
       "The reference is an estimate, and the plan takes it as known."
     }
   )

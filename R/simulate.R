@@ -82,15 +82,19 @@ planned_recording <- function(paths, model, timed, until) {
   about <- traits(model)
   paths$states <- model$states
   if (!about$continuous) {
-    check_unused(list(timed = timed, until = until), "a model in continuous time")
+    check_unused(
+      list(timed = timed, until = until), "a model in continuous time"
+    )
     return(paths)
   }
-  timed <- stated_recording(list(timed = timed))$timed %||% about$recording$timed
+  timed <- stated_recording(list(timed = timed))$timed %||%
+    about$recording$timed
   if (is.character(timed)) match_states(timed, model$states, "timed")
   dated <- !isFALSE(timed %||% FALSE)
   if (!is.null(until)) {
     ends <- row_times(paths)[path_ends(paths)]
-    if (!dated || !is.numeric(until) || !length(until) %in% c(1L, length(ends)) ||
+    if (!dated || !is.numeric(until) ||
+      !length(until) %in% c(1L, length(ends)) ||
       !isTRUE(all(until >= ends & is.finite(until)))) {
       abort(c(
         "{.arg until} needs {.arg timed}, and must be no earlier than the last
@@ -135,8 +139,8 @@ simulate_records <- function(paths, model, starts, execution) {
     panel$lag[cumsum(tabulate(panel$row))][panel$row] - panel$lag
   at <- row[entries]
   time <- rows$time[at] - later[drawn$row[entries]] - drawn$early[entries]
-  reached <- rep(TRUE, length(paths$codes))
-  reached[stats::na.omit(rows$source[-c(records$units$begin, row[visits])])] <- FALSE
+  reached <- !seq_along(paths$codes) %in%
+    rows$source[-c(records$units$begin, row[visits])]
   with_entries(
     paths, reached, rows$source[at - 1L], time, drawn$record[entries],
     records$speeds

@@ -36,10 +36,8 @@ squared_gap <- function(chain, solver) {
   if (found$settled && found$error <= 1e-6 * found$value) {
     return(found$value)
   }
-  least <- -expm1(core(cpp_log_radius(power, TRUE, solver)) / 2^level)
-  warn_ill_conditioned(abs(diff(gaps)) / gaps[1L])
-  new_approximation(max(gaps[1L], least), "ill-conditioned eigenvalues",
-    residual = abs(diff(gaps)) / gaps[1L], bracket = c(least, 1)
+  abort_unsettled_gap(
+    -expm1(core(cpp_log_radius(power, TRUE, solver)) / 2^level), 1
   )
 }
 
@@ -56,13 +54,13 @@ log_radius <- function(x, solver) {
   log(max(Mod(eigen(x, symmetric = FALSE, only.values = TRUE)$values)))
 }
 
-# `change` (number) is the relative error that rounding may have caused.
-warn_ill_conditioned <- function(change) {
-  warn(c(
-    "The spectral gap is ill-conditioned, and may be wrong.",
-    x = "Errors the size of rounding can move it by a relative
-         {format_number(change, 2L)} or more.",
-    i = "{.fn pseudo_spectral_gap} and {.fn mixing_time} do not have this
-         weakness."
-  ), "conditioning")
+# Refuses a gap that is only known to lie from `lower` to `upper` (numbers).
+abort_unsettled_gap <- function(lower, upper) {
+  abort(c(
+    "The spectral gap did not settle. It lies between {format_number(lower)} and
+     {format_number(upper)}.",
+    x = "The eigenvalues are crowded, or sensitive to rounding.",
+    i = "For a sparse chain, raising {.code options(ergodic.max_work)} may help.
+         {.fn mixing_time} does not have this weakness."
+  ), "convergence")
 }

@@ -36,53 +36,22 @@ search_bytes <- function(chain) {
 # `found` (list, from cpp_search_gap()) as the user's result.
 searched_gap <- function(found) {
   residual <- found$error / found$value
-  if (found$settled && residual <= 1e-5) {
-    return(new_approximation(found$value, found$method, residual = residual))
-  }
-  if (found$settled) {
-    warn_ill_conditioned(residual)
-    return(new_approximation(found$value, found$method,
-      residual = residual,
-      bracket = pmax(found$value + c(-1, 1) * found$error, 0)
-    ))
-  }
-  warn(c(
-    "The search for the spectral gap did not settle, and its result may be
-     wrong.",
-    x = "The gap lies between {format_number(found$lower)} and
-         {format_number(found$upper)}. The eigenvalues are crowded, or sensitive
-         to rounding.",
-    i = "Raising {.code options(ergodic.max_work)} may help. {.fn mixing_time}
-         does not have this weakness."
-  ), "convergence")
+  if (!found$settled) abort_unsettled_gap(found$lower, found$upper)
+  bracket <- pmax(found$value + c(-1, 1) * found$error, 0)
+  if (residual > 1e-3) abort_unsettled_gap(bracket[1L], bracket[2L])
   new_approximation(found$value, found$method,
-    bracket = c(found$lower, found$upper)
+    residual = residual, bracket = if (residual > 1e-5) bracket
   )
 }
 
 # `gap` (list, from a binding) as the user's result. It names its `method`
-# (string) if it was cut short, or if the chain is `large` (logical).
+# (string) if the chain is `large` (logical).
 reported_gap <- function(gap, method, large) {
-  report <- gap$report
-  if (report$converged) {
-    return(if (large) {
-      new_approximation(gap$value, method, residual = report$spread)
-    } else {
-      gap$value
-    })
+  if (!gap$report$converged) {
+    abort_unsettled_gap(0, if (gap$bounded) gap$value else 1)
   }
-  warn(c(
-    "The iteration for the gap did not converge.",
-    x = if (gap$bounded) {
-      "The result is an upper bound, with a relative residual of
-       {format_number(report$spread, 2L)}."
-    } else {
-      "Nor did that for the stationary distribution, so the gap may be wrong."
-    },
-    i = "Raise {.code options(ergodic.max_work)} to go further."
-  ), "convergence")
-  new_approximation(gap$value, method,
-    residual = report$spread, bound = if (gap$bounded) "upper",
-    bracket = if (!gap$bounded) c(0, 1)
-  )
+  if (!large) {
+    return(gap$value)
+  }
+  new_approximation(gap$value, method, residual = gap$report$spread)
 }

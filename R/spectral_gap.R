@@ -33,7 +33,7 @@
 #' states, from the norms of up to 50 further squares. Eigenvalues can be so
 #' sensitive that rounding moves them far. This is checked by disturbing the
 #' matrix by 1e-14. If the gap moves by over a millionth of itself, and the
-#' methods below do no better, you are warned. The result then carries a bracket
+#' methods below do no better, the call is refused. The error gives a bracket
 #' from the singular values \eqn{s_k} of the scaled powers, as the gap is at
 #' least \eqn{1 - s_k^{1/k}}. [pseudo_spectral_gap()] has no such weakness.
 #'
@@ -50,15 +50,13 @@
 #'
 #' An eigenvalue counts only if its left and right eigenvectors show that it is
 #' well conditioned. These checks are strong evidence, and not proof. The error
-#' is at least about 1e-16, so a gap under about 1e-10 may bring a warning. If
-#' no method settles within `options(ergodic.max_work)` multiplications, you are
-#' warned, and the result is a guess with a bracket that holds the gap. Its
-#' lower end is from the singular values, and its upper end is 1 unless an
-#' eigenvalue was verified.
+#' is at least about 1e-16, so a gap under about 1e-12 may not settle. If no
+#' method does within `options(ergodic.max_work)` multiplications, an error
+#' gives a bracket that holds the gap.
 #'
 #' @inheritParams mixing_time
-#' @return A number from 0 to 1. For a large sparse or an ill-conditioned chain
-#'   it may be an [ergodic_estimate], whose `residual` is relative to the gap.
+#' @return A number from 0 to 1. For a large sparse chain it may be
+#'   an [ergodic_estimate], whose `residual` is relative to the gap.
 #' @inheritSection summary.ergodic_chain Estimated chains
 #' @family chain analytics
 #' @examples

@@ -44,6 +44,8 @@ flips_text <- function(weights) {
   paste0(
     "by flipping the sign of each path's residuals.",
     if (any(weights != weights[1L])) " The counts shown are weighted.",
-    if (n < least_units) paste0(" That is rough with about ", round(n), " paths.")
+    if (n < least_units) {
+      paste0(" That is rough with about ", round(n), " paths.")
+    }
   )
 }

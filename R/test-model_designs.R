@@ -5,14 +5,16 @@
 is_countable <- function(records) {
   rows <- records$rows
   about <- records$about
-  counted <- !about$latent && !any(rows$sight %in% sights[c("entry", "pass")]) &&
+  counted <- !about$latent &&
+    !any(rows$sight %in% sights[c("entry", "pass")]) &&
     !any(rows$record[rows$sight == sights$visit] > length(records$model$states),
       na.rm = TRUE
     )
   if (!counted || !about$continuous) {
     return(counted)
   }
-  length(c(records$timed, records$speeds)) == 0L && !is_uneven(move_lags(records))
+  length(c(records$timed, records$speeds)) == 0L &&
+    !is_uneven(move_lags(records))
 }
 
 # The time that each move of `records` takes.
@@ -32,7 +34,8 @@ model_designs <- function(records) {
   begins <- which(duplicated(rows$unit, fromLast = TRUE))
   unit <- rows$unit[begins]
   distinct <- distinct_keys(take_rows(records$keys[by], begins))
-  needed <- begins < units$end[unit] & !rows$state[begins] %in% records$absorbing
+  needed <- begins < units$end[unit] &
+    !rows$state[begins] %in% records$absorbing
   found <- transitions(
     model, if (!is.null(by)) distinct$keys,
     tabulate(distinct$ranks[needed], nrow(distinct$keys)) > 0L
@@ -59,14 +62,17 @@ model_designs <- function(records) {
       setdiff(stops, records$tested$cells$from)),
     designs = list(scheduled_design(records, take_rows(planned, reach), table)),
     approximations = c(
-      records$approximations, cut_short_text(any(!reach & units$end[unit] > units$begin[unit]))
+      records$approximations,
+      cut_short_text(any(!reach & units$end[unit] > units$begin[unit]))
     )
   )
 }
 
 # The approximation in a plan that was `cut` (logical or NULL) short, or NULL.
 cut_short_text <- function(cut) {
-  if (isTRUE(cut)) "Some paths were simulated only as far as the model has matrices."
+  if (isTRUE(cut)) {
+    "Some paths were simulated only as far as the model has matrices."
+  }
 }
 
 # The moves of `records`, summed by `from` (a context of `table`) and `to`.
@@ -76,7 +82,8 @@ context_moves <- function(records, begins, regime, table) {
   moves <- records[["strata"]]
   rows <- records$rows
   if (is.null(moves)) {
-    seen <- rows$sight[begins + 1L] == sights$visit & !is.na(rows$state[begins + 1L])
+    seen <- rows$sight[begins + 1L] == sights$visit &
+      !is.na(rows$state[begins + 1L])
     begins <- begins[seen]
     regime <- regime[seen]
     moves <- list(
@@ -101,10 +108,15 @@ context_moves <- function(records, begins, regime, table) {
 scheduled_design <- function(records, planned, table) {
   units <- records$units
   n_moves <- tabulate(planned$unit, nrow(units))
-  first <- units[["first"]] %||% round(records$rows$time[units$begin] /
-    if (records$about$continuous) mean(move_lags(records)) else step_time(records$paths))
+  stride <- if (records$about$continuous) {
+    mean(move_lags(records))
+  } else {
+    step_time(records[["paths"]])
+  }
+  first <- units[["first"]] %||% round(records$rows$time[units$begin] / stride)
   paths <- list(
-    start = records$rows$history[units$begin], length = n_moves + 1, n = units$n,
+    start = records$rows$history[units$begin], length = n_moves + 1,
+    n = units$n,
     first = first
   )
   if (NROW(table$regimes) <= 1L && all(planned$seen)) {

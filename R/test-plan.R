@@ -15,7 +15,10 @@ plan_records <- function(records, settings = list()) {
   design <- counts$design
   counts$design$paths <- shapes
   if (by_time && !is.null(settings$horizon)) {
-    abort("{.arg horizon} counts visits. For dated moves, give {.arg until}.", "design")
+    abort(
+      "{.arg horizon} counts visits. For dated moves, give {.arg until}.",
+      "design"
+    )
   }
   rules <- stopping_rules(
     counts, records$model, settings$stop %||% if (by_time) character(),
@@ -85,12 +88,15 @@ unit_shapes <- function(records, by_time) {
   exits <- rows$state[final] %in% records$absorbing
   length <- pmax(place[units$last], entry * exits)
   continuous <- records$about$continuous
-  stride <- if (continuous || is.null(records[["paths"]])) 1 else step_time(records$paths)
+  stride <- if (continuous) 1 else step_time(records[["paths"]])
   shapes <- list2DF(list(
     start = rows$state[units$begin], end = rows$state[final], length = length,
-    gaps = c("", "gap")[1L + seq_along(final) %in% rows$unit[is.na(rows$state)]],
+    gaps = c("", "gap")[
+      1L + seq_along(final) %in% rows$unit[is.na(rows$state)]
+    ],
     n = units$n,
-    first = units[["first"]] %||% if (continuous) began * by_time else round(began / stride),
+    first = units[["first"]] %||%
+      if (continuous) began * by_time else round(began / stride),
     stays = pmax(length - pmax(entry, if (by_time) 1 else 2), 0),
     unit = seq_along(final), entered = entered
   ))
@@ -113,7 +119,9 @@ take_units <- function(records, units) {
   sizes <- own$last - own$begin + 1L
   kept <- sequence(sizes, own$begin)
   shift <- cumsum(sizes) - own$last
-  own[c("begin", "end", "last")] <- lapply(own[c("begin", "end", "last")], `+`, shift)
+  own[c("begin", "end", "last")] <- lapply(
+    own[c("begin", "end", "last")], `+`, shift
+  )
   records$rows <- take_rows(records$rows, kept)
   records$rows$unit <- rep.int(seq_along(units), sizes)
   records$keys <- take_rows(records$keys, kept)
@@ -150,11 +158,13 @@ add_visits <- function(records, lengths) {
     # The first must outlast the wait for the exit.
     waited <- (rows$time[records$units$end] - last)[unit] * first
     shorter <- findInterval(waited, waits)
-    lags <- waits[shorter + ceiling(even_spread(sum(n)) * (length(waits) - shorter))]
+    lags <- waits[
+      shorter + ceiling(even_spread(sum(n)) * (length(waits) - shorter))
+    ]
     lags <- pmax(lags, waited * (1 + 1e-6))
     uneven <- is_uneven(waits)
   } else {
-    lags <- rep(if (is.null(records[["paths"]])) 1 else step_time(records$paths), sum(n))
+    lags <- rep(step_time(records[["paths"]]), sum(n))
     uneven <- FALSE
   }
   elapsed <- cumsum(lags)
@@ -163,7 +173,9 @@ add_visits <- function(records, lengths) {
   kept <- time <= until + 1e-9 * abs(until) | length(records$timed) == 0L
   records$approximations <- c(
     records$approximations,
-    if (uneven) "The visits that paths would have had after their exit are unknown.",
+    if (uneven) {
+      "The visits that paths would have had after their exit are unknown."
+    },
     if (!records$about$continuous && anyNA(rows$state)) {
       "The gaps that paths would have had after their exit are unknown."
     }

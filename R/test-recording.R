@@ -81,7 +81,8 @@ duplicate_doubts <- c(
 copy_doubts <- function(x, order = 1) {
   several <- inherits(x, "ergodic_trajectories")
   has_copies <- function(risk) core(cpp_has_copies(core_paths(x), order, risk))
-  copies <- several && length(x$lengths) > 1L && !isTRUE(x$recording$repeated) &&
+  copies <- several && length(x$lengths) > 1L &&
+    !isTRUE(x$recording$repeated) &&
     has_copies(sign_risk)
   if (copies && checks_recording() && has_copies(contradiction_risk^2)) {
     abort(c(

@@ -123,7 +123,9 @@ examine_replicates <- function(examination, truth, scores, n, key, threads) {
   rows <- process$moves$n_rows * vapply(examination$tables, `[[`, 0, "size")
   size <- length(panel$lag)
   check_memory(
-    threads * (130 * size + sum(4 * rows + pmin(rows, size) * (32 + 56 * width))),
+    threads * (130 * size + sum(
+      4 * rows + pmin(rows, size) * (32 + 56 * width)
+    )),
     "This test", "Use fewer `threads`, or test fewer things at once."
   )
   examination$panel <- panel[c(
@@ -132,6 +134,10 @@ examine_replicates <- function(examination, truth, scores, n, key, threads) {
   resample(
     "cpp_examine_replicates", list(examination, truth), scores, n,
     size * row_draws[[1L + examination$refit]], key, threads,
-    if (examination$refit) "Simulating and refitting" else "Simulating data sets"
+    if (examination$refit) {
+      "Simulating and refitting"
+    } else {
+      "Simulating data sets"
+    }
   )
 }

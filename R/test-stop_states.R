@@ -11,14 +11,15 @@ stop_states <- function(counts, absorbing, stop) {
   early <- early[!early$end %in% c(absorbing, stated), ]
   if (is.null(stop) && nrow(early) > 0L && checks_recording()) {
     arrivals <- replace(state_totals(counts, "to"), c(absorbing, stated), 0)
-    found <- dead_ends(counts, early, arrivals) %||% common_ends(early, arrivals)
+    found <- dead_ends(counts, early, arrivals) %||%
+      common_ends(early, arrivals)
     if (length(found) > 0L) {
       found <- counts$states[sort(found)]
       abort(c(
         "Paths end in {list_labels(found)} far more often than by chance, though
          the model goes on from there.",
-        i = "If recording stopped there, give {.code stop = {deparse1(found)}}. If
-             not, give {.code stop = character()}."
+        i = "If recording stopped there, give {.code stop = {deparse1(found)}}.
+             If not, give {.code stop = character()}."
       ), "recording")
     }
   }

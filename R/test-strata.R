@@ -50,7 +50,10 @@ key_strata <- function(key) {
   ordered <- is.ordered(key) || !(is.factor(key) || is.character(key))
   if (length(values) <= most_strata || !ordered) {
     return(
-      factor(match(key, values), labels = make.unique(as_label(values)), ordered = ordered)
+      factor(
+        match(key, values), labels = make.unique(as_label(values)),
+        ordered = ordered
+      )
     )
   }
   range <- ceiling(seq_along(values) / length(values) * n_ranges)
@@ -86,7 +89,8 @@ table_cells_by_key <- function(cells, levels, model) {
     own <- take_rows(own, order(own$stratum, own$from, own$to))
     list(
       key = rep(key, nrow(own)), level = levels[own$stratum], from = own$from,
-      to = model$states[own$to], observed = own$observed, expected = own$expected
+      to = model$states[own$to], observed = own$observed,
+      expected = own$expected
     )
   }, cells, levels, names(levels))
   cells <- list2DF(data.table::rbindlist(tables))

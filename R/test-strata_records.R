@@ -55,19 +55,24 @@ design_rows <- function(records, counts, by) {
   gaps <- gap_positions(shapes$gaps)
   ends <- matrix(as.double(unlist(gaps)), 2L)
   hidden <- sequence(
-    ends[2L, ] - ends[1L, ] + 1, rep.int(begin, lengths(gaps) / 2) + ends[1L, ] - 1
+    ends[2L, ] - ends[1L, ] + 1,
+    rep.int(begin, lengths(gaps) / 2) + ends[1L, ] - 1
   )
-  sight <- replace(rep.int(sights$visit, length(unit)), c(begin, hidden + 1L), sights$start)
+  sight <- replace(
+    rep.int(sights$visit, length(unit)), c(begin, hidden + 1L), sights$start
+  )
   state <- replace(shapes$start[unit], hidden, NA)
   last <- as.integer(path_ends(paths))
   records[c("paths", "path_keys", "keys")] <- list(paths, keys, keys)
   records$rows <- list2DF(list(
-    unit = unit, source = seq_along(unit), time = row_times(paths), state = state,
+    unit = unit, source = seq_along(unit), time = row_times(paths),
+    state = state,
     history = state, record = state, watched = rep(TRUE, length(unit)),
     sight = replace(sight, hidden, sights$gap)
   ))
   records$units <- list2DF(list(
-    path = seq_along(begin), begin = begin, end = last, last = last, n = shapes$n,
+    path = seq_along(begin), begin = begin, end = last, last = last,
+    n = shapes$n,
     first = shapes$first
   ))
   records$units$shape <- shapes[c("end", "stays")]
@@ -80,14 +85,19 @@ design_rows <- function(records, counts, by) {
 counts_for_test <- function(counts, model, arg) {
   about <- traits(model)
   check_single_steps(about)
-  if (about$continuous && !isFALSE(counts$recording$timed %||% about$recording$timed %||% FALSE)) {
+  if (about$continuous &&
+    !isFALSE(counts$recording$timed %||% about$recording$timed %||% FALSE)) {
     check_needs_paths(list(timed = TRUE))
   }
   if (!about$plain) {
     records <- strata_records(counts, model, arg)
-    data <- list(model = records$model, records = records, counts = records$counts)
+    data <- list(
+      model = records$model, records = records, counts = records$counts
+    )
   } else {
-    data <- list(model = model, counts = restate_counts(counts, model$states, arg))
+    data <- list(
+      model = model, counts = restate_counts(counts, model$states, arg)
+    )
   }
   if (checks_recording()) {
     if (isTRUE(counts$design$irregular)) ask_about_steps()

@@ -120,7 +120,8 @@ rank_tables <- function(tables, scores, plan, settings) {
     sum(bytes * c(plan$moves %||% 0, cells)),
     "Rearranging the data", "Use fewer `threads`."
   )
-  test <- plan$test %||% least_significant(lapply(plan$arguments, function(own) {
+  test <- plan$test %||%
+    least_significant(lapply(plan$arguments, function(own) {
     rank_among(scores$summary, resample(
       plan$binding, c(own, settings$method), scores$summary, n,
       plan$moves + cells, draw_key(), settings$threads, "Rearranging the data"

@@ -30,7 +30,9 @@ level_verdict <- function(reference = NULL, counts = NULL,
   reasons <- c(if (!continuous) irregular_reason(counts$design), approximations)
   assumes <- c(
     assumes, if (length(setdiff(about$by, clock_keys)) > 0L) "covariates",
-    if (continuous && is.null(counts$recording$timed) && !is.null(counts)) "visits",
+    if (continuous && is.null(counts$recording$timed) && !is.null(counts)) {
+      "visits"
+    },
     if (continuous && !is.null(counts[["clock"]]$unit)) {
       paste0("The rates are per ", time_unit(counts, TRUE), ".")
     }
@@ -80,7 +82,8 @@ check_known <- function(reference) {
 check_other_data <- function(reference, counts) {
   if (is_estimate(reference) && is_own_fit(reference, counts)) {
     abort(c(
-      "{.arg reference} was fitted to these same data, so this would test nothing.",
+      "{.arg reference} was fitted to these same data, so this would test
+       nothing.",
       i = "To check the fit, use {.fn fit_test}."
     ), "estimate")
   }

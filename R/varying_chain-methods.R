@@ -148,9 +148,13 @@ move_spreads <- function(x, entries) {
   if (!all(vapply(x$chains, is_fit, NA))) {
     return(apply(entries$values, 2L, \(value) diff(range(value)) / max(value)))
   }
-  by_group <- function(count) do.call(rbind, lapply(x$chains, \(fit) count(fit_cells(fit))))
+  by_group <- function(count) {
+    do.call(rbind, lapply(x$chains, \(fit) count(fit_cells(fit))))
+  }
   totals <- by_group(function(cells) {
-    sum_by(cells$n, cells$from, max(cells$from, entries$cells$from))[entries$cells$from]
+    sum_by(
+      cells$n, cells$from, max(cells$from, entries$cells$from)
+    )[entries$cells$from]
   })
   seen <- by_group(function(cells) {
     n <- cells$n[match_cells(entries$cells, cells, length(x$states))]

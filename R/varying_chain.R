@@ -85,7 +85,9 @@ varying_chain <- function(chains, by = "time", start = NULL, running = NULL,
   model$running <- check_running(running, by)
   for (key in names(model$running)) {
     if (is.null(listed_values(model, key, 0))) {
-      abort("{.val {key}} is {.arg running}, so its values must be numbers.", "key")
+      abort(
+        "{.val {key}} is {.arg running}, so its values must be numbers.", "key"
+      )
     }
   }
   model

@@ -67,7 +67,7 @@ written_table <- function(chain) {
     return(c(as_chain(chain)[c("states", "matrix")], value = "probability"))
   }
   model <- build_continuous_chain(chain, "chain")
-  list(states = model$states, matrix = model$rates, value = "rate")
+  list(states = model$states, matrix = member_matrix(model), value = "rate")
 }
 
 # About this many entries are turned into text at a time.

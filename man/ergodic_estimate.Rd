@@ -40,8 +40,8 @@ Only \code{method} is always present.
 Work that needs more bytes than \code{options(ergodic.max_memory)}, 4e9 by
 default, is refused before it starts. An elimination that would pass that
 limit is replaced by an iteration. An iteration on a sparse chain stops after
-about \code{options(ergodic.max_work)} multiplications, 1e10 by default, and then
-warns.
+about \code{options(ergodic.max_work)} multiplications, 1e10 by default, with an
+error.
 }
 
 \section{Other arguments of methods}{

@@ -44,8 +44,8 @@ and \code{p.value} are \code{NA}.
 A move of a fit to counts is a cell, with its \code{n}.
 }
 \description{
-\code{tidy()} has a row for each of \link[=fit_chain-methods]{coef()}, and \code{glance()} one
-row for the whole fit. \code{residuals()} compares each move with what the fit
+\code{tidy()} has a row for each of \link[=fit_chain-methods]{coef()}, and \code{glance()}
+one row for the whole fit. \code{residuals()} compares each move with what the fit
 expected of it, given the earlier records of its path. \code{update()} fits the
 data that a fit keeps again, with some settings changed.
 }

@@ -73,7 +73,7 @@ eigenvalues of a chain that is far from reversible can be ill-conditioned, as
 \code{\link[=spectral_gap]{spectral_gap()}} explains.
 
 A class of over 2,000 states of a sparse chain is solved by iteration, with a
-warning if that does not settle. Unless the chain is reversible, it finds the
+error if that does not settle. Unless the chain is reversible, it finds the
 eigenvalues nearest to 1. Those can miss a slow oscillation, and the result
 says so.
 }

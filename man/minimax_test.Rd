@@ -76,8 +76,7 @@ data arrive, use \code{\link[=chain_monitor]{chain_monitor()}}.
 \item The reference is exact, not rounded, and was chosen without these data.
 }
 
-Nothing is guaranteed if the reference is an estimate, or if the visits were
-irregular, and the result says so.
+A reference that is an estimate is refused, and so are irregular visits.
 }
 
 \section{Row testers}{

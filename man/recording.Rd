@@ -4,5 +4,53 @@
 \alias{recording}
 \title{How data were recorded, and what each model does with them}
 \description{
-How data were recorded, and what each model does with them
+The same rows mean different things if they are visits, or the dates of
+moves. So say how they were recorded, with the arguments of \code{\link[=trajectories]{trajectories()}}.
+Every fit and test takes those too. The recording is stored with the data,
+and a fit applies its own to new data that do not say.
 }
+\details{
+\tabular{ll}{
+   Your data \tab Say \cr
+   Visits, and the dates of deaths \tab \code{timed = "dead"} \cr
+   The date of every move \tab \code{timed = TRUE}, and \code{until} unless each unit has a closing row \cr
+   Waves that the living may miss, and the dead never \tab \code{timed = "dead"} \cr
+   A code for "alive, state unknown" \tab \code{censored = list("99" = c("well", "ill"))} \cr
+   A log in which events follow a default \tab \code{absorbing = "D"} \cr
+   Clicks, whose times do not matter \tab \code{step = "visit"} \cr
+}
+}
+\section{When the data disagree}{
+
+If the data contradict their recording, you get an error that names the
+argument to give. It is asked if moves that are taken as found at visits come
+too soon for that, or the reverse; if a log leaves stays open, or has dated
+moves after its last visits; if too few exits follow the gaps; if a snapshot
+hides an exit; if irregular visits are taken as steps; if paths end in a
+state that the model leaves; and if paths are copies. Sound data are
+questioned less than once in a hundred times.
+\code{options(ergodic.check_recording = FALSE)} turns the check off, for a
+simulation study of data that are known to be sound.
+
+Where the data cannot tell, a result prints what it has assumed.
+}
+
+\section{What takes what}{
+
+Each cell is answered rightly, or refused with the reason.\tabular{llllll}{
+    \tab Gaps \tab \code{timed}, \code{censored} \tab Weights \tab Counts \tab Irregular times \cr
+   \code{\link[=fit_chain]{fit_chain()}}, \code{\link[=fit_test]{fit_test()}}, \code{\link[=identity_test]{identity_test()}}, \link[=logLik.ergodic_model]{logLik()} \tab Yes \tab Yes \tab Yes \tab If split by the model's keys \tab In continuous time \cr
+   \code{\link[=chain_monitor]{chain_monitor()}} \tab Yes \tab Yes \tab No \tab No \tab In continuous time \cr
+   \code{\link[=homogeneity_test]{homogeneity_test()}} \tab Yes \tab No \tab Yes \tab Yes \tab No \cr
+   \code{\link[=select_order]{select_order()}} \tab Yes \tab No \tab Yes \tab No \tab No \cr
+   \code{\link[=equivalence_test]{equivalence_test()}} \tab Yes \tab No \tab No \tab Yes \tab No \cr
+   \code{\link[=order_test]{order_test()}}, \code{\link[=reversibility_test]{reversibility_test()}} \tab Yes \tab No \tab No \tab No \tab No \cr
+}
+
+
+Forecasts, passage times, rewards and simulations take every kind of model.
+Gaps, mixing times and distances need one matrix of chances.
+\code{\link[=identity_test]{identity_test()}} allows for the error of any estimate that knows it. The
+monitor, the equivalence test and \code{\link[=minimax_test]{minimax_test()}} need a known model.
+}
+

@@ -13,8 +13,8 @@ spectral_gap(chain, threads = getOption("ergodic.threads", 2L))
 depend on it.}
 }
 \value{
-A number from 0 to 1. For a large sparse or an ill-conditioned chain
-it may be an \link{ergodic_estimate}, whose \code{residual} is relative to the gap.
+A number from 0 to 1. For a large sparse chain it may be
+an \link{ergodic_estimate}, whose \code{residual} is relative to the gap.
 }
 \description{
 One minus the largest modulus of an eigenvalue, leaving out one copy of the
@@ -52,7 +52,7 @@ Otherwise a dense chain's largest modulus comes from \code{\link[=eigen]{eigen()
 states, from the norms of up to 50 further squares. Eigenvalues can be so
 sensitive that rounding moves them far. This is checked by disturbing the
 matrix by 1e-14. If the gap moves by over a millionth of itself, and the
-methods below do no better, you are warned. The result then carries a bracket
+methods below do no better, the call is refused. The error gives a bracket
 from the singular values \eqn{s_k} of the scaled powers, as the gap is at
 least \eqn{1 - s_k^{1/k}}. \code{\link[=pseudo_spectral_gap]{pseudo_spectral_gap()}} has no such weakness.
 }
@@ -72,11 +72,9 @@ digits and does not change when the matrix is disturbed.
 
 An eigenvalue counts only if its left and right eigenvectors show that it is
 well conditioned. These checks are strong evidence, and not proof. The error
-is at least about 1e-16, so a gap under about 1e-10 may bring a warning. If
-no method settles within \code{options(ergodic.max_work)} multiplications, you are
-warned, and the result is a guess with a bracket that holds the gap. Its
-lower end is from the singular values, and its upper end is 1 unless an
-eigenvalue was verified.
+is at least about 1e-16, so a gap under about 1e-12 may not settle. If no
+method does within \code{options(ergodic.max_work)} multiplications, an error
+gives a bracket that holds the gap.
 }
 
 \section{Estimated chains}{

@@ -55,7 +55,7 @@ either, and is several times faster.
 A sparse chain is eliminated in an order that keeps it sparse. Where no order
 does, as on a large random graph, Gauss-Seidel sweeps run from two different
 starts until every entry has settled and agrees between them to 1e-12. That
-is evidence and not a bound. If it fails, you are warned. A small residual
+is evidence and not a bound. If it fails, that is an error. A small residual
 alone does not imply a small error.
 }
 

@@ -1,6 +1,6 @@
 # Fails if a call in R/ or an include in src/core points the wrong way, if
-# files of R/ call one another in a circle, or if two define the same name. Run
-# it from the project's root.
+# files of R/ call one another in a circle, if two define the same name, or if
+# a verb asks what kind a model is. Run it from the project's root.
 
 # Each folder of the core, and the folders that it builds on directly.
 core_layers <- list(
@@ -94,6 +94,24 @@ on_circle <- function(calls, files) {
   reach[cbind(calls$to, calls$from)]
 }
 
+# The files that may know the kinds of model: the model layer, and the exports
+# that make each kind. Any other has only the generics of model-generics.R.
+model_files <- paste0(
+  "^(model-|chain_mixture|fit_(hidden|mixture)|",
+  "(markov|varying|higher_order|continuous|hidden|fit)_chain)"
+)
+kind_names <- c(
+  "\"ergodic_([a-z_]+_chain|regression|mixture)\"",
+  "(model|chain|reference|fit)(\\$|\\[\\[\")(rates|chains|fun|emission)\\b"
+)
+
+kind_tests <- function(file) {
+  lines <- readLines(file.path("R", file))
+  asks <- grepl(paste(kind_names, collapse = "|"), lines) &
+    !grepl("^ *#", lines)
+  sprintf("R/%s:%d asks what kind a model is", file, which(asks))
+}
+
 files <- setdiff(list.files("R"), "RcppExports.R")
 calls <- r_calls(files)
 upward <- !mapply(function(from, to) to %in% usable(from, r_layers),
@@ -109,6 +127,9 @@ broken <- c(
   unlist(lapply(
     list.files("src/core", "\\.(h|cpp)$", recursive = TRUE), wrong_includes
   )),
+  unlist(
+    lapply(grep(model_files, files, invert = TRUE, value = TRUE), kind_tests)
+  ),
   sprintf("R/%s is named after no layer and no export", files[stray]),
   sprintf("%s, from a higher layer", call_text[upward]),
   sprintf("%s, on a circle", call_text[!upward & on_circle(calls, files)])

@@ -104,3 +104,12 @@ grade_counts <- function() {
     c("A", "B", "D"), 180, 20, 0, 20, 170, 10, 0, 0, 0
   ))
 }
+
+# The two ends that the refusal of the gap of `chain` gives.
+gap_bracket <- function(chain) {
+  error <- expect_error(
+    spectral_gap(chain), class = "ergodic_error_convergence"
+  )
+  words <- scan(text = first_line(error), what = "", quiet = TRUE)
+  as.numeric(sub("\\.$", "", words[match("between", words) + c(1L, 3L)]))
+}

@@ -7,7 +7,9 @@ labelled <- function(x, states = health_states) {
   structure(x, dimnames = list(states, states))
 }
 
-health_steps <- labelled(rbind(c(0.85, 0.1, 0.05), c(0.2, 0.65, 0.15), c(0, 0, 1)))
+health_steps <- labelled(
+  rbind(c(0.85, 0.1, 0.05), c(0.2, 0.65, 0.15), c(0, 0, 1))
+)
 health_rates <- labelled(rbind(c(-0.3, 0.25, 0.05), c(0.2, -0.4, 0.2), 0))
 
 # One state for each row of `chances`.
@@ -20,7 +22,11 @@ draw_columns <- function(chances) {
 # the units' states and the wave that gives their rows.
 draw_panel <- function(n, waves, chain = health_steps, states = health_states,
                        start = sample(2L, n, TRUE)) {
-  rows <- if (is.function(chain)) chain else \(now, wave) chain[now, , drop = FALSE]
+  rows <- if (is.function(chain)) {
+    chain
+  } else {
+    \(now, wave) chain[now, , drop = FALSE]
+  }
   codes <- matrix(start, n, waves)
   for (wave in seq_len(waves - 1L)) {
     codes[, wave + 1L] <- draw_columns(rows(codes[, wave], wave))
@@ -56,7 +62,9 @@ draw_jumps <- function(n, end, rates = health_rates, states = health_states,
     to <- draw_columns(chances)
     moved <- id[to != now[id]]
     now[id] <- to
-    log <- c(log, list(data.frame(id = moved, time = time[moved], state = now[moved])))
+    log <- c(
+      log, list(data.frame(id = moved, time = time[moved], state = now[moved]))
+    )
   }
   log <- do.call(rbind, log)
   log$state <- states[log$state]
@@ -74,7 +82,9 @@ by_time <- function(rows) {
 visit_times <- function(n, visits, least = 0.5, most = 1.5) {
   waits <- matrix(stats::runif(n * visits, least, most), visits)
   waits[1L, ] <- 0
-  data.frame(id = rep(seq_len(n), each = visits), time = c(apply(waits, 2L, cumsum)))
+  data.frame(
+    id = rep(seq_len(n), each = visits), time = c(apply(waits, 2L, cumsum))
+  )
 }
 
 # What `visits` find of the `log`. Entries to `timed` have rows of their own, up

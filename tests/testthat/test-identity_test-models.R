@@ -147,7 +147,9 @@ test_that("data that do not suit the model are refused by name", {
   counts <- transition_counts(c("dry", "wet"))
   expect_error(quick(counts, seasons), "not split by")
   expect_error(quick(counts, second_order), "needs the paths")
-  expect_error(quick(transition_counts(c("well", "ill")), illness, digits = 2), "digits")
+  expect_error(
+    quick(transition_counts(c("well", "ill")), illness, digits = 2), "digits"
+  )
 })
 
 test_that("power against a model is that of the test itself", {

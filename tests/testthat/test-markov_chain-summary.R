@@ -72,10 +72,8 @@ test_that("what is too large is left out, with the reason", {
   expect_output(print(result), "Mixing time +not available")
 })
 
-test_that("an ill-conditioned gap is warned of, and stays in the cautions", {
-  chain <- markov_chain(hidden_streak(50))
-  expect_warning(result <- summary(chain),
-    class = "ergodic_warning_conditioning"
-  )
-  expect_match(result$cautions, "ill-conditioned")
+test_that("an ill-conditioned gap is left out, with its bracket", {
+  result <- summary(markov_chain(hidden_streak(50)))
+  expect_identical(result$spectral_gap, NA_real_)
+  expect_match(result$cautions, "lies between")
 })

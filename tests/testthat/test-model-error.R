@@ -5,7 +5,9 @@ fit_health <- function(x, ...) {
 test_that("an estimate of unknown error is no reference", {
   x <- draw_panel(50, 4)
   shares <- markov_chain(transition_counts(draw_panel(90, 4)), normalize = TRUE)
-  expect_error(identity_test(x, shares), "totals", class = "ergodic_error_estimate")
+  expect_error(
+    identity_test(x, shares), "totals", class = "ergodic_error_estimate"
+  )
   fit <- fit_health(draw_panel(90, 4))
   for (use in list(
     \() chain_monitor(fit), \() equivalence_test(x, fit, 0.1),
@@ -16,7 +18,9 @@ test_that("an estimate of unknown error is no reference", {
   expect_error(identity_test(fit$data, fit), "fit_test")
   skip_if_not_installed("markovchain")
   theirs <- markovchain::markovchainFit(c("a", "b", "b", "a", "a"))$estimate
-  expect_error(identity_test(c("a", "b"), theirs), class = "ergodic_error_estimate")
+  expect_error(
+    identity_test(c("a", "b"), theirs), class = "ergodic_error_estimate"
+  )
 })
 
 test_that("a function of a fit has the fit's error", {
@@ -57,17 +61,22 @@ test_that("overlapping pairs are not counted as independent", {
   path <- simulate(markov_chain(diag(0.96, 2) + 0.02), length = 2e4, seed = 1)
   limits <- confint(fit_chain(path, lag = 20))[2L, ]
   plain <- with(limits, 2 * 1.96 * sqrt(estimate^2 * (1 - estimate) / n))
-  expect_equal((limits$upper - limits$lower) / plain, sqrt(20), tolerance = 0.02)
+  expect_equal(
+    (limits$upper - limits$lower) / plain, sqrt(20), tolerance = 0.02
+  )
 })
 
 test_that("a forecast says when the data's own long moves refute it", {
   set.seed(3)
   stays <- seq_len(2000) <= 600
-  rows <- \(now, wave) cbind(now == 1, now == 2) * (0.2 + 0.8 * stays) + 0.4 * !stays
+  rows <- \(now, wave) cbind(now == 1, now == 2) * (0.2 + 0.8 * stays) +
+    0.4 * !stays
   fit <- fit_chain(draw_panel(2000, 6, rows, c("a", "b")))
   expect_warning(predict(fit, "a", 5, NULL), "5 steps.*fit_mixture")
   expect_silent(predict(fit, "a", 1, NULL))
-  expect_silent(predict(fit_health(end_at(draw_panel(3000, 7))), "well", 5, NULL))
+  expect_silent(
+    predict(fit_health(end_at(draw_panel(3000, 7))), "well", 5, NULL)
+  )
 })
 
 test_that("a row that the data do not give decides nothing", {
@@ -83,7 +92,9 @@ test_that("a row that the data do not give decides nothing", {
     quiet(absorption_probabilities(fit_chain(x))), matrix(1, 2),
     ignore_attr = TRUE
   )
-  expect_error(quiet(fit_chain(x, prior = 0.5)), class = "ergodic_error_absorbing")
+  expect_error(
+    quiet(fit_chain(x, prior = 0.5)), class = "ergodic_error_absorbing"
+  )
 })
 
 test_that("only fits to the same moves are compared", {
@@ -98,7 +109,11 @@ test_that("only fits to the same moves are compared", {
   expect_identical(rownames(AIC(first, by_time)), c("first", "by_time"))
   expect_equal(
     anova(first, by_time)$Chisq[2L],
-    unname(homogeneity_test(x, periods = 1:4, method = "g", replicates = 19)$statistic)
+    unname(
+      homogeneity_test(
+        x, periods = 1:4, method = "g", replicates = 19
+      )$statistic
+    )
   )
 })
 

@@ -29,7 +29,9 @@ test_that("a withdrawal keeps its time, and a return is no move", {
 })
 
 test_that("a log without closing rows needs its end", {
-  x <- rows_of(c(A = 0, B = 2.5), c(A = 0, B = 10), c(A = 0), c(A = 0), c(A = 0))
+  x <- rows_of(
+    c(A = 0, B = 2.5), c(A = 0, B = 10), c(A = 0), c(A = 0), c(A = 0)
+  )
   asks(rates_of(x, timed = TRUE), "until")
   expect_equal(rates_of(x, timed = TRUE, until = 10)["A", "B"], 2 / 42.5)
   expect_equal(rates_of(x, timed = TRUE, until = FALSE)["A", "B"], 2 / 12.5)
@@ -65,7 +67,9 @@ test_that("censored states count for each state that they may mean", {
     tolerance = 1e-3, ignore_attr = TRUE
   )
   steps <- quiet(fit_chain(x, step = 2, censored = sets))
-  expect_equal(unname(as.matrix(steps)[1, ]), c(0.6, 0.2, 0.2), tolerance = 1e-5)
+  expect_equal(
+    unname(as.matrix(steps)[1, ]), c(0.6, 0.2, 0.2), tolerance = 1e-5
+  )
   # Only the 100 records of alive or dead tell of death.
   expect_equal(vcov(steps)["1 > 3", "1 > 3"], 0.2 * 0.8 / 100, tolerance = 1e-3)
 })
@@ -110,7 +114,9 @@ test_that("deaths that are known of those who miss a wave bias nothing", {
   x <- end_at(blur(draw_panel(4000, 8), 0.2))
   asks(fit_chain(x), "timed = \"dead\"")
   asks(identity_test(x, health_steps), "timed = \"dead\"")
-  expect_error(quiet(order_test(x, timed = "dead")), class = "ergodic_error_recording")
+  expect_error(
+    quiet(order_test(x, timed = "dead")), class = "ergodic_error_recording"
+  )
   fit <- quiet(fit_chain(x, timed = "dead", states = health_states))
   errors <- (coef(fit) - c(t(health_steps[1:2, ]))) / sqrt(diag(vcov(fit)))
   expect_lt(max(abs(errors)), 3)
@@ -159,7 +165,9 @@ test_that("a snapshot that hides an exit is questioned", {
 
 test_that("one very long lag leaves the maximum where it is", {
   set.seed(5)
-  rates <- labelled(rbind(c(-0.5, 0.3, 0.2), c(0.2, -0.6, 0.4), c(0.3, 0.3, -0.6)))
+  rates <- labelled(
+    rbind(c(-0.5, 0.3, 0.2), c(0.2, -0.6, 0.4), c(0.3, 0.3, -0.6))
+  )
   x <- observe(draw_jumps(1, 3000, rates), visit_times(1, 2000), exit = NULL)
   whole <- rates_of(x[-2000, ])
   x$time[2000] <- 1e7

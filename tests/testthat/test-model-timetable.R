@@ -1,5 +1,7 @@
 life <- c("alive", "dead")
-dying <- function(rate) continuous_chain(labelled(rbind(c(-rate, rate), 0), life))
+dying <- function(rate) {
+  continuous_chain(labelled(rbind(c(-rate, rate), 0), life))
+}
 yearly_death <- function(age) pmin(0.002 * 1.1^(age - 40), 1)
 by_age <- function(...) {
   varying_chain(by = "age", ..., function(age) {
@@ -9,7 +11,9 @@ by_age <- function(...) {
 gompertz <- function(...) {
   varying_chain(\(age) dying(0.01 * exp(0.1 * (age - 60))), "age", ...)
 }
-gompertz_survival <- \(age, time) exp(-0.1 * exp(0.1 * (age - 60)) * expm1(0.1 * time))
+gompertz_survival <- \(age, time) exp(
+  -0.1 * exp(0.1 * (age - 60)) * expm1(0.1 * time)
+)
 last_row <- function(curves) utils::tail(as.matrix(curves), 1L)[1L, ]
 
 test_that("an age must be known to run or to stay", {
@@ -26,7 +30,9 @@ test_that("an age must be known to run or to stay", {
   ageing <- by_age(running = "age")
   expect_equal(hitting_times(ageing, "dead", at = at)[[1L]], 1 + sum(alive))
   expect_equal(as.matrix(ageing^10, at = at)[1L, 1L], alive[10L])
-  expect_equal(last_row(predict(ageing^10, steps = 2, at = at))[[1L]], alive[20L])
+  expect_equal(
+    last_row(predict(ageing^10, steps = 2, at = at))[[1L]], alive[20L]
+  )
   expect_equal(
     hitting_times(by_age(running = character()), "dead", at = at)[[1L]],
     1 / yearly_death(60)
@@ -47,13 +53,17 @@ test_that("rates change between the records, in every verb", {
     at <- list(time = 4.5)
     expect_equal(exp(c(quiet(logLik(model, x)))), alive)
     expect_equal(last_row(predict(model, times = 4, at = at))[[1L]], alive)
-    expect_equal(last_row(passage_times(model, "dead", 4, at = at))[[1L]], 1 - alive)
+    expect_equal(
+      last_row(passage_times(model, "dead", 4, at = at))[[1L]], 1 - alive
+    )
     drawn <- simulate(model, 1e4, 1, times = c(4.5, 8.5))
     expect_lt(abs(mean(drawn$codes[c(FALSE, TRUE)] == 1L) - alive), 0.02)
   }
   years <- (1 - exp(-0.01)) / 0.02 + exp(-0.01) / 0.2
   expect_equal(hitting_times(model, "dead", at, "hold")[[1L]], years)
-  expect_equal(expected_reward(model, 1:0, at = at, after = "hold")[[1L]], years)
+  expect_equal(
+    expected_reward(model, 1:0, at = at, after = "hold")[[1L]], years
+  )
   expect_error(predict(model, times = 6, at = at), class = "ergodic_error_key")
 })
 
@@ -71,7 +81,8 @@ test_that("smooth rates are followed to five digits", {
     )
   }
   x <- data.frame(
-    id = rep(1:2, each = 2), time = c(0, 7.3, 0, 4.1), age = c(55, 62.3, 70, 74.1),
+    id = rep(1:2, each = 2), time = c(0, 7.3, 0, 4.1),
+    age = c(55, 62.3, 70, 74.1),
     state = c("alive", "alive", "alive", "dead")
   )
   expect_equal(
@@ -89,7 +100,9 @@ test_that("a cycle repeats all its keys, wherever it starts", {
   wet <- mean(vapply(utils::tail(shares, 12L), `[`, 0, 2L))
   model <- varying_chain(months)
   for (start in c(1, 7)) {
-    long_run <- stationary_distribution(model, at = list(time = start), after = "cycle")
+    long_run <- stationary_distribution(
+      model, at = list(time = start), after = "cycle"
+    )
     expect_equal(long_run[["wet"]], wet)
   }
   expect_equal(

@@ -57,7 +57,7 @@ test_that("an eigenvalue far from 1 is not missed", {
   expect_gap(with_restarts(ring, 1e-5), 1e-6)
 })
 
-test_that("a search that is cut short warns, and its bounds are true", {
+test_that("a search that is cut short is refused, and its bounds are true", {
   for (case in list(
     two_lives_case(2003, 900, 0.3), scrapped_case(2001, 0.01),
     product_of(
@@ -66,11 +66,7 @@ test_that("a search that is cut short warns, and its bounds are true", {
     )
   )) {
     withr::local_options(ergodic.max_work = 1e8)
-    expect_warning(gap <- spectral_gap(case$matrix),
-      class = "ergodic_warning_convergence"
-    )
-    expect_null(attr(gap, "bound"))
-    expect_identical(findInterval(case$gap, attr(gap, "bracket")), 1L)
+    expect_identical(findInterval(case$gap, gap_bracket(case$matrix)), 1L)
   }
 })
 
@@ -84,7 +80,7 @@ test_that("the pseudo-spectral gap and the summary build on the right gap", {
   expect_relative(figures$bounds$lower, 1 / (2 * pseudo), 1e-8)
 
   renewal <- markov_chain(scrapped_case(2001, 0.01)$matrix)
-  figures <- suppressWarnings(summary(renewal))
-  expect_output(print(figures), "Absolute gap +between")
+  figures <- summary(renewal)
+  expect_output(print(figures), "Absolute gap +not available")
   expect_match(figures$cautions, "did not settle", all = FALSE)
 })

@@ -57,13 +57,9 @@ test_that("random chains agree with their eigenvalues, in either form", {
   }
 })
 
-test_that("an ill-conditioned gap comes with a warning and a true bracket", {
-  lazy <- hidden_streak(50)
-  expect_warning(gap <- spectral_gap(lazy),
-    class = "ergodic_warning_conditioning"
-  )
-  expect_lte(attr(gap, "bracket")[1], 0.5)
-  expect_gt(attr(gap, "bracket")[1], 0.2)
+test_that("an ill-conditioned gap is refused, with a true bracket", {
+  expect_lte(gap_bracket(hidden_streak(50))[1], 0.5)
+  expect_gt(gap_bracket(hidden_streak(50))[1], 0.2)
 })
 
 test_that("large reversible chains are solved by iteration", {
@@ -85,7 +81,7 @@ test_that("a crowded spectrum is resolved, past a thousand Lanczos steps", {
   expect_relative(gap, 0.505 - 0.1 * cos(pi / 2001), 1e-10)
 })
 
-test_that("the gap of a large dense chain is found, or comes with a warning", {
+test_that("the gap of a large dense chain is found, or refused", {
   expect_relative(
     spectral_gap(ring_matrix(401, 0.4, 0.1)), ring_gap(401, 0.4, 0.1), 1e-10
   )
@@ -95,9 +91,7 @@ test_that("the gap of a large dense chain is found, or comes with a warning", {
     spectral_gap(Reduce(kronecker, parts)), min(vapply(parts, eigen_gap, 0)),
     1e-10
   )
-  expect_warning(spectral_gap(hidden_streak(201)),
-    class = "ergodic_warning_conditioning"
-  )
+  expect_refusal(spectral_gap(hidden_streak(201)), "convergence")
 })
 
 test_that("a transient class and the closed one give the lesser gap", {
