@@ -417,6 +417,10 @@ cpp_log_radius <- function(matrix, bound, solver) {
     .Call(`_ergodic_cpp_log_radius`, matrix, bound, solver)
 }
 
+cpp_eigenvalue_moduli <- function(matrix, symmetric, solver) {
+    .Call(`_ergodic_cpp_eigenvalue_moduli`, matrix, symmetric, solver)
+}
+
 cpp_pseudo_gap <- function(matrix, tolerance, solver) {
     .Call(`_ergodic_cpp_pseudo_gap`, matrix, tolerance, solver)
 }

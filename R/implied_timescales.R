@@ -14,7 +14,7 @@
 #'
 #' @section Method and accuracy:
 #' Each communicating class is scaled by the square roots of its stationary
-#' masses, and given to [eigen()]. For a timescale over 1,000 steps the matrix
+#' masses, and given to the QR algorithm. For a timescale over 1,000 steps it
 #' is squared first, so stiff chains keep their relative accuracy. The
 #' eigenvalues of a chain that is far from reversible can be ill-conditioned, as
 #' [spectral_gap()] explains.

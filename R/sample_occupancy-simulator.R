@@ -25,12 +25,12 @@ simulate_occupancy <- function(simulator, arg, n, gamma, start, states = NULL,
   # Small batches show a fault, progress and an interrupt early.
   size <- ceiling(2e4 / (10 + 1 / (1 - gamma)))
   sizes <- diff(unique(c(seq(0, n, by = size), n)))
-  batches <- lapply(sizes, stats::rgeom, 1 - gamma)
-  labels <- unlist(lapply(seq_along(batches), function(i) {
+  labels <- unlist(lapply(seq_along(sizes), function(i) {
+    waits <- stats::rgeom(sizes[i], 1 - gamma)
     seen <- guard_simulator(
-      run_simulator(simulator, observe, start, batches[[i]]), arg
+      run_simulator(simulator, observe, start, waits), arg
     )
-    progress(i / length(batches))
+    progress(i / length(sizes))
     observed_labels(seen, known, arg)
   }))
   known <- known %||% sort_labels(unique(c(first, labels)))

@@ -90,8 +90,8 @@ as its column \code{n} says. Repeated moves add up. A move from or to a missing
 state, which is empty or listed in \code{na}, is skipped with a note. Paths are
 not rebuilt from the rows, so the design is unknown unless it is stated.
 
-If you name \code{from} and \code{to}, only a column that you name in \code{n} is a count. If
-another is named as counts are, you are asked: \code{n = FALSE} passes over it.
+If you name \code{from} and \code{to}, only a column that you name in \code{n} is a count.
+If another is named as counts are, you are asked: \code{n = FALSE} passes over it.
 If you name none, the header decides:
 \itemize{
 \item A column such as \code{n}, \code{count} or \code{freq} holds the counts. So does \code{weight}

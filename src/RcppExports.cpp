@@ -1302,6 +1302,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_eigenvalue_moduli
+std::vector<double> cpp_eigenvalue_moduli(const Rcpp::NumericMatrix& matrix, bool symmetric, const Rcpp::List& solver);
+RcppExport SEXP _ergodic_cpp_eigenvalue_moduli(SEXP matrixSEXP, SEXP symmetricSEXP, SEXP solverSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< bool >::type symmetric(symmetricSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solver(solverSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_eigenvalue_moduli(matrix, symmetric, solver));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_pseudo_gap
 Rcpp::List cpp_pseudo_gap(SEXP matrix, double tolerance, const Rcpp::List& solver);
 RcppExport SEXP _ergodic_cpp_pseudo_gap(SEXP matrixSEXP, SEXP toleranceSEXP, SEXP solverSEXP) {
@@ -1603,6 +1615,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_centred_square", (DL_FUNC) &_ergodic_cpp_centred_square, 3},
     {"_ergodic_cpp_compose", (DL_FUNC) &_ergodic_cpp_compose, 3},
     {"_ergodic_cpp_log_radius", (DL_FUNC) &_ergodic_cpp_log_radius, 3},
+    {"_ergodic_cpp_eigenvalue_moduli", (DL_FUNC) &_ergodic_cpp_eigenvalue_moduli, 3},
     {"_ergodic_cpp_pseudo_gap", (DL_FUNC) &_ergodic_cpp_pseudo_gap, 3},
     {"_ergodic_cpp_stationary", (DL_FUNC) &_ergodic_cpp_stationary, 4},
     {"_ergodic_cpp_weight_sums", (DL_FUNC) &_ergodic_cpp_weight_sums, 1},

@@ -209,6 +209,18 @@ double cpp_log_radius(const Rcpp::NumericMatrix& matrix, bool bound,
 }
 
 // [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_eigenvalue_moduli(const Rcpp::NumericMatrix& matrix,
+                                          bool symmetric,
+                                          const Rcpp::List& solver) {
+  ergodic::require(matrix.nrow() == matrix.ncol() && matrix.nrow() > 0,
+                   "The matrix has a wrong shape.");
+  const ergodic::Vector moduli =
+      ergodic::eigenvalue_moduli(ergodic::as_matrix(matrix), symmetric,
+                                 ergodic::as_settings(solver).execution);
+  return {moduli.data(), moduli.data() + moduli.size()};
+}
+
+// [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_pseudo_gap(SEXP matrix, double tolerance,
                           const Rcpp::List& solver) {
   const Irreducible chain(matrix, solver);

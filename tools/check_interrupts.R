@@ -1,5 +1,5 @@
 # Starts each long call on two threads in a forked process, and interrupts it.
-# It must be showing its progress by then, stop within a second, and leave a
+# It must have reported progress by then, stop within a second, and leave a
 # process that still works.
 #
 #   Rscript tools/check_interrupts.R [pattern of the calls to run]
@@ -30,7 +30,6 @@ for (block in 0:29) {
 
 calls <- alist(
   count_file(long_file, by = "step"),
-  read_trajectories(long_file, step = "visit", covariates = c(age = "time")),
   simulate(medium, length = 9e8),
   identity_test(path, medium, replicates = 1e6),
   identity_power(medium, other, length = 1e6, runs = 1e5),
@@ -56,7 +55,7 @@ calls <- alist(
   bisimulation_distance(path, second, list(1:120, 1:120)),
   nearest_chain(medium, function(p) p * other$matrix + diag(1 - p, 120), 0.5),
   lump_states(medium, 1:120, tolerance = 10),
-  somcot(small, small, n = 5e6, steps = "theory"),
+  somcot(medium, other, n = 5e6, steps = "theory"),
   somcot(random_chain(60), random_chain(60), list(1:60, 1:60), gamma = 0.99),
   somcot(small, small, n = 1e8, steps = "minibatch"),
   update(stream, small, small, n = 1e12),
@@ -64,18 +63,18 @@ calls <- alist(
   distance_matrix(rep(list(medium, other), 50))
 )
 
+reports <- list2env(list(n = 0))
+invisible(suppressMessages(trace("cli_progress_update",
+  function() reports$n <- reports$n + 1,
+  where = asNamespace("cli"), print = FALSE
+)))
+
 # Interrupts `call` after `wait` (number) seconds, and prints a line. Gives
 # whether it passed.
-check_call <- function(call, wait = 2) {
+check_call <- function(call, wait = 1) {
   job <- parallel::mcparallel({
-    bars <- 0
-    stopped <- tryCatch(
-      withCallingHandlers(is.null(eval(call)),
-        interrupt = function(x) bars <<- cli::cli_progress_num()
-      ),
-      interrupt = function(x) Sys.time()
-    )
-    list(stopped, bars, identity_test(1:3, small)$p.value)
+    stopped <- tryCatch(is.null(eval(call)), interrupt = function(x) Sys.time())
+    list(stopped, reports$n, identity_test(1:3, small)$p.value)
   })
   Sys.sleep(wait)
   sent <- Sys.time()

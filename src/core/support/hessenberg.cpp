@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/support/vector_product.h"
+
 namespace ergodic {
 namespace {
 
@@ -80,7 +82,33 @@ void double_shift_step(Matrix& h, Index first, Index last,
 
 }  // namespace
 
-std::vector<Complex> hessenberg_eigenvalues(Matrix h) {
+Matrix hessenberg_form(Matrix a, const Execution& execution) {
+  const Index n = a.rows();
+  for (Index k = 0; k + 2 < n; ++k) {
+    execution.report(static_cast<double>(k) / static_cast<double>(n));
+    // The reflection I - v v' leaves one entry of column k below the diagonal.
+    const Index m = n - k - 1;
+    Vector v = a.col(k).tail(m);
+    const double size = std::copysign(v.norm(), v[0]);
+    a.col(k).tail(m).setZero();
+    if (std::abs(size) < 1e-100) continue;
+    a(k + 1, k) = -size;
+    v[0] += size;
+    v /= std::sqrt(size * v[0]);
+    Vector above = Vector::Zero(m);
+    add_rows(a.bottomRightCorner(m, m), v, above);
+    // Both sides are applied to a row while it is in the cache.
+    for (Index i = 0; i < n; ++i) {
+      auto row = a.row(i).tail(m);
+      if (i > k) row -= v[i - k - 1] * above.transpose();
+      row -= row.dot(v) * v.transpose();
+    }
+  }
+  return a;
+}
+
+std::vector<Complex> hessenberg_eigenvalues(Matrix h,
+                                            const Execution& execution) {
   constexpr int kMaxSteps = 100;
   if (!h.allFinite()) return {};
   const double scale = std::max(h.cwiseAbs().maxCoeff(), 1e-300);
@@ -97,6 +125,8 @@ std::vector<Complex> hessenberg_eigenvalues(Matrix h) {
       values.insert(values.end(), {scale * one, scale * other});
     } else {
       if (++steps > kMaxSteps) return {};
+      execution.report(static_cast<double>(values.size()) /
+                       static_cast<double>(h.rows()));
       // Shifts from the corner can stall, as on a cyclic permutation.
       const Complex aside =
           h(last, last) + std::polar(std::abs(h(last, last - 1)), 0.1 * steps);

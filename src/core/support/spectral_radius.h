@@ -1,4 +1,4 @@
-// The spectral radius of a dense matrix, through the norms of its squares.
+// The sizes of the eigenvalues of a dense matrix.
 #pragma once
 
 #include "core/support/dense.h"
@@ -16,5 +16,10 @@ double log_radius(Matrix a, const Execution& execution = {});
 // are, for a matrix of norm at most one: the least log |A^k| / k over powers of
 // two, in the spectral norm, with an allowance for rounding.
 double log_radius_bound(Matrix a, const Execution& execution = {});
+
+// The moduli of all the eigenvalues, in no order, by the QR algorithm. Throws
+// if that does not converge.
+Vector eigenvalue_moduli(Matrix a, bool symmetric,
+                         const Execution& execution = {});
 
 }  // namespace ergodic

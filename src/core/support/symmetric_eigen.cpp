@@ -55,11 +55,11 @@ RitzValue top_ritz_value(const std::vector<double>& diagonal,
 
 }  // namespace
 
-double symmetric_radius(Matrix symmetric, const Execution& execution) {
+Vector symmetric_eigenvalues(Matrix symmetric, const Execution& execution) {
   const Eigen::Index n = symmetric.rows();
   // Eigen's tridiagonal solver judges what is negligible on a scale of one.
   const double scale = symmetric.cwiseAbs().maxCoeff();
-  if (scale == 0) return 0;
+  if (scale == 0) return Vector::Zero(n);
   symmetric /= scale;
   Vector links(n - 1);
   for (Eigen::Index k = 0; k < n - 1; ++k) {
@@ -79,7 +79,13 @@ double symmetric_radius(Matrix symmetric, const Execution& execution) {
   Solver solver;
   solver.computeFromTridiagonal(symmetric.diagonal(), links,
                                 Eigen::EigenvaluesOnly);
-  return scale * solver.eigenvalues().cwiseAbs().maxCoeff();
+  return scale * solver.eigenvalues();
+}
+
+double symmetric_radius(Matrix symmetric, const Execution& execution) {
+  return symmetric_eigenvalues(std::move(symmetric), execution)
+      .cwiseAbs()
+      .maxCoeff();
 }
 
 RitzValue largest_eigenvalue(

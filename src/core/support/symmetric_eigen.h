@@ -8,8 +8,11 @@
 
 namespace ergodic {
 
-// The largest absolute eigenvalue, by reduction to a tridiagonal matrix. The
-// reduction is done here because Eigen's own cannot be interrupted.
+// All the eigenvalues, by reduction to a tridiagonal matrix. The reduction is
+// done here because Eigen's own cannot be interrupted.
+Vector symmetric_eigenvalues(Matrix symmetric, const Execution& execution = {});
+
+// The largest of them in absolute value.
 double symmetric_radius(Matrix symmetric, const Execution& execution = {});
 
 // A lower bound on the largest eigenvalue, which is within `residual` of some
