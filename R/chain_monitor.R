@@ -70,7 +70,8 @@
 #'   seen. The elements of a list, or of [trajectories()], are separate paths.
 #'   No move is counted across a missing state.
 #' @param new_path Logical. Does the vector `x` begin a new path?
-#' @param ... Not used.
+#' @param ...,n For `update()`, arguments of [trajectories()], with which to
+#'   read `x`.
 #' @param times Numeric: the time of each state of the vector `x`. By default
 #'   times go on by 1. Only in continuous time may they do otherwise.
 #' @param covariates Named list or data frame: the covariates by which the model
@@ -141,7 +142,7 @@ chain_monitor <- function(reference, alpha = 0.05, run_length = NULL,
 #' @importFrom stats update
 #' @export
 update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
-                                   times = NULL, covariates = NULL) {
+                                   times = NULL, covariates = NULL, n = NULL) {
   check_monitor(object, "object")
   check_given(x)
   model <- as_model(object$reference, "object")
@@ -158,9 +159,9 @@ update.ergodic_monitor <- function(object, x, new_path = FALSE, ...,
   if (!is_path(x)) object <- end_path(object)
   if (is_path(x)) {
     # Its keys come apart, in `times` and `covariates`.
-    paths <- as_paths(x, "x", ..., recording = traits(model)$recording)
+    paths <- as_paths(x, "x", ..., n = n, recording = traits(model)$recording)
   } else {
-    paths <- ignore_weights(model_paths(x, model, "x", ...))
+    paths <- ignore_weights(model_paths(x, model, "x", ..., n = n))
     check_model_recording(paths, with_path_states(model, paths))
     timed_states(paths, traits(with_path_states(model, paths)))
   }

@@ -50,9 +50,11 @@ holds_paths <- function(x, given = character()) {
   }
 }
 
-# Is `x` a table of counts or of moves, with such arguments?
+# Is `x` a table of counts or of moves, with such arguments, or a lazy table, of
+# which only the counts are fetched?
 holds_counts <- function(x, given) {
-  (is.data.frame(x) || is_count_table(x)) && !holds_paths(x, given)
+  is_lazy(x) ||
+    (is.data.frame(x) || is_count_table(x)) && !holds_paths(x, given)
 }
 
 abort_not_paths <- function(x, arg) {

@@ -35,7 +35,7 @@ as_chain_input <- function(x, arg, start = NULL) {
 # Is `x` (any value) data? A bare table is a chain.
 holds_data <- function(x) {
   inherits(x, "ergodic_counts") || (is_paths(x) && !inherits(x, "igraph")) ||
-    (is.data.frame(x) && !is_count_table(x))
+    is_row_frame(x) || is_lazy(x)
 }
 
 # The position of `start` (one label) in `states` (character) of `arg` (string).

@@ -68,7 +68,7 @@
 #' @param scale String: `"tv"` (total variation) or `"ratio"`.
 #' @param to Vector of labels, for ratios: the destinations of the moves to
 #'   judge, chosen before seeing the data. By default all of them.
-#' @param ... Named arguments of [trajectories()], with which to read `x`.
+#' @param ...,state Named arguments of [trajectories()], with which to read `x`.
 #' @inheritParams identity_test
 #'
 #' @return An `ergodic_equivalence_test`: a list with
@@ -106,7 +106,7 @@
 #' @export
 equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
                              states = NULL, scale = c("tv", "ratio"),
-                             to = NULL, ...) {
+                             to = NULL, ..., state = NULL) {
   data_name <- argument_text(substitute(x))
   reference <- as_reference(reference)
   scale <- check_choice(scale, c("tv", "ratio"))
@@ -119,15 +119,21 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
   }
   to <- chosen_states(to, labels, "to")
   check_given(x)
-  read <- holds_paths(x, given_names(list(...))) && !is_path(x)
+  given <- given_names(list(..., state = state))
+  read <- holds_paths(x, given) && !is_path(x)
   if (read) {
-    x <- ignore_weights(step_paths(x, "x", ..., reference = reference))
+    x <- step_paths(x, "x", ..., state = state, reference = reference)
+    x <- ignore_weights(x)
     check_memory(
       4 * length(x$codes) + 55 * length(x$lengths), "Testing this many paths",
       "Give their counts instead."
     )
   }
-  counts <- if (read) as_counts(x, "x") else as_counts(x, "x", ...)
+  counts <- if (read) {
+    as_counts(x, "x")
+  } else {
+    as_counts(x, "x", ..., state = state)
+  }
   counts <- counts_for_test(counts, reference, "x")$counts
   moves <- state_totals(counts)
   assumed <- if (is.null(states)) {

@@ -3,10 +3,10 @@
 # `reward` (the user's) as a vector, or a matrix of moves, in the order of
 # `states` (character). Time may be `continuous` (logical).
 check_reward <- function(reward, states, continuous) {
-  if (is.data.frame(reward)) reward <- as.matrix(reward)
-  if (is.matrix(reward) && min(dim(reward)) == 1L && length(states) > 1L) {
-    labels <- if (nrow(reward) == 1L) colnames(reward) else rownames(reward)
-    reward <- stats::setNames(c(reward), labels)
+  if (!isS4(reward) && is_one_sided(reward) && length(states) > 1L) {
+    reward <- state_values(reward, "reward")
+  } else if (is.data.frame(reward)) {
+    reward <- frame_table(as.data.frame(reward), "reward")
   }
   if (isS4(reward) && methods::is(reward, "Matrix")) {
     reward <- methods::as(methods::as(reward, "CsparseMatrix"), "generalMatrix")
@@ -40,7 +40,14 @@ move_rewards <- function(reward, states, continuous) {
            {.arg step}."
     ), "shape")
   }
-  rows <- rownames(reward) %||% colnames(reward)
+  if (is.null(rownames(reward)) && !is.null(colnames(reward))) {
+    abort(c(
+      "{.arg reward} names only its columns, so its rows may be states or steps.",
+      i = "If it pays for each move, name its rows too. For rewards that change
+           from step to step, give a function of {.arg step}."
+    ), "shape")
+  }
+  rows <- rownames(reward)
   reward <- reward[
     state_order(rows, nrow(reward), states, "reward"),
     state_order(colnames(reward) %||% rows, ncol(reward), states, "reward"),

@@ -12,7 +12,9 @@ read_sample <- function(x, ..., spec, timed, absorbing) {
     return(list(counts = transition_counts(x), paths = x, filters = FALSE))
   }
   if (!holds_paths(x, rlang::names2(list(...)))) {
-    counts <- sample_counts(x, ..., spec = spec, timed = timed)
+    counts <- sample_counts(x, ...,
+      spec = spec, timed = timed, absorbing = absorbing
+    )
     return(list(counts = counts, filters = spec$continuous))
   }
   # Cutting at an exit would also drop the stays in it, which show follow-up.
@@ -61,9 +63,18 @@ check_sample <- function(sample, spec, absorbing) {
 }
 
 # transition_counts(x, ...), if they are enough for `spec` and `timed`.
-sample_counts <- function(x, ..., spec, timed) {
+# Histories in a database are cut at any `absorbing` state that they leave.
+sample_counts <- function(x, ..., spec, timed, absorbing) {
+  if ("group" %in% ...names()) {
+    abort("There is no argument {.arg group}: name the column in {.arg by}.")
+  }
   splits <- !is_count_table(x) || is.data.frame(x) && all(spec$by %in% names(x))
-  counts <- transition_counts(x, ..., by = if (splits) spec$by)
+  count <- function(...) transition_counts(x, ..., by = if (splits) spec$by)
+  counts <- count(...)
+  left <- counts$states[left_states(counts$cells)]
+  if (!is_count_table(x) && any(given_labels(absorbing) %in% left)) {
+    counts <- count(..., absorbing = absorbing)
+  }
   check_complete(counts, "x")
   dated <- spec$continuous && !isFALSE(counts$recording$timed %||% FALSE)
   needs <- c(

@@ -46,6 +46,12 @@ match_spec <- function(spec, allowed, absorbing, sample) {
     spec$prior <- state_table(spec$prior, "prior", states)
   } else {
     check_number(spec$prior, 0, 1e15, arg = "prior")
+    if (any(names(spec$prior) %in% states)) {
+      abort(c(
+        "One number as {.arg prior} is for every move, so it names no state.",
+        i = "To give some moves more, use a matrix."
+      ), "shape")
+    }
   }
   timed <- counts$recording$timed
   spec["timed"] <- list(if (!isFALSE(timed)) timed)

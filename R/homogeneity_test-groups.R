@@ -22,6 +22,10 @@ compared_groups <- function(x, y, group, periods, columns, rebuild) {
   }
   named <- rlang::is_string(group) && is.list(x) &&
     inherits(x, c("data.frame", "ergodic_trajectories", "ergodic_counts"))
+  if (is_lazy(x) && rlang::is_string(group)) {
+    samples <- count_lazy(x, do.call(path_request, columns), group)
+    return(compared_samples(samples, NULL, list(), rebuild))
+  }
   if (named && is_count_table(x)) {
     return(
       compared_samples(split_moves(x, group, columns), NULL, list(), rebuild)
@@ -129,7 +133,7 @@ as_sample <- function(x, arg, columns) {
     ))
   }
   columns <- Filter(Negate(is.null), columns)
-  counted <- is_count_table(x) && !holds_paths(x, names(columns))
+  counted <- holds_counts(x, names(columns))
   rlang::exec(if (counted) as_counts else step_paths, x, arg, !!!columns)
 }
 

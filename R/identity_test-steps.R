@@ -4,7 +4,8 @@
 # `reading` has the arguments of trajectories().
 identity_settings <- function(method, asymptotic, replicates, alpha, digits,
                               correlation, horizon, threads, stop,
-                              across_gaps, timed, paths_differ, ...) {
+                              across_gaps, timed, paths_differ, ...,
+                              time = NULL) {
   methods <- c("combined", "g", "pearson")
   if (check_flag(asymptotic) && identical(method, methods)) method <- "g"
   method <- check_choice(method, methods)
@@ -28,7 +29,7 @@ identity_settings <- function(method, asymptotic, replicates, alpha, digits,
     stop = if (length(stop) > 0L) check_labels(stop, "stop") else stop,
     across_gaps = check_flag(across_gaps),
     paths_differ = check_flag(paths_differ),
-    reading = Filter(Negate(is.null), list(timed = timed, ...))
+    reading = Filter(Negate(is.null), list(timed = timed, ..., time = time))
   )
 }
 
@@ -65,8 +66,7 @@ identity_data <- function(x, reference, settings, arg) {
 read_for_test <- function(x, model, settings, arg) {
   reading <- settings$reading
   by_unit <- settings$paths_differ
-  if (!holds_paths(x, names(reading)) &&
-    (is_count_table(x) || is.data.frame(x))) {
+  if (holds_counts(x, names(reading))) {
     check_needs_paths(list(
       across_gaps = if (settings$across_gaps) TRUE,
       paths_differ = if (by_unit) TRUE

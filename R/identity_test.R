@@ -198,8 +198,8 @@
 #' @param paths_differ Logical. Test the population's matrix, when units differ
 #'   from one another. Survey weights in [trajectories()] imply it.
 #' @inheritParams simulate.ergodic_chain
-#' @param ... Arguments of [trajectories()], such as the columns of a data frame
-#'   or its [recording].
+#' @param ...,time Arguments of [trajectories()], such as the columns of a data
+#'   frame or its [recording].
 #'
 #' @return An `ergodic_identity_test`, which is also an `htest`. Its fields:
 #' \describe{
@@ -251,13 +251,13 @@ identity_test <- function(x, reference, method = c("combined", "g", "pearson"),
                           digits = NULL, correlation = NULL, horizon = NULL,
                           threads = getOption("ergodic.threads", 2L),
                           stop = NULL, across_gaps = FALSE, timed = NULL,
-                          paths_differ = FALSE, ...) {
+                          paths_differ = FALSE, ..., time = NULL) {
   data_name <- argument_text(substitute(x))
   check_given(x)
   reference <- as_model(reference, "reference")
   settings <- identity_settings(
     method, asymptotic, replicates, alpha, digits, correlation, horizon,
-    threads, stop, across_gaps, timed, paths_differ, ...
+    threads, stop, across_gaps, timed, paths_differ, ..., time = time
   )
   data <- identity_data(x, reference, settings, "x")
   result <- test_identity(data, settings)

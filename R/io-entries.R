@@ -210,3 +210,15 @@ says_rates <- function(source, table) {
   identical(source$heading, "CTMC") || !any(own > 0) &&
     (identical(source$heading, "rates") || any(own < -rounding_error))
 }
+
+# Refuses `x` (the argument `arg`) as a chain in discrete time, if it lists the
+# edges of `table` as rates.
+check_not_rate_edges <- function(x, table, arg) {
+  source <- list(heading = if (is_move_frame(x)) value_meaning(names(x)))
+  if (!is.null(source$heading) && says_rates(source, table)) {
+    abort(c(
+      "{.arg {arg}} names its values as rates.",
+      i = rates_advice, i = "If they are chances, name them {.val probability}."
+    ), "rates")
+  }
+}

@@ -13,8 +13,9 @@ square_table <- function(table, arg, states = NULL, rowless = NULL) {
   if (length(lacking) > 0L) {
     abort(c(
       "{.arg {arg}} must be square: it has no row for {list_labels(lacking)}.",
-      i = "Name a state that is never left in {.arg absorbing}, and one to leave
-           out in {.arg drop}."
+      i = "Add the row. Or, in {.fn markov_chain} and {.fn read_chain}, name a
+           state that is never left in {.arg absorbing}, and one to leave out in
+           {.arg drop}."
     ), "shape")
   }
   order <- states %||% if (length(rows) == length(columns)) rows else columns

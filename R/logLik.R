@@ -18,7 +18,7 @@
 #' @param newdata Data: paths, or counts if the model has order 1 and they have
 #'   the strata by which it varies. By default, the data of a fit.
 #' @param by_path Logical: give one value for each path?
-#' @param ... Arguments of [trajectories()], for `newdata`.
+#' @param ...,n Arguments of [trajectories()], for `newdata`.
 #' @param timed As in [trajectories()]. By default as the data say, or else as
 #'   in the fit.
 #' @param across_gaps Logical: in discrete time, also count the moves that span
@@ -35,12 +35,13 @@
 #' @importFrom stats logLik
 #' @export
 logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
-                                 timed = NULL, across_gaps = NULL) {
+                                 timed = NULL, across_gaps = NULL, n = NULL) {
   model <- as_model(object)
   check_flag(by_path)
   df <- if (is_fit(model)) fit_freedom(model) else 0
   own <- is.null(newdata)
   if (own) check_no_dots(...)
+  if (own && !is.null(n)) abort("{.arg n} needs {.arg newdata}.")
   if (own && is_fit(model) && !by_path && is.null(c(timed, across_gaps))) {
     return(new_log_lik(own_log_likelihood(model), df, nobs(model)))
   }
@@ -54,7 +55,9 @@ logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
   counted <- !holds_paths(newdata, rlang::names2(list(...))) ||
     traits(model)$plain && is_path(newdata) && !across_gaps && is.null(timed)
   records <- if (counted && !by_path) {
-    counts <- as_counts(newdata, "newdata", ..., timed = timed, lagged = TRUE)
+    counts <- as_counts(newdata, "newdata", ...,
+      timed = timed, n = n, lagged = TRUE
+    )
     if (!traits(model)$continuous &&
       !identical(counts$lag %||% 1, traits(model)$lag)) {
       abort("The counts and the model must have the same {.arg lag}.", "lag")
@@ -62,7 +65,7 @@ logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
     count_records(counts, model, "newdata")
   } else {
     paths <- model_paths(newdata, model, "newdata", ...,
-      timed = timed, across_gaps = across_gaps
+      timed = timed, n = n, across_gaps = across_gaps
     )
     model <- with_path_states(model, paths)
     if (!own) check_model_recording(paths, model)

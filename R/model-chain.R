@@ -19,6 +19,7 @@ build_chain <- function(x, arg, states = NULL, start = NULL, by = "row",
   old <- if (inherits(x, "ergodic_chain")) check_chain(x, arg)
 
   table <- entry_table(x, arg)
+  if (!normalize) check_not_rate_edges(x, table, arg)
   if (by == "column") table <- transpose(table)
   source <- memory_source(arg)
   if (is.null(old) && !inherits(x, "ergodic_counts")) {

@@ -41,6 +41,7 @@ with_totals <- function(chain, n, periods, old, rows, drop, absorbing) {
 # The user's `n`, named by state. `rows` is as in with_totals(), and `known`
 # (character) are the labels that it may use.
 named_totals <- function(n, rows, known) {
+  if (is_one_sided(n)) n <- state_values(n, "n")
   if (!is.numeric(n) || length(dim(n)) > 1L || !all_whole(n[!is.na(n)])) {
     abort(c(
       "{.arg n} must be a vector of whole numbers: the moves behind each row.",

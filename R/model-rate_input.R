@@ -60,14 +60,16 @@ holds_rates <- function(table, said, arg) {
   !identical(said, "probabilities") && !(stays && whole)
 }
 
-# The share of a row's total rate by which rounding may make its sum miss zero.
+# The share of a row's total rate by which its sum may always miss zero. Rates
+# that were printed to few decimals may miss by more, up to a tenth.
 rate_rounding <- 0.002
 
 # `rates` (square labelled matrix or dgCMatrix, the argument `arg`), checked, as
-# a model. A diagonal of zeros is filled in.
+# a model. A diagonal of zeros or of NA is filled in.
 rates_chain <- function(rates, arg) {
   check_dense_size(nrow(rates), "A matrix of rates", 3)
   rates <- as.matrix(rates)
+  if (all(is.na(diag(rates)))) diag(rates) <- 0
   if (length(rates) == 0L || !all(is.finite(rates))) {
     abort("Every rate of {.arg {arg}} must be a finite number.", "entries")
   }
@@ -86,7 +88,9 @@ rates_chain <- function(rates, arg) {
   }
   if (all(stated == 0)) stated <- -totals
   miss <- abs(totals + stated)
-  wrong <- which(miss > rate_rounding * totals)[1L]
+  printed <- printed_error(c(rates, stated)) * (rowSums(rates > 0) + 1)
+  allowed <- pmax(rate_rounding * totals, pmin(printed + 1e-12, totals / 10))
+  wrong <- which(miss > allowed)[1L]
   if (!is.na(wrong)) {
     abort(c(
       "Each row of rates in {.arg {arg}} must sum to zero.",

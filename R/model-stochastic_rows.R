@@ -99,6 +99,10 @@ check_row_sums <- function(table, sums, arg) {
       } else {
         "For counts or weights, use {.code normalize = TRUE} in
          {.fn markov_chain}."
+      },
+      i = if (!by_column && all(diagonal(table) == 0)) {
+        "For rates, use {.fn continuous_chain}, or {.code rates = TRUE} in
+         {.fn read_chain}."
       }
     ), "row_sum")
   }
@@ -117,8 +121,12 @@ check_row_sums <- function(table, sums, arg) {
 # `unit` (number): half of the last printed digit for each column. It is at
 # least what three decimals give four states.
 rounding_allowance <- function(table, unit) {
-  values <- entry_values(table) / unit
+  each <- printed_error(entry_values(table) / unit)
+  min(widest_rounding, max(0.002, ncol(table) * each)) + 1e-12
+}
+
+# Half of the last decimal of `values` (numeric), or zero if they have over six.
+printed_error <- function(values) {
   printed <- function(digits) all(abs(values - round(values, digits)) < 1e-12)
-  digits <- Find(printed, 1:6, nomatch = Inf)
-  min(widest_rounding, max(0.002, ncol(table) * 10^-digits / 2)) + 1e-12
+  10^-Find(printed, 1:6, nomatch = Inf) / 2
 }

@@ -8,7 +8,8 @@
 #'   default the likeliest states, or the starts outside the target. If those
 #'   are too many, some are drawn, from the slowest to the fastest.
 #' @param log Logical: draw the chances on a logarithmic scale, so that the
-#'   rarest can be read?
+#'   rarest can be read? Without it, more than three curves with intervals each
+#'   get a panel, and a scale, of their own.
 #' @param main,xlab String: the title, and that of the horizontal axis.
 #' @param ... Not used.
 #' @return The result is a list with these fields:
@@ -178,11 +179,10 @@ plot.ergodic_curves <- function(x, states = NULL, log = FALSE, ..., main = NULL,
   part <- function(values) values[, shown, drop = FALSE]
   forecast <- is_forecast(x)
   left_out <- length(shown) < length(labels) - sum(x$arrived)
-  with_par(draw_lines(x$times, part(x$estimate), labels[shown],
+  drawn <- list(x$times, part(x$estimate), labels[shown],
     main = check_string(main %||% curves_title(x), "main"),
     xlab = check_string(xlab %||% if (x$continuous) "Time" else "Step", "xlab"),
     ylab = if (forecast) "Chance of each state" else "Chance of having arrived",
-    log = check_flag(log),
     title = paste0(
       if (forecast) "State" else "Start",
       if (left_out) paste0(", of ", format_count(length(labels)))
@@ -193,7 +193,12 @@ plot.ergodic_curves <- function(x, states = NULL, log = FALSE, ..., main = NULL,
         name = paste(level_text(x$level), "interval")
       )
     }
-  ))
+  )
+  if (check_flag(log) || is.null(x$lower) || length(shown) <= most_bands) {
+    with_par(do.call(draw_lines, c(drawn, log = log)))
+  } else {
+    do.call(draw_panels, drawn)
+  }
   invisible(x)
 }
 

@@ -7,7 +7,15 @@
 \usage{
 chain_monitor(reference, alpha = 0.05, run_length = NULL, timed = NULL)
 
-\method{update}{ergodic_monitor}(object, x, new_path = FALSE, ..., times = NULL, covariates = NULL)
+\method{update}{ergodic_monitor}(
+  object,
+  x,
+  new_path = FALSE,
+  ...,
+  times = NULL,
+  covariates = NULL,
+  n = NULL
+)
 }
 \arguments{
 \item{reference}{Any model: a chain, \code{\link[=varying_chain]{varying_chain()}},
@@ -30,7 +38,8 @@ No move is counted across a missing state.}
 
 \item{new_path}{Logical. Does the vector \code{x} begin a new path?}
 
-\item{...}{Not used.}
+\item{..., n}{For \code{update()}, arguments of \code{\link[=trajectories]{trajectories()}}, with which to
+read \code{x}.}
 
 \item{times}{Numeric: the time of each state of the vector \code{x}. By default
 times go on by 1. Only in continuous time may they do otherwise.}

@@ -12,7 +12,8 @@ equivalence_test(
   states = NULL,
   scale = c("tv", "ratio"),
   to = NULL,
-  ...
+  ...,
+  state = NULL
 )
 }
 \arguments{
@@ -34,7 +35,7 @@ data. By default all of them.}
 \item{to}{Vector of labels, for ratios: the destinations of the moves to
 judge, chosen before seeing the data. By default all of them.}
 
-\item{...}{Named arguments of \code{\link[=trajectories]{trajectories()}}, with which to read \code{x}.}
+\item{..., state}{Named arguments of \code{\link[=trajectories]{trajectories()}}, with which to read \code{x}.}
 }
 \value{
 An \code{ergodic_equivalence_test}: a list with

@@ -26,7 +26,8 @@ default the likeliest states, or the starts outside the target. If those
 are too many, some are drawn, from the slowest to the fastest.}
 
 \item{log}{Logical: draw the chances on a logarithmic scale, so that the
-rarest can be read?}
+rarest can be read? Without it, more than three curves with intervals each
+get a panel, and a scale, of their own.}
 
 \item{main, xlab}{String: the title, and that of the horizontal axis.}
 }

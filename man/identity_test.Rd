@@ -19,7 +19,8 @@ identity_test(
   across_gaps = FALSE,
   timed = NULL,
   paths_differ = FALSE,
-  ...
+  ...,
+  time = NULL
 )
 }
 \arguments{
@@ -64,8 +65,8 @@ are.}
 \item{paths_differ}{Logical. Test the population's matrix, when units differ
 from one another. Survey weights in \code{\link[=trajectories]{trajectories()}} imply it.}
 
-\item{...}{Arguments of \code{\link[=trajectories]{trajectories()}}, such as the columns of a data frame
-or its \link{recording}.}
+\item{..., time}{Arguments of \code{\link[=trajectories]{trajectories()}}, such as the columns of a data
+frame or its \link{recording}.}
 }
 \value{
 An \code{ergodic_identity_test}, which is also an \code{htest}. Its fields:

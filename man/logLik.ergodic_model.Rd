@@ -12,7 +12,8 @@
   by_path = FALSE,
   ...,
   timed = NULL,
-  across_gaps = NULL
+  across_gaps = NULL,
+  n = NULL
 )
 
 \method{logLik}{ergodic_chain}(
@@ -21,7 +22,8 @@
   by_path = FALSE,
   ...,
   timed = NULL,
-  across_gaps = NULL
+  across_gaps = NULL,
+  n = NULL
 )
 
 \method{logLik}{ergodic_fit}(
@@ -30,7 +32,8 @@
   by_path = FALSE,
   ...,
   timed = NULL,
-  across_gaps = NULL
+  across_gaps = NULL,
+  n = NULL
 )
 }
 \arguments{
@@ -41,7 +44,7 @@ the strata by which it varies. By default, the data of a fit.}
 
 \item{by_path}{Logical: give one value for each path?}
 
-\item{...}{Arguments of \code{\link[=trajectories]{trajectories()}}, for \code{newdata}.}
+\item{..., n}{Arguments of \code{\link[=trajectories]{trajectories()}}, for \code{newdata}.}
 
 \item{timed}{As in \code{\link[=trajectories]{trajectories()}}. By default as the data say, or else as
 in the fit.}

@@ -20,6 +20,26 @@ second <- simulate(other, length = 1e5)
 by_step <- varying_chain(function(step) medium, "step")
 stream <- somcot(small, small, steps = "minibatch", n = 1e4)
 
+# Visits at distinct lags, to chains in continuous time.
+random_rates <- function(d) {
+  continuous_chain(matrix(stats::rexp(d^2, d), d) * (1 - diag(d)))
+}
+visits <- function(model, n) {
+  data.frame(
+    id = rep(seq_len(n / 10), each = 10L),
+    time = c(apply(matrix(stats::runif(n, 0.5, 1.5), 10L), 2L, cumsum)),
+    state = simulate(model^1, n / 10, length = 10)$codes
+  )
+}
+rates <- random_rates(12)
+irregular <- trajectories(visits(rates, 1e5))
+many_rates <- random_rates(50)
+many_visits <- trajectories(visits(many_rates, 1e5))
+weighted <- transform(visits(rates, 1e6), w = 1 + id %% 7)
+by_group <- fit_chain(transform(visits(rates, 1e5), g = id %% 5),
+  step = "visit", covariates = "g"
+)
+
 long_file <- tempfile(fileext = ".csv")
 for (block in 0:29) {
   data.table::fwrite(append = block > 0, file = long_file, list(
@@ -31,6 +51,11 @@ for (block in 0:29) {
 calls <- alist(
   count_file(long_file, by = "step"),
   simulate(medium, length = 9e8),
+  simulate(rates, 1e6, times = 1:100 + stats::runif(100)),
+  identity_test(irregular, rates, replicates = 1e5),
+  fit_chain(many_visits, continuous = TRUE),
+  fit_chain(weighted, weight = "w", continuous = TRUE),
+  fit_test(by_group, replicates = 1e5),
   identity_test(path, medium, replicates = 1e6),
   identity_power(medium, other, length = 1e6, runs = 1e5),
   homogeneity_test(path, second, replicates = 1e6),

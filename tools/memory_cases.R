@@ -47,6 +47,13 @@ stays <- function(n) {
     end = rows$time + 1, from = rows$state, to = rows$state[c(2:n, 1L)]
   )
 }
+# A chain in continuous time on `d` (number) states, and `n` (number) rows of
+# visits to it, each after a lag of its own.
+rates <- function(d) continuous_chain(dense(d) - diag(d))
+visit_times <- function(n) {
+  replicate(n / 10, cumsum(stats::runif(10L, 0.5, 1.5)), simplify = FALSE)
+}
+visits <- function(model, n) simulate(model, n / 10, times = visit_times(n))
 written <- function(x, write = data.table::fwrite) {
   file <- tempfile(fileext = ".csv")
   write(x, file)
@@ -170,6 +177,12 @@ cases <- list(
     x = 2 * dense(3000)
   ),
   case("4e7 steps", simulate(x, length = 4e7), x = small),
+  case("20 states, 3e4 distinct lags", simulate(x, 3e3, times = y),
+    x = rates(20), y = visit_times(3e4)
+  ),
+  case("20 states, 1e6 distinct lags", simulate(x, 1e5, times = y),
+    x = rates(20), y = visit_times(1e6)
+  ),
   case("3e6 rows", trajectories(x), x = panel(3e6)),
   case("3e6 rows", transition_counts(x), x = panel(3e6)),
   case("1e6 paths by frequency", trajectories(x, n = 1e4),
@@ -193,6 +206,18 @@ cases <- list(
   case("a prior on 1,200 states", fit_chain(x, prior = 1),
     x = simulate(full(1200), length = 1e5)
   ),
+  case("1e6 weighted rows", fit_chain(x, weight = "w"),
+    x = transform(panel(1e6), w = 1 + id %% 7)
+  ),
+  case("1e5 weighted paths", fit_chain(x),
+    x = trajectories(transform(panel(1e6), w = 1 + id %% 7), weight = "w")
+  ),
+  case("5e5 distinct lags", fit_chain(x, continuous = TRUE),
+    x = visits(rates(3), 5e5)
+  ),
+  case("all rates of 50 states", fit_chain(x, continuous = TRUE),
+    x = simulate(rates(50), 1e4, length = 10)
+  ),
   case("1,500 states", read_chain(x), x = written(full(1500), write_chain)),
   case("4e6 rows", read_counts(x, state = "state"), x = written(panel(4e6))),
   case("4e6 rows", read_trajectories(x), x = written(panel(4e6))),
@@ -206,6 +231,9 @@ cases <- list(
   ),
   case("dense, 1,000 states", identity_test(x, y, replicates = 19),
     y = (y <- full(1000)), x = simulate(y, length = 1e4)
+  ),
+  case("12 states, 3e5 distinct lags", identity_test(x, y, replicates = 19),
+    y = (y <- rates(12)), x = visits(y, 3e5)
   ),
   case("5e5 replicates", identity_test(x, y, replicates = 5e5),
     x = path(20), y = small

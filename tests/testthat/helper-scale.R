@@ -258,6 +258,19 @@ test_database <- function(connect, put, dates = TRUE, zone = "UTC") {
     expect_identical(quietly(transition_counts(lazy, by = "g")), expected)
     expect_identical(quietly(as_counts(lazy))$cells, expected$cells)
     expect_error(order_test(lazy), "collect", class = "ergodic_error")
+
+    rows <- panel[panel$id > 5L, ]
+    expect_same <- function(f) expect_equal(quietly(f(lazy)), quietly(f(rows)))
+    expect_same(\(x) as.data.frame(fit_chain(x, by = "g", absorbing = "dead")))
+    expect_same(\(x) as.matrix(fit_chain(x, absorbing = c("b", "dead"))))
+    chain <- markov_chain(
+      rbind(c(0.5, 0.4, 0.1), c(0.3, 0.6, 0.1), c(0, 0, 1)), c("a", "b", "dead")
+    )
+    expect_same(\(x) identity_test(x, chain, "g", replicates = 19)$statistic)
+    expect_same(\(x) {
+      homogeneity_test(x, group = "g", asymptotic = TRUE)$statistic
+    })
+    expect_error(fit_chain(connection, "rows", group = "g"), "`by`")
   })
 
   test_that("counts and frequencies in a table are not passed over", {

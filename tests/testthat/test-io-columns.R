@@ -288,3 +288,49 @@ test_that("a mark for no move is not taken as a state", {
     expect_identical(read(states = c("a", "b", mark))[[2L]], c("a", mark))
   }
 })
+
+test_that("rewards, totals and priors are matched by label, or refused", {
+  skip_if_not_installed("bit64")
+  chain <- markov_chain(labelled_rows(
+    c("well", "ill", "dead"), c(0.9, 0.08, 0.02), c(0, 0.8, 0.2), c(0, 0, 1)
+  ))
+  paid <- function(reward) unname(expected_reward(chain, reward, horizon = 10))
+  row <- data.frame(dead = 0, well = 100, ill = 1000)
+  for (reward in list(
+    row, t(row), list2DF(lapply(row, bit64::as.integer64)),
+    data.frame(state = names(row), cost = unlist(row))
+  )) {
+    expect_equal(paid(reward), c(2291.39, 4463.13, 0), tolerance = 1e-6)
+  }
+  for (cycles in c(3L, 10L)) {
+    table <- data.frame(well = seq_len(cycles), ill = 1000, dead = 0)
+    expect_refusal(paid(table), "shape", "function")
+  }
+  expect_equal(
+    markov_chain(chain, n = row)$n, c(well = 100, ill = 1000, dead = NA)
+  )
+  expect_refusal(fit_chain(c("a", "b", "a"), prior = c(a = 1)), "shape")
+})
+
+test_that("no argument for a column is taken for a longer one", {
+  withr::local_seed(1L)
+  chain <- markov_chain(matrix(0.5, 2L, 2L), c("a", "b"))
+  rows <- data.frame(
+    id = rep(1:50, each = 4L), wave = 1:4, was = sample(c("a", "b"), 200L, TRUE)
+  )
+  paths <- trajectories(rows, time = "wave", state = "was")
+  read <- function(f, ...) f(rows, chain, ..., time = "wave", state = "was")
+  expect_identical(
+    read(identity_test, asymptotic = TRUE)$p.value,
+    identity_test(paths, chain, asymptotic = TRUE)$p.value
+  )
+  expect_identical(
+    read(equivalence_test, 0.2)$p.value,
+    equivalence_test(paths, chain, 0.2)$p.value
+  )
+  expect_equal(c(logLik(chain, paths, n = 3)), 450 * log(0.5))
+  expect_identical(
+    update(chain_monitor(chain), paths, n = 2),
+    update(chain_monitor(chain), trajectories(paths, n = 2))
+  )
+})

@@ -77,3 +77,28 @@ test_that("large rates may have marks between thousands", {
   expect_refusal(read_chain(unsure), "ambiguous", "`dec`")
   expect_error(read_chain(text_file(",A,B", "a,-1,1", "b,2,-2")), "letter case")
 })
+
+test_that("a diagonal may be NA, or miss by the rounding of printed rates", {
+  expect_equal(
+    as.matrix(continuous_chain(replace(illness, illness < 0 | diag(3), NA))),
+    illness
+  )
+  printed <- function(stay) {
+    quietly(continuous_chain(rbind(c(stay, 0.0061, 0.0061), c(1, -1, 0), 0)))
+  }
+  expect_equal(as.matrix(printed(-0.0123))[1L, 1L], -0.0122)
+  expect_refusal(printed(-0.0125), "row_sums")
+  expect_refusal(continuous_chain(rbind(c(-3, 2), c(1, -1))), "row_sums")
+})
+
+test_that("edges that are named as rates are not taken for chances", {
+  edges <- data.frame(from = c("a", "b"), to = c("b", "a"), rate = 1)
+  expect_refusal(markov_chain(edges), "rates", "continuous_chain")
+  expect_refusal(markov_chain(2 - 2 * diag(2)), "row_sum", "continuous_chain")
+  skip_if_not_installed("igraph")
+  edges$rate <- c(2, 3)
+  expect_equal(
+    as.matrix(continuous_chain(igraph::graph_from_data_frame(edges))),
+    labelled_rows(c("a", "b"), -2, 2, 3, -3)
+  )
+})
