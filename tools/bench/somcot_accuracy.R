@@ -12,7 +12,7 @@ source("tools/bench/somcot_families.R")
 options(cli.progress_show_after = Inf, ergodic.threads = 1L, width = 140L)
 
 given <- commandArgs(trailingOnly = TRUE)
-settings <- replace(c("held_out", "8", "1"), seq_along(given), given)
+settings <- replace(c("held_out", "7", "2"), seq_along(given), given)
 families <- get(paste0(settings[1L], "_families"))
 
 # One row for a pair from `family` (function) at `gamma` (number). The pass is

@@ -190,6 +190,38 @@ renewal_chain <- function(n) {
   moves
 }
 
+# Ehrenfest's urn with `n` (number) states, which has period 2.
+urn_chain <- function(n) {
+  up <- (n - 1):0 / (n - 1)
+  walk_chain(n, 1) * up + walk_chain(n, 0) * (1 - up)
+}
+
+# Wright and Fisher's drift among `n` (number) counts of a gene under selection.
+# It starts in the middle, listed first, and both ends absorb.
+gene_chain <- function(n) {
+  counts <- unique(c(n %/% 2, 0:(n - 1)))
+  favoured <- counts * stats::runif(1, 0.8, 1.25)
+  shares <- favoured / (favoured + (n - 1 - counts))
+  t(vapply(shares, stats::dbinom, numeric(n), x = counts, size = n - 1))
+}
+
+# A queue with room for `n` (number) less one. It serves one at each step, and
+# arrivals come in bursts.
+queue_chain <- function(n) {
+  load <- stats::runif(1, 0.6, 1.3)
+  arrivals <- outer(pmax(1:n - 1, 1), 1:n, \(left, to) to - left)
+  moves <- stats::dpois(arrivals, load)
+  moves[, n] <- stats::ppois(arrivals[, n] - 1, load, lower.tail = FALSE)
+  moves
+}
+
+# A game of dice on `n` (number) squares. Some send the player elsewhere, and
+# the last ends the game.
+board_chain <- function(n) {
+  leads <- replace(1:n, sample(2:(n - 1), n %/% 5), sample(n - 1, n %/% 5))
+  t(vapply(1:n, \(at) tabulate(leads[pmin(at + 1:4, n)], n) / 4, numeric(n)))
+}
+
 # Families that played no part in that choice.
 held_out_families <- list(
   ratings = function() two_of(rating_chain, 5, 10),
@@ -245,6 +277,10 @@ held_out_families <- list(
       y = grid_chain(side, side, stats::runif(4, 1, 2)), cost = NULL
     )
   },
+  urns = function() two_of(urn_chain, 5, 25),
+  genes = function() two_of(gene_chain, 6, 16, stats::runif),
+  queues = function() two_of(queue_chain, 6, 20),
+  `board games` = function() two_of(board_chain, 15, 40),
   `25 states, dense` = function() {
     two_of(function(n) stochastic(matrix(stats::runif(n^2), n)), 25, 25)
   },
