@@ -76,8 +76,11 @@ draw_convergence <- function(result) {
   colours <- plot_colours[c("main", "accent", "muted")]
   plot(trace$round, trace$estimate,
     type = "n", log = "x", ylim = limits + c(0, 0.25) * diff(limits),
-    main = "Convergence", xlab = "Round", ylab = ""
+    main = "Convergence", xlab = "Round", ylab = "", xaxt = "n"
   )
+  ticks <- graphics::axTicks(1L)
+  ticks <- ticks[ticks == round(ticks)]
+  graphics::axis(1L, ticks, format_count(ticks))
   graphics::title(ylab = "Distance", line = 3)
   for (bound in bounded[c("lower", "upper")]) {
     graphics::lines(bounded$round, bound, "o", col = colours[3L], pch = 20L)

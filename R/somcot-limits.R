@@ -20,11 +20,12 @@ round_work <- function(sizes) {
 }
 
 # The most rounds that a call takes by default, for `comparison` (list) under
-# `steps` (string). It is far more than any run that settles needs.
+# `steps` (string). On nearly periodic chains the estimate can swing for over a
+# hundred times the usual number before it settles.
 most_rounds <- function(comparison, steps) {
   work <- round_work(table_sizes(comparison$x, comparison$y, steps))
   usual <- core(cpp_somcot_usual_rounds(comparison$gamma))
-  ceiling(min(200 * usual, 50 * work_limit() / work))
+  ceiling(min(2000 * usual, 50 * work_limit() / work))
 }
 
 exact_instead <- "`bisimulation_distance()` takes the same samples and paths,

@@ -31,8 +31,9 @@ run_somcot <- function(comparison, rule, feeds, threads, stream = NULL) {
   if (!solved$settled && rule$steps != "theory" && is.null(rule$max_rounds)) {
     abort(c(
       "SOMCOT did not settle in {count_of(most, 'round')}.",
-      x = "It placed the distance only between
-           {bounds_text(as_cost(solved$bounds, comparison))}.",
+      x = "Its estimate is
+           {format_number(as_cost(solved$distance, comparison), 4L)}, and its
+           bounds are {bounds_text(as_cost(solved$bounds, comparison))}.",
       i = "Use {.fn bisimulation_distance}, or set {.arg max_rounds} to get the
            result as it stands."
     ), "convergence")

@@ -129,7 +129,8 @@
 #'     [bisimulation_distance()]: \eqn{\mu} by pair of states, \eqn{\lambda_Y}
 #'     and \eqn{\lambda_X}.
 #'   * `trace`: a data frame of `round`, and the `estimate`, `lower` and
-#'     `upper` after it. The last two are `NA` during a pass of batches.
+#'     `upper` after it. The last two are `NA` during a pass of batches. Rows
+#'     from before an update concern the data of their time.
 #'   * `one_pass`: for minibatch steps, the row of `trace` at which the last
 #'     pass ended, as a named vector.
 #'   * `error_bound`: the bound above for theory steps, else `NA`. For data, it

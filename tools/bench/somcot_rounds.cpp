@@ -5,14 +5,14 @@
 
 #include <cstring>
 
-#include <core/support/parallel.cpp>
-#include <core/transport/discounted.cpp>
-#include <core/transport/somcot/iterates.cpp>
-#include <core/transport/somcot/rounds.cpp>
-#include <core/transport/somcot/saddle.cpp>
-#include <core/transport/somcot/steps.cpp>
-#include <core/transport/split_system.cpp>
-#include <transport/somcot/naive_somcot.h>
+#include "core/support/parallel.cpp"
+#include "core/transport/discounted.cpp"
+#include "core/transport/somcot/iterates.cpp"
+#include "core/transport/somcot/rounds.cpp"
+#include "core/transport/somcot/saddle.cpp"
+#include "core/transport/somcot/steps.cpp"
+#include "core/transport/split_system.cpp"
+#include "transport/somcot/naive_somcot.h"
 
 namespace {
 

@@ -10,11 +10,11 @@ source("tools/bench/distance_families.R")
 options(cli.progress_show_after = Inf)
 # nolint start: object_usage_linter.
 
-Sys.setenv(PKG_CPPFLAGS = paste0(
-  "-I", shQuote(normalizePath(c("src", "tests/cpp"))),
-  collapse = " "
-))
-Rcpp::sourceCpp("tools/bench/somcot_rounds.cpp", cacheDir = "_build/somcot")
+folders <- paste0("-I", shQuote(normalizePath(c("src", "tests/cpp"))))
+Sys.setenv(
+  PKG_CPPFLAGS = paste(c(folders, "-Wno-ignored-attributes"), collapse = " ")
+)
+Rcpp::sourceCpp("tools/bench/somcot_rounds.cpp")
 
 # The elapsed seconds of each of `jobs` (named list of functions), at their best
 # in `turns` (number) turns. They take turns so that all meet the same load.
