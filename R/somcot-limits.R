@@ -39,7 +39,7 @@ check_somcot_size <- function(x, y, gamma, rule, n_samples) {
   sizes <- table_sizes(x, y, rule$steps)
   task <- paste("SOMCOT on", chain_sizes_text(x, y))
   check_memory(
-    max(sum(c(32, 56, 450) * sizes), solver_bytes(x, y)), task,
+    max(sum(c(25, 42, 350) * sizes), solver_bytes(x, y)), task,
     gsub("\\s+", " ", exact_instead)
   )
   rounds <- if (rule$steps == "theory") {
