@@ -39,7 +39,7 @@ print.ergodic_somcot <- function(x, ...) {
   if (!anyNA(bounds)) {
     say(
       "The distance of the fitted chains is certified to be between ",
-      bounds_text(bounds), "."
+      bounds_text(bounds), ".", outside_text(x$distance, bounds)
     )
   }
   say(
@@ -93,12 +93,28 @@ run_text <- function(result) {
   )
 }
 
+# The power of ten to which `bounds` (two numbers) are printed.
+bounds_unit <- function(bounds) {
+  10^floor(log10(max(diff(bounds / 10), 1e-7 * abs(bounds), 1e-300)))
+}
+
 # `bounds` (two numbers) in words, rounded outward so that they still hold.
 bounds_text <- function(bounds) {
-  width <- max(diff(bounds / 10), 1e-7 * abs(bounds), 1e-300)
-  unit <- 10^floor(log10(width))
+  unit <- bounds_unit(bounds)
   ends <- unit * c(floor(bounds[[1L]] / unit), ceiling(bounds[[2L]] / unit))
   paste(format_number(ends, 10L), collapse = " and ")
+}
+
+# What to say if the `estimate` (number) is visibly outside `bounds` (two
+# numbers), or NULL.
+outside_text <- function(estimate, bounds) {
+  gap <- max(bounds[[1L]] - estimate, estimate - bounds[[2L]])
+  if (gap > bounds_unit(bounds)) {
+    paste(
+      " The estimate is a mean over rounds, and lies", format_number(gap, 2L),
+      "outside."
+    )
+  }
 }
 
 # The head of the printed `result` (ergodic_distance), under `title` (string).

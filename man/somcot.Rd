@@ -67,7 +67,8 @@ the exact solver. SOMCOT itself makes no use of that.
 \code{\link[=bisimulation_distance]{bisimulation_distance()}}: \eqn{\mu} by pair of states, \eqn{\lambda_Y}
 and \eqn{\lambda_X}.
 \item \code{trace}: a data frame of \code{round}, and the \code{estimate}, \code{lower} and
-\code{upper} after it. The last two are \code{NA} during a pass of batches.
+\code{upper} after it. The last two are \code{NA} during a pass of batches. Rows
+from before an update concern the data of their time.
 \item \code{one_pass}: for minibatch steps, the row of \code{trace} at which the last
 pass ended, as a named vector.
 \item \code{error_bound}: the bound above for theory steps, else \code{NA}. For data, it

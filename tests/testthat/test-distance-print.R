@@ -25,3 +25,17 @@ test_that("printed bounds are rounded outward", {
   expect_identical(bounds_text(c(1000.2009, 1000.2521)), "1000.2 and 1000.253")
   expect_identical(bounds_text(c(0, 0)), "0 and 0")
 })
+
+test_that("an estimate outside its bounds is explained", {
+  withr::local_options(width = 200L)
+  set.seed(1)
+  fit <- somcot(coin_chain(0.2), coin_chain(0.7))
+  fit$bounds[] <- c(0.449, 0.45)
+  printed <- function(estimate) {
+    fit$distance <- estimate
+    paste(capture.output(print(fit)), collapse = " ")
+  }
+  expect_match(printed(0.4507), "lies 7e-04 outside")
+  expect_match(printed(0.4485), "lies 5e-04 outside")
+  expect_false(grepl("outside", printed(0.4495)))
+})
