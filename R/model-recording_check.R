@@ -156,15 +156,18 @@ lag_score <- function(intervals, event, power) {
   group <- intervals$from
   x <- log(intervals$lag)
   total <- function(values) sum_by(values, group, max(group))[group]
-  x <- x - total(x) / total(rep(1, length(x)))
+  size <- tabulate(group)[group]
+  x <- x - total(x) / size
   events <- total(as.double(event))
   odds <- exp(power * x)
-  # The level of the odds is fitted by scaling, which converges quickly.
+  # The level of the odds is fitted by scaling, which converges quickly, and in
+  # one round if they are flat.
   level <- events / total(odds)
-  for (round in 1:8) {
+  for (round in seq_len(if (power == 0) 2L else 8L)) {
     chance <- level * odds / (1 + level * odds)
-    level <- level * (events + 1e-9) / (total(chance) + 1e-9) *
-      (total(1 - chance) + 1e-9) / (total(as.double(!event)) + 1e-9)
+    expected <- total(chance)
+    level <- level * (events + 1e-9) / (expected + 1e-9) *
+      (pmax(size - expected, 0) + 1e-9) / (size - events + 1e-9)
   }
   variance <- chance * (1 - chance)
   centred <- x - total(variance * x) / pmax(total(variance), 1e-12)
@@ -211,7 +214,10 @@ check_dating <- function(paths, intervals, exits) {
       TRUE, "Within a record, a state hardly ever follows itself."
     )
   }
-  found <- Filter(x = setdiff(intervals$to[!stays], dated), function(state) {
+  entered <- setdiff(intervals$to[!stays], dated)
+  progress <- new_execution(label = "Checking the times")$progress
+  found <- Filter(x = entered, function(state) {
+    progress(match(state, entered) / length(entered))
     has_early_entries(
       take_rows(intervals, stays | intervals$to == state), state %in% exits
     )

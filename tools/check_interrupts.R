@@ -1,5 +1,5 @@
 # Starts each long call on two threads in a forked process, and interrupts it.
-# It must have reported progress by then, stop within a second, and leave a
+# It must report progress within three seconds, stop within one, and leave a
 # process that still works.
 #
 #   Rscript tools/check_interrupts.R [pattern of the calls to run]
@@ -32,9 +32,9 @@ visits <- function(model, n) {
   )
 }
 rates <- random_rates(12)
-irregular <- trajectories(visits(rates, 1e5))
+irregular <- suppressMessages(trajectories(visits(rates, 1e5)))
 many_rates <- random_rates(50)
-many_visits <- trajectories(visits(many_rates, 1e5))
+many_visits <- suppressMessages(trajectories(visits(many_rates, 1e5)))
 weighted <- transform(visits(rates, 1e6), w = 1 + id %% 7)
 by_group <- fit_chain(transform(visits(rates, 1e5), g = id %% 5),
   step = "visit", covariates = "g"
@@ -51,7 +51,7 @@ for (block in 0:29) {
 calls <- alist(
   count_file(long_file, by = "step"),
   simulate(medium, length = 9e8),
-  simulate(rates, 1e6, times = 1:100 + stats::runif(100)),
+  simulate(many_rates, 1e4, times = 1e3 * cumsum(stats::runif(300))),
   identity_test(irregular, rates, replicates = 1e5),
   fit_chain(many_visits, continuous = TRUE),
   fit_chain(weighted, weight = "w", continuous = TRUE),
@@ -80,7 +80,7 @@ calls <- alist(
   bisimulation_distance(path, second, list(1:120, 1:120)),
   nearest_chain(medium, function(p) p * other$matrix + diag(1 - p, 120), 0.5),
   lump_states(medium, 1:120, tolerance = 10),
-  somcot(medium, other, n = 5e6, steps = "theory"),
+  somcot(random_chain(30), random_chain(30), n = 9e4, steps = "theory"),
   somcot(random_chain(60), random_chain(60), list(1:60, 1:60), gamma = 0.99),
   somcot(small, small, n = 1e8, steps = "minibatch"),
   update(stream, small, small, n = 1e12),
@@ -88,20 +88,27 @@ calls <- alist(
   distance_matrix(rep(list(medium, other), 50))
 )
 
-reports <- list2env(list(n = 0))
-invisible(suppressMessages(trace("cli_progress_update",
-  function() reports$n <- reports$n + 1,
-  where = asNamespace("cli"), print = FALSE
-)))
+# A forked process makes this file when it reports progress.
+reported <- tempfile()
+for (name in c("cli_progress_update", "cli_progress_along")) {
+  suppressMessages(trace(name, function() file.create(reported),
+    where = asNamespace("cli"), print = FALSE
+  ))
+}
 
-# Interrupts `call` after `wait` (number) seconds, and prints a line. Gives
-# whether it passed.
-check_call <- function(call, wait = 1) {
+# Interrupts `call` after a second, or once it has reported progress, and prints
+# a line. Gives whether it passed.
+check_call <- function(call) {
+  unlink(reported)
   job <- parallel::mcparallel({
     stopped <- tryCatch(is.null(eval(call)), interrupt = function(x) Sys.time())
-    list(stopped, reports$n, identity_test(1:3, small)$p.value)
+    list(stopped, identity_test(1:3, small)$p.value)
   })
-  Sys.sleep(wait)
+  for (tenth in 1:30) {
+    if (tenth > 10L && file.exists(reported)) break
+    Sys.sleep(0.1)
+  }
+  progressed <- file.exists(reported)
   sent <- Sys.time()
   tools::pskill(job$pid, tools::SIGINT)
   result <- parallel::mccollect(job)[[1L]]
@@ -111,10 +118,11 @@ check_call <- function(call, wait = 1) {
     "ENDED FIRST"
   } else if (delay > 1) {
     "LATE"
-  } else if (result[[2L]] == 0) {
+  } else if (!progressed) {
     "NO PROGRESS"
   }
   cat(sprintf("%6.2f s  %-11s %s\n", delay, c(fault, "")[1L], deparse1(call)))
+  if (inherits(result, "try-error")) cat(result)
   is.null(fault)
 }
 

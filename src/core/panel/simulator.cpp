@@ -93,6 +93,7 @@ bool Simulator::jump_through(Row& row, Walker& walker, Stream& stream,
       rest.lag = left;
       filter.set_state(walker.state);
       filter.move(rest, unused);
+      worker.checkpoint();
       double point = stream.uniform();
       for (int to = 0; to < process_->n_true() && point > 0; ++to) {
         if (filter.belief()[to] > 0) walker.state = to;
@@ -119,7 +120,8 @@ void Simulator::add_unit(const Unit& unit, Stream& stream, Panel& data,
                 process.continuous ? -std::log(stream.uniform()) : 0};
   data.rows.push_back(first);
   for (std::size_t at = unit.begin + 1; at < unit.end; ++at) {
-    if (at % kWorkPerLook == 0) worker.checkpoint();
+    // Every multiple may be the first row of a unit, which the loop leaves out.
+    if (at % kWorkPerLook <= 1) worker.checkpoint();
     Row row = plan_->panel.rows[at];
     if (process.continuous) {
       if (!jump_through(row, walker, stream, data, worker)) break;
