@@ -3,15 +3,7 @@
 # `reward` (the user's) as a vector, or a matrix of moves, in the order of
 # `states` (character). Time may be `continuous` (logical).
 check_reward <- function(reward, states, continuous) {
-  if (!isS4(reward) && is_one_sided(reward) && length(states) > 1L) {
-    reward <- state_values(reward, "reward")
-  } else if (is.data.frame(reward)) {
-    reward <- frame_table(as.data.frame(reward), "reward")
-  }
-  if (isS4(reward) && methods::is(reward, "Matrix")) {
-    reward <- methods::as(methods::as(reward, "CsparseMatrix"), "generalMatrix")
-    reward <- methods::as(reward, "dMatrix")
-  }
+  reward <- plain_reward(reward, length(states))
   values <- entry_values(reward)
   if (!(is.numeric(values) || is.logical(values)) || !all(is.finite(values)) ||
     length(dim(reward)) > 2L) {
@@ -30,6 +22,21 @@ check_reward <- function(reward, states, continuous) {
   as.double(reward)[at]
 }
 
+# The user's `reward` on `size` (number) states, as a vector, a matrix or a
+# dgCMatrix.
+plain_reward <- function(reward, size) {
+  if (isS4(reward) && methods::is(reward, "Matrix")) {
+    reward <- methods::as(methods::as(reward, "CsparseMatrix"), "generalMatrix")
+    methods::as(reward, "dMatrix")
+  } else if (!isS4(reward) && is_one_sided(reward) && size > 1L) {
+    state_values(reward, "reward")
+  } else if (is.data.frame(reward)) {
+    frame_table(as.data.frame(reward), "reward")
+  } else {
+    reward
+  }
+}
+
 # check_reward() for a matrix, which pays for each move.
 move_rewards <- function(reward, states, continuous) {
   if (nrow(reward) != ncol(reward)) {
@@ -42,7 +49,7 @@ move_rewards <- function(reward, states, continuous) {
   }
   if (is.null(rownames(reward)) && !is.null(colnames(reward))) {
     abort(c(
-      "{.arg reward} names only its columns, so its rows may be states or steps.",
+      "{.arg reward} names only its columns, so its rows may be steps.",
       i = "If it pays for each move, name its rows too. For rewards that change
            from step to step, give a function of {.arg step}."
     ), "shape")

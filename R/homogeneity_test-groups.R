@@ -20,13 +20,10 @@ compared_groups <- function(x, y, group, periods, columns, rebuild) {
   if (is.null(group) && is.null(periods)) {
     return(compared_samples(x, y, columns, rebuild))
   }
-  named <- rlang::is_string(group) && is.list(x) &&
-    inherits(x, c("data.frame", "ergodic_trajectories", "ergodic_counts"))
-  if (is_lazy(x) && rlang::is_string(group)) {
-    samples <- count_lazy(x, do.call(path_request, columns), group)
-    return(compared_samples(samples, NULL, list(), rebuild))
-  }
-  if (named && is_count_table(x)) {
+  named <- rlang::is_string(group) && is.list(x) && inherits(
+    x, c("data.frame", "ergodic_trajectories", "ergodic_counts", "tbl_sql")
+  )
+  if (named && any(is_lazy(x), is_count_table(x))) {
     return(
       compared_samples(split_moves(x, group, columns), NULL, list(), rebuild)
     )
@@ -70,10 +67,13 @@ compared_samples <- function(x, y, columns, rebuild) {
   c(data, list(pooled = pooled))
 }
 
-# The counts of `x` (a frame of moves, or counts with strata) for each value of
-# `group` (string), as a named list. `columns` (list) is as in
+# The counts of `x` (a lazy table, a frame of moves, or counts with strata) for
+# each value of `group` (string), as a named list. `columns` (list) is as in
 # compared_groups().
 split_moves <- function(x, group, columns) {
+  if (is_lazy(x)) {
+    return(count_lazy(x, do.call(path_request, columns), group))
+  }
   if (is.data.frame(x)) {
     x <- rlang::exec(
       transition_counts, x, !!!Filter(Negate(is.null), columns), by = group

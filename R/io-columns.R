@@ -151,8 +151,8 @@ is_declared_missing <- function(bare, column) {
     (bare >= range[1L] & bare <= range[2L]) %in% TRUE
 }
 
-# Has `x` (any value) the shape of one value for each state: a vector, one row or
-# column, or a data frame of labels and values?
+# Has `x` (any value) the shape of one value for each state: a vector, one row
+# or column, or a data frame of labels and values?
 is_one_sided <- function(x) {
   length(dim(x)) < 2L || length(dim(x)) == 2L && min(dim(x)) == 1L ||
     is.data.frame(x) && ncol(x) == 2L && !is.numeric(x[[1L]])

@@ -80,7 +80,7 @@ calls <- alist(
   bisimulation_distance(path, second, list(1:120, 1:120)),
   nearest_chain(medium, function(p) p * other$matrix + diag(1 - p, 120), 0.5),
   lump_states(medium, 1:120, tolerance = 10),
-  somcot(random_chain(30), random_chain(30), n = 9e4, steps = "theory"),
+  somcot(random_chain(30), random_chain(30), n = 4e4, steps = "theory"),
   somcot(random_chain(60), random_chain(60), list(1:60, 1:60), gamma = 0.99),
   somcot(small, small, n = 1e8, steps = "minibatch"),
   update(stream, small, small, n = 1e12),

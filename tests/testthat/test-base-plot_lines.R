@@ -30,7 +30,8 @@ test_that("a fit by group is led by the move that its data show to differ", {
     n = c(800, 200, 1, 300, 700, 50, 800, 200, 0, 100, 900, 50)
   )
   fit <- quietly(fit_chain(moves, by = "g"))
-  expect_identical(grep(" > ", drawn_text(plot(fit)), value = TRUE)[1L], "b > a")
+  legend <- grep(" > ", drawn_text(plot(fit)), value = TRUE)
+  expect_identical(legend[1L], "b > a")
   names(moves)[1L] <- "lower"
   intervals <- confint(quietly(fit_chain(moves, by = "lower")))
   expect_identical(anyDuplicated(names(intervals)), 0L)
