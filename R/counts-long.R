@@ -10,8 +10,8 @@ long_paths <- function(frame, asked) {
   kept_at <- find_kept(frame, asked)
   columns <- long_columns(frame, c(at, until = kept_at$until))
   if (nrow(frame) == 0L) abort_no_data("x")
-  check_memory(
-    nrow(frame) * row_bytes(at, kept_at, asked), "Sorting these rows into paths"
+  check_memory(nrow(frame) * row_bytes(at, kept_at, asked, columns$time),
+    "Sorting these rows into paths"
   )
   units <- number_units(columns$id, nrow(frame))
   check_roles(frame, at, asked, unlist(kept_at))
@@ -33,16 +33,21 @@ long_paths <- function(frame, asked) {
 }
 
 # The bytes that each row of a long table takes to lay out, given the positions
-# of its roles (`at`) and of its `kept` columns, and the user's `asked` (lists).
-row_bytes <- function(at, kept, asked) {
+# of its roles (`at`) and of its `kept` columns, the user's `asked` (lists), and
+# its `time` (vector or NULL). Times that are not whole numbers take more.
+row_bytes <- function(at, kept, asked, time) {
+  whole <- is.null(time) || all_whole(utils::head(time, 1000L), -Inf)
+  visits <- identical(asked$step %||% if (!whole) "irregular", "irregular")
   layout <- if (!is.null(at$from)) {
     210
   } else if (!is.null(asked$every)) {
     140
-  } else if (length(asked$recording) > 0L || !is.null(asked$until)) {
+  } else if (visits || length(c(asked$recording, asked$until)) > 0L) {
     60
-  } else {
+  } else if (whole) {
     16
+  } else {
+    28
   }
   layout + 10 * length(kept$covariates) +
     40 * any(lengths(kept[c("weight", "n", "until")]) > 0L)

@@ -88,9 +88,12 @@ rates_chain <- function(rates, arg) {
   }
   if (all(stated == 0)) stated <- -totals
   miss <- abs(totals + stated)
-  printed <- printed_error(c(rates, stated)) * (rowSums(rates > 0) + 1)
-  allowed <- pmax(rate_rounding * totals, pmin(printed + 1e-12, totals / 10))
-  wrong <- which(miss > allowed)[1L]
+  is_wrong <- function(row) {
+    entries <- c(rates[row, rates[row, ] > 0], stated[row])
+    printed <- length(entries) * printed_error(entries) + 1e-12
+    miss[row] > min(printed, totals[row] / 10)
+  }
+  wrong <- Find(is_wrong, which(miss > rate_rounding * totals), nomatch = NA)
   if (!is.na(wrong)) {
     abort(c(
       "Each row of rates in {.arg {arg}} must sum to zero.",

@@ -27,6 +27,9 @@ check_recording <- function(paths, continuous = FALSE, absorbing = NULL,
     is.null(c(recording$hidden, timed)) && !anyNA(paths$codes)) {
     return(invisible(paths))
   }
+  check_memory((if (continuous) 360 else 120) * length(paths$codes),
+    "Checking how these paths were recorded"
+  )
   intervals <- known_intervals(paths)
   moves <- take_rows(intervals, intervals$from != intervals$to)
   exits <- setdiff(seq_along(paths$states), moves$from)

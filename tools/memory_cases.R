@@ -195,6 +195,9 @@ cases <- list(
   case("3e6 visits", trajectories(x),
     x = transform(panel(3e6), time = time / 3)
   ),
+  case("3e6 dates", trajectories(x, step = "day"),
+    x = transform(panel(3e6), time = .Date(time))
+  ),
   case("2e6 weighted rows", trajectories(x, weight = "w", covariates = "g"),
     x = transform(panel(2e6), w = id %% 7, g = id %% 3)
   ),
@@ -211,6 +214,9 @@ cases <- list(
   ),
   case("1e5 weighted paths", fit_chain(x),
     x = trajectories(transform(panel(1e6), w = 1 + id %% 7), weight = "w")
+  ),
+  case("2e6 rows, some missing", fit_chain(x),
+    x = trajectories(panel(2e6), na = 5)
   ),
   case("5e5 distinct lags", fit_chain(x, continuous = TRUE),
     x = visits(rates(3), 5e5)
