@@ -161,7 +161,9 @@ edge_cells_table <- function(source, cells, style, bare) {
   source$has_moves <- TRUE
   na <- given_labels(style$moves[["na"]])
   ends <- lapply(ends, function(end) replace(end, end %in% na, NA))
-  if (is.null(na)) report_missing_marks(source, unique(unlist(ends)))
+  if (is.null(style$moves[["na"]])) {
+    report_missing_marks(source, unique(unlist(ends)))
+  }
   moves <- complete_moves(source, ends[[1L]], ends[[2L]], values)
   if (is.null(values)) {
     states <- if (bare) {

@@ -182,10 +182,18 @@ report_twin_units <- function(source, ids) {
   }
 }
 
-# Reports the `states` (character) that often stand for a missing value.
+# Reports the `states` (character) that often stand for a missing value, and
+# refuses those that programs write for one.
 report_missing_marks <- function(source, states) {
   bases <- all(c("A", "C", "G") %in% states) && length(states) <= 16L
   found <- states[is_missing_mark(states) | bases & toupper(states) == "N"]
+  # Sodium is "Na", and a journey that buys nothing often ends in "null".
+  written <- setdiff(found[nchar(found) > 1L], c("Na", "null", "Null"))
+  if (length(written) > 0L) {
+    note_doubt(source, "It has {list_labels(written)} among its states. List any
+      label that means a missing value in `na`. If there is none, give
+      `na = character()`.", "missing")
+  }
   if (length(found) > 0L) {
     note_repair(source, "Kept {list_labels(found)} among the states. List any
       label that means a missing value in `na`.")

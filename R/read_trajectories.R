@@ -30,12 +30,14 @@
 #' `state`.
 #'
 #' An empty field is a missing state. Any other mark for one, even `NA`, must be
-#' listed in `na`; the usual marks are reported if they are not.
+#' listed in `na`. Without `na`, the marks that programs write, such as `NA` and
+#' `NULL`, are refused, and other usual ones are reported. `na = character()`
+#' says that all are states.
 #'
-#' A column of `covariates` or `weight` holds numbers if
-#' every field is a plain number, empty or `NA`; the decimal mark may be a
-#' comma. Codes such as `007` stay text. A stray word among numbers, such as
-#' `n/a`, is an error unless it is listed in `na`.
+#' A column of `covariates` or `weight` holds numbers if every field is a plain
+#' number, empty or `NA`; the decimal mark may be a comma. Codes such as `007`
+#' stay text. A stray word among numbers, such as `n/a`, is an error unless it
+#' is listed in `na`.
 #'
 #' @inheritSection read_chain Labels
 #' @inheritSection read_chain Limits

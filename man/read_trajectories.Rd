@@ -81,12 +81,14 @@ header instead, it joins the states of a whole path in each field of
 \code{state}.
 
 An empty field is a missing state. Any other mark for one, even \code{NA}, must be
-listed in \code{na}; the usual marks are reported if they are not.
+listed in \code{na}. Without \code{na}, the marks that programs write, such as \code{NA} and
+\code{NULL}, are refused, and other usual ones are reported. \code{na = character()}
+says that all are states.
 
-A column of \code{covariates} or \code{weight} holds numbers if
-every field is a plain number, empty or \code{NA}; the decimal mark may be a
-comma. Codes such as \code{007} stay text. A stray word among numbers, such as
-\code{n/a}, is an error unless it is listed in \code{na}.
+A column of \code{covariates} or \code{weight} holds numbers if every field is a plain
+number, empty or \code{NA}; the decimal mark may be a comma. Codes such as \code{007}
+stay text. A stray word among numbers, such as \code{n/a}, is an error unless it
+is listed in \code{na}.
 }
 
 \section{Labels}{

@@ -82,7 +82,7 @@ test_that("files as people save them give what reading them whole gives", {
   expect_as_whole(lines_file(c(
     "state,remark", "a,\"two\nlines, \"\"so\"\"\n\"", "b,5\" disk", "B,", "a,x"
   )), rename = tolower)
-  expect_as_whole(lines_file(c("state", "a", "b", "", "", "b", "a", "NA", "a")),
+  expect_as_whole(lines_file(c("state", "a", "b", "", "", "b", "a", "?", "a")),
     state = "state", fields = 1:3
   )
   for (encoding in c("latin1", "UTF-16")) {
@@ -97,7 +97,9 @@ test_that("files as people save them give what reading them whole gives", {
 test_that("lines of paths and FASTA continue across chunks", {
   lines <- c("# by day", "a,b c,,a,", "", "b c", "# more", ",a,a", "a,NA,a")
   expect_as_whole(lines_file(lines, ".seq"), na = "NA")
-  expect_as_whole(lines_file(lines, ".seq"), header = TRUE, skip = 1)
+  expect_as_whole(lines_file(lines, ".seq"),
+    header = TRUE, skip = 1, na = character()
+  )
   expect_error(
     count_file(lines_file(c("My title", "a b", "b a"), ".seq"), chunk_size = 1),
     class = "ergodic_error_header"

@@ -51,10 +51,16 @@ test_that("labels that look alike are reported, and renaming merges them", {
 
 test_that("only an empty field is missing, unless the user lists more", {
   file <- text_file("state", "a", "", "b", "NA", "a", "b", "", "")
-  paths <- quiet_paths(file)
+  expect_refusal(quiet_paths(file), "missing", "`na`")
+  paths <- quiet_paths(file, na = character())
   expect_identical(path_labels(paths)[[1L]], c("a", NA, "b", "NA", "a", "b"))
-  expect_match(paths$notes, "1 empty line|Kept \"NA\"")
-  expect_length(paths$notes, 2L)
+  expect_match(paths$notes, "1 empty line")
+  expect_match(quiet_paths(text_file("state", "a", "?"))$notes, "Kept")
+  moves <- text_file("from,to", "a,b", "b,NULL")
+  for (read in list(quiet_counts, \(...) count_file(..., from = 1, to = 2))) {
+    expect_refusal(read(moves), "missing", "NULL")
+    expect_length(quietly(read(moves, na = character()))$states, 3L)
+  }
   expect_identical(state_names(quiet_paths(file, na = "NA")), c("a", "b"))
 })
 
