@@ -57,9 +57,9 @@ class Certificate {
 
   Scratch new_scratch() const {
     const std::size_t widest = saddle_.strips.front().n_slots;
-    const std::vector<Lanes> by_slot(widest);
-    return {std::vector<Prices>(widest * saddle_.n()), by_slot, by_slot,
-            std::vector<Lanes>(saddle_.n())};
+    const std::vector<Lanes> by_slot = scratch_table<Lanes>(widest);
+    return {scratch_table<Prices>(widest * saddle_.n()), by_slot, by_slot,
+            scratch_table<Lanes>(saddle_.n())};
   }
 
   ERGODIC_INLINE void sweep(int index, bool first, Scratch& scratch) {

@@ -50,9 +50,9 @@ Rounds::Rounds(Saddle& saddle, int threads)
   const std::size_t widest = saddle.strips.front().n_slots;
   scratch_.assign(
       std::clamp(threads, 1, saddle.n_parts()),
-      {std::vector<Column>(widest), std::vector<Lanes>(widest * saddle.n()),
-       std::vector<Lanes>(widest * saddle.n()),
-       std::vector<Lanes>(saddle.n())});
+      {scratch_table<Column>(widest), scratch_table<Lanes>(widest * saddle.n()),
+       scratch_table<Lanes>(widest * saddle.n()),
+       scratch_table<Lanes>(saddle.n())});
 }
 
 ERGODIC_INLINE void Rounds::step_flow_duals() {
@@ -267,9 +267,7 @@ void Rounds::run(std::int64_t n_rounds, const Plan& plan,
       n_rounds, saddle_.n_parts(),
       {static_cast<int>(scratch_.size()), execution.poll},
       [&](int part, const Worker& worker) {
-        with_instructions(instructions, [&] {
-          step_part(backwards_ ? saddle_.n_parts() - 1 - part : part, worker);
-        });
+        with_instructions(instructions, [&] { step_part(part, worker); });
       },
       [&](std::int64_t round) {
         with_instructions(instructions, [&] { normalise(); });
