@@ -81,7 +81,7 @@ true_paths <- function(truth, n, end) {
   rows <- function(id, now, time) {
     time <- rep_len(floor(time), length(id))
     chances <- matrix(0, length(id), size)
-    for (own in split(seq_along(id), list(time, id %% 2), drop = TRUE)) {
+    for (own in split(seq_along(id), as.integer(2 * time + id %% 2))) {
       at <- time[own[1L]]
       chances[own, ] <- truth$moves(at, first_age(id[own[1L]]) + at)[now[own], ]
     }
