@@ -85,6 +85,14 @@ cpp_examine_replicates <- function(examination, truth, observed, key, range, exe
     .Call(`_ergodic_cpp_examine_replicates`, examination, truth, observed, key, range, execution)
 }
 
+cpp_prevalence <- function(process, panel, ends, times) {
+    .Call(`_ergodic_cpp_prevalence`, process, panel, ends, times)
+}
+
+cpp_prevalence_replicates <- function(process, panel, ends, times, observed, key, range, execution) {
+    .Call(`_ergodic_cpp_prevalence_replicates`, process, panel, ends, times, observed, key, range, execution)
+}
+
 cpp_stray_quote_line <- function(input, is_file, separator, whole) {
     .Call(`_ergodic_cpp_stray_quote_line`, input, is_file, separator, whole)
 }
@@ -123,6 +131,10 @@ cpp_information <- function(process, panel, execution) {
 
 cpp_fit_reversible <- function(counts, execution) {
     .Call(`_ergodic_cpp_fit_reversible`, counts, execution)
+}
+
+cpp_anneal_classes <- function(counts, origins, n_classes, n_sweeps, n_starts, key, execution) {
+    .Call(`_ergodic_cpp_anneal_classes`, counts, origins, n_classes, n_sweeps, n_starts, key, execution)
 }
 
 cpp_exit_log_rank <- function(times) {
@@ -309,6 +321,14 @@ cpp_cluster_scores <- function(process, panel, clusters, n_clusters, execution) 
     .Call(`_ergodic_cpp_cluster_scores`, process, panel, clusters, n_clusters, execution)
 }
 
+cpp_posterior <- function(process, panel, execution) {
+    .Call(`_ergodic_cpp_posterior`, process, panel, execution)
+}
+
+cpp_viterbi <- function(process, panel, rows, execution) {
+    .Call(`_ergodic_cpp_viterbi`, process, panel, rows, execution)
+}
+
 cpp_simulate_panel <- function(process, panel, key, execution) {
     .Call(`_ergodic_cpp_simulate_panel`, process, panel, key, execution)
 }
@@ -443,6 +463,10 @@ cpp_exact_distance <- function(comparison, with_coupling, gradient_x, gradient_y
 
 cpp_bootstrap_distance <- function(comparison, key, first, count, distance_only, execution) {
     .Call(`_ergodic_cpp_bootstrap_distance`, comparison, key, first, count, distance_only, execution)
+}
+
+cpp_transport_plan <- function(supply, demand, cost) {
+    .Call(`_ergodic_cpp_transport_plan`, supply, demand, cost)
 }
 
 cpp_state_occupancy <- function(input, gamma, execution) {

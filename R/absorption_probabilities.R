@@ -23,7 +23,13 @@
 #' absorption_probabilities(shop)
 #' @export
 absorption_probabilities <- function(chain, at = NULL, after = NULL) {
-  unfolded <- unfold_model(as_model(chain), at, after, character())
+  model <- as_model(chain)
+  if (is_population(at, model)) {
+    return(
+      mean_over(at, model, \(at) absorption_probabilities(model, at, after))
+    )
+  }
+  unfolded <- unfold_model(model, at, after, character())
   check_rows(unfolded$model)
   solver <- new_solver("Absorption")
   chances <- if (length(unfolded$latest) == length(unfolded$states)) {
@@ -50,15 +56,24 @@ ending_chances <- function(unfolded, solver) {
   result <- core(cpp_absorption(chain$matrix, check_size, solver))
   transient <- which(!result$closed[result$of_state])
   chances <- result$chances
-  if (length(unfolded$latest) > length(unfolded$states)) {
+  classes <- closed_class_names(result, unfolded$states[unfolded$latest])
+  if (!is.null(unfolded$initial)) {
+    # Each class of a mixture has its own copy of a closed class.
+    ends <- outer(result$of_state, which(result$closed), `==`) + 0
+    ends[transient, ] <- chances
+    ends <- t(rowsum(t(ends), classes, reorder = FALSE))
+    transient <- setdiff(
+      seq_along(unfolded$starts), absorbing_states(unfolded$model)
+    )
+    chances <- unfolded$initial[transient, , drop = FALSE] %*%
+      ends[seq_len(unfolded$size), , drop = FALSE]
+    classes <- unique(classes)
+  } else if (length(unfolded$latest) > length(unfolded$states)) {
     open <- transient <= length(unfolded$starts) &
       !unfolded$latest[transient] %in% absorbing_states(unfolded$model)
     transient <- transient[open]
     chances <- chances[open, , drop = FALSE]
   }
-  dimnames(chances) <- list(
-    unfolded$starts[transient],
-    make.unique(closed_class_names(result, unfolded$states[unfolded$latest]))
-  )
+  dimnames(chances) <- list(unfolded$starts[transient], make.unique(classes))
   with_report(chances, result$report, "the absorption probabilities")
 }

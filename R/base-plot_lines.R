@@ -121,3 +121,8 @@ draw_bands <- function(x, band, colours) {
     )
   }
 }
+
+# At most `most` of the positions 1 to `n` (numbers), evenly spread.
+spread_positions <- function(n, most) {
+  unique(round(seq(1, n, length.out = min(n, most))))
+}

@@ -32,6 +32,16 @@
 #' bytes, and sparse ones less. Work past `options(ergodic.max_memory)`, by
 #' default 4e9 bytes, is refused.
 #'
+#' @section Hidden states:
+#' For a [hidden_chain()] or a [chain_mixture()] in discrete time, `cost` is on
+#' the recorded states. Two hidden states cost as much as the optimal transport
+#' between their emissions, and random starts are coupled optimally too. The
+#' chains may have different numbers of hidden states. The result is an upper
+#' bound on the distance between the recorded processes, since it couples them
+#' only through their hidden states. It is zero for two models that differ only
+#' in their labels, or by splitting a state. Its tables are by hidden state, and
+#' so is `start` for a hidden chain.
+#'
 #' @section The gradient:
 #' With `gradient = TRUE`, a small change `D` to the matrix of `x` changes the
 #' distance by about `sum(gradient$x * D)`, and likewise for `y`. The rows of
@@ -169,7 +179,7 @@ bisimulation_distance <- function(x, y, cost = NULL, gamma = 0.9, start = NULL,
   inputs <- list(x = x, y = y)
   gamma <- settle_gamma(if (!missing(gamma)) gamma, inputs)
   starts <- split_starts(start)
-  sides <- Map(first_side, inputs, names(inputs), starts)
+  sides <- Map(first_side, inputs, names(inputs), starts, hidden = TRUE)
   compare_sides(Map(stored_side, sides, starts), cost, gamma, settings, threads)
 }
 
@@ -183,6 +193,9 @@ compare_sides <- function(sides, cost, gamma, settings, threads) {
   replicates <- settings$replicates
   gradient <- settings$gradient
   sampled <- x$source != "chain" || y$source != "chain"
+  if (has_hidden_side(x, y)) {
+    return(hidden_distance(x, y, cost, gamma, threads, sampled || gradient))
+  }
   check_solver_memory(x, y)
   if (gradient) check_gradient_memory(x, y, list(x, y))
   if (sampled && replicates > 0) {
@@ -209,6 +222,31 @@ compare_sides <- function(sides, cost, gamma, settings, threads) {
       )
     }
   }
+  result
+}
+
+# compare_sides() where `x` or `y` has hidden states. It is refused if the user
+# has asked for `more` (logical) than the distance of two models.
+hidden_distance <- function(x, y, cost, gamma, threads, more) {
+  if (more) {
+    abort(
+      "A hidden chain or a mixture is compared only with a model, and has no
+       {.arg gradient}. Fit the data first.", "model"
+    )
+  }
+  check_solver_memory(x, y)
+  cost <- cost_matrix(cost, shown_states(x), shown_states(y))
+  comparison <- new_comparison(x, y, true_cost(cost, x, y), gamma)
+  result <- new_bisimulation(
+    solve_hidden(comparison, threads, TRUE), comparison
+  )
+  result$start[
+    vapply(list(x, y), \(side) sum(side[["chances"]] > 0) > 1L, NA)
+  ] <- NA
+  result$notes <- c(result$notes, paste(
+    "This compares the hidden states, each pair at the cost of its cheapest",
+    "records. It bounds the distance between the recorded processes from above."
+  ))
   result
 }
 

@@ -120,6 +120,7 @@ chain_monitor <- function(reference, alpha = 0.05, run_length = NULL,
                           timed = NULL) {
   reference <- check_known(as_model(reference))
   check_single_steps(traits(reference))
+  check_listed_moves(reference, "chain_monitor")
   if (!is.null(timed)) {
     reference$timing$recording <- stated_recording(list(timed = timed))
   }

@@ -4,8 +4,9 @@
 # `x` (a chain, data or occupancy samples, the argument `arg`) as a list of
 # `source` (string), `states`, `table` (a matrix, or cells of counts), `start`
 # (position) and `size` (the number of samples, NA for a chain). A chain
-# also says if it is `estimated`. `start` is one label, or NULL.
-as_chain_input <- function(x, arg, start = NULL) {
+# also says if it is `estimated`. `start` is one label, or NULL. If
+# the method takes `hidden` (logical) states, see hidden_input().
+as_chain_input <- function(x, arg, start = NULL, hidden = FALSE) {
   check_given(x, arg)
   if (inherits(x, "ergodic_occupancy")) {
     occupancy_input(check_occupancy(x, arg), arg, start)
@@ -16,6 +17,8 @@ as_chain_input <- function(x, arg, start = NULL) {
     ))
   } else if (holds_data(x)) {
     transition_input(x, arg, start)
+  } else if (hidden && is_model(x) && traits(as_model(x, arg))$latent) {
+    hidden_input(as_model(x, arg), arg, start)
   } else {
     chain <- as_chain(x, arg)
     list(
@@ -168,5 +171,40 @@ thin_weights <- function(input, gamma) {
   c(
     unvisited = sum(shares[left == 0]),
     rare = sum(shares[left > 0 & left < 10])
+  )
+}
+
+# as_chain_input() for the latent `model` (the argument `arg`) from the user's
+# `start`. It also has the `emission` of its true states, and their `chances` at
+# the start.
+hidden_input <- function(model, arg, start) {
+  about <- traits(model)
+  if (about$continuous || !is.null(about$by)) {
+    abort(
+      "{.arg {arg}} must be in discrete time, and must not vary. Build it from
+       its chains over one step.", "model"
+    )
+  }
+  shows <- emission(model)
+  if (is.null(shows)) {
+    matrix <- transitions(model)$matrices[[1L]]
+    classes <- names(inner_chains(model))
+    shows <- rep(1, length(classes)) %x% diag(length(model$states))
+    dimnames(shows) <- list(
+      paste0(rep(classes, each = ncol(shows)), ": ", model$states), model$states
+    )
+    dimnames(matrix) <- rep(list(rownames(shows)), 2L)
+    chances <- model_start(model, start)$chances
+  } else {
+    chain <- inner_chains(model)[[1L]]
+    matrix <- member_matrix(chain)
+    chances <- start_chances(
+      chain, start %||% model[["initial"]] %||% model$start
+    )
+  }
+  list(
+    source = "chain", states = rownames(shows), table = matrix,
+    start = unname(which.max(chances)), size = NA_real_,
+    estimated = is_estimate(model), emission = shows, chances = unname(chances)
   )
 }

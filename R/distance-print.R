@@ -122,9 +122,10 @@ say_comparison <- function(result, title) {
   say(title, ": ", format_number(result$distance, 4L))
   cat("\n")
   for (side in c("x", "y")) {
+    start <- result$start[[side]]
     say(
-      side, ": ", result$inputs[[side]], ", starting in ",
-      quoted(result$start[[side]]), "."
+      side, ": ", result$inputs[[side]], ", starting ",
+      if (is.na(start)) "at random" else start_text(start), "."
     )
   }
   say(

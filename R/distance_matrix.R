@@ -86,7 +86,7 @@ transport_job <- function(chains, method, ..., cost = NULL, gamma = NULL,
       abort("{.arg steps}, {.arg n} and {.arg max_rounds} need
              {.code method = \"somcot\"}.")
     }
-    inputs <- Map(as_chain_input, chains, names(chains), starts)
+    inputs <- Map(as_chain_input, chains, names(chains), starts, hidden = TRUE)
   }
   moves <- vapply(inputs, input_moves, 0)
   largest <- inputs[order(-moves)[1:2]]
@@ -133,7 +133,7 @@ warn_unvisited <- function(inputs, gamma) {
 # `inputs` (list). Input i has the list `kinds[i]`, and `costs` is a matrix of
 # matrices by kind.
 shared_costs <- function(cost, inputs) {
-  states <- lapply(inputs, `[[`, "states")
+  states <- lapply(inputs, shown_states)
   distinct <- unique(states)
   kinds <- vapply(states, function(own) {
     Position(function(other) identical(own, other), distinct)
@@ -181,13 +181,14 @@ compare_pair <- function(job, i, j, threads) {
     return(c(row_distance(x, y, job$method), FALSE))
   }
   cost <- job$costs[[job$kinds[i], job$kinds[j]]]
-  comparison <- new_comparison(x, y, cost, job$gamma)
+  comparison <- new_comparison(x, y, true_cost(cost, x, y), job$gamma)
   if (job$method == "somcot") {
     feeds <- list(kept_feed(x[["draws"]]), kept_feed(y[["draws"]]))
     solved <- run_somcot(comparison, job$rule, feeds, threads)
     c(as_cost(solved$distance, comparison), !solved$settled)
   } else {
-    solved <- solve_exactly(comparison, threads)
+    solve <- if (has_hidden_side(x, y)) solve_hidden else solve_exactly
+    solved <- solve(comparison, threads)
     c(as_cost(solved$distance, comparison), solved$loose)
   }
 }

@@ -84,3 +84,29 @@ mean_payments <- function(x, reward) {
   moves <- (cbind(cells$from, cells$to) - 1L) %% size + 1L
   sum_by(cells$value * reward[moves], cells$from, nrow(x))
 }
+
+# What a move in each regime of `timetable` pays from each history, as a list.
+# `rewards` (list) has one for all or one for each. Paths stop at the histories
+# `stops` (positions).
+move_payments <- function(timetable, rewards, gamma, stops) {
+  continuous <- timetable$continuous
+  execution <- new_execution(1L, "Expected reward")
+  Map(function(matrix, lag, reward) {
+    x <- square_matrix(matrix)
+    each <- replace(mean_payments(x, reward), stops, 0)
+    if (!continuous && lag == 1) {
+      return(each)
+    }
+    check_dense_size(nrow(x), "The reward over this horizon", 8)
+    if (continuous) x[stops, ] <- 0 else x <- stopped_matrix(x, stops)
+    core(cpp_long_reward(x, each, -log(gamma), lag, continuous, execution))
+  }, timetable$matrices, timetable$lags, rewards)
+}
+
+# The sums `values` (numeric, by true state), by the starts of `outlook`.
+reward_by_start <- function(values, outlook) {
+  model <- outlook$model
+  if (!all(is.finite(values))) warn_overflow("rewards")
+  values <- from_starts(values, initial(model, first_keys(outlook$at)))
+  stats::setNames(values, start_labels(model))
+}

@@ -57,29 +57,81 @@
 #' expected_reward(health, falls)
 #' @export
 expected_reward <- function(chain, reward, gamma = 1, horizon = Inf,
-                            target = NULL, at = NULL, after = NULL) {
-  outlook <- new_outlook(as_model(chain), at, after)
+                            target = NULL, at = NULL, after = NULL,
+                            half_cycle = FALSE) {
+  model <- as_model(chain)
+  check_given(reward)
+  if (is_population(at, model)) {
+    return(mean_over(at, model, function(at) {
+      expected_reward(
+        model, reward, gamma, horizon, target, at, after, half_cycle
+      )
+    }))
+  }
+  outlook <- new_outlook(model, at, after)
   model <- outlook$model
   about <- traits(model)
-  check_given(reward)
   gamma <- check_number(gamma, 0, 1, open = c(about$continuous, FALSE))
-  reward <- check_reward(reward, model$states, about$continuous)
   if (!is.null(target)) target <- match_states(target, model$states, "target")
+  endless <- is.numeric(horizon) && identical(as.double(horizon), Inf)
+  if (!endless) {
+    check <- if (about$continuous) check_number else check_whole
+    horizon <- check(horizon, 0, 2^53, arg = "horizon")
+  }
+  check_rows(model, model$states[target])
+  if (!is.function(reward)) {
+    reward <- check_reward(reward, model$states, about$continuous)
+  }
+  sum_to <- function(horizon, outlook) {
+    summed_reward(outlook, reward, gamma, horizon, target)
+  }
+  if (!check_flag(half_cycle)) {
+    return(sum_to(horizon, outlook))
+  }
+  check_half_cycle(outlook, reward)
+  first <- replace(
+    outlook, "at", list(if (!is.null(at)) as.list(first_keys(outlook$at)))
+  )
+  whole <- sum_to(horizon + 1, outlook)
+  (whole + (if (endless) whole else sum_to(
+    horizon, outlook
+  )) - sum_to(1, first)) / 2
+}
+
+# Refuses the half-cycle correction of `reward` under `outlook`, unless it pays
+# for states at whole steps.
+check_half_cycle <- function(outlook, reward) {
+  about <- traits(outlook$model)
+  check_single_steps(about)
+  if (about$continuous || !is.null(dim(reward))) {
+    abort(
+      "{.arg half_cycle} corrects a reward by state in discrete time. An
+       integral, or a reward for moves, needs no correction."
+    )
+  }
+}
+
+# expected_reward() under `outlook`. `reward` is a function or from
+# check_reward(), and `target` holds positions.
+summed_reward <- function(outlook, reward, gamma, horizon, target) {
+  model <- outlook$model
+  about <- traits(model)
+  if (is.function(reward)) {
+    return(scheduled_reward(outlook, reward, gamma, horizon, target))
+  }
   if (about$lag > 1) {
     if (!is.null(dim(reward))) check_single_steps(about)
     # Each state of a fit at a lag stands for that many steps.
     reward <- reward * sum(gamma^(seq_len(about$lag) - 1))
     gamma <- gamma^about$lag
   }
-  check_rows(model, model$states[target])
-  if (is.numeric(horizon) && identical(as.double(horizon), Inf)) {
-    unfolded <- unfold_model(model, at, after, model$states[target], gamma)
-    return(endless_reward(unfolded, reward, gamma, target))
+  if (is.finite(horizon)) {
+    return(horizon_reward(outlook, reward, gamma, horizon, target))
   }
-  check <- if (about$continuous) check_number else check_whole
-  horizon_reward(
-    outlook, reward, gamma, check(horizon, 0, 2^53, arg = "horizon"), target
+  unfolded <- unfold_model(
+    model, outlook$at, outlook$after, model$states[target], gamma
   )
+  endless_reward(unfolded, reward, gamma, target)
 }
 
 # expected_reward() with no horizon, for `unfolded` (from unfold_model()).
@@ -113,9 +165,10 @@ changing_reward <- function(unfolded, parts, gamma, target) {
   timetable <- unfolded$timetable
   turns <- timetable$turns
   paid <- lapply(parts, function(part) {
-    c(unlist(move_payments(timetable, part, gamma, target)[turns]), 0)
+    stops <- histories_ending(unfolded$model, as.integer(target))
+    c(unlist(move_payments(timetable, list(part), gamma, stops)[turns]), 0)
   })
-  kept <- rep(gamma^timetable$lags[turns], each = length(unfolded$starts))
+  kept <- rep(gamma^timetable$lags[turns], each = unfolded$size)
   exit <- length(kept) + 1L
   cells <- matrix_cells(unfolded$chain$matrix)
   matrix <- cells_matrix(
@@ -157,7 +210,7 @@ horizon_reward <- function(outlook, reward, gamma, horizon, target) {
     !is.null(outlook$at)
   timetable <- new_timetable(outlook, horizon - last * about$lag)
   check_timetable(timetable, "The reward over this horizon")
-  rewards <- move_payments(timetable, reward, gamma, stops)
+  rewards <- move_payments(timetable, list(reward), gamma, stops)
   values <- rewards[[1L]]
   if (timetable$kept + last != 1) {
     steps <- timetable_steps(timetable, stops)
@@ -176,23 +229,5 @@ horizon_reward <- function(outlook, reward, gamma, horizon, target) {
       new_execution(1L, "Expected reward")
     ))
   }
-  if (!all(is.finite(values))) warn_overflow("rewards")
-  stats::setNames(values, start_labels(model))
-}
-
-# What a move in each regime of `timetable` pays from each history, as a list.
-# Paths stop at the histories `stops` (positions).
-move_payments <- function(timetable, reward, gamma, stops) {
-  continuous <- timetable$continuous
-  execution <- new_execution(1L, "Expected reward")
-  Map(function(matrix, lag) {
-    x <- square_matrix(matrix)
-    each <- replace(mean_payments(x, reward), stops, 0)
-    if (!continuous && lag == 1) {
-      return(each)
-    }
-    check_dense_size(nrow(x), "The reward over this horizon", 8)
-    if (continuous) x[stops, ] <- 0 else x <- stopped_matrix(x, stops)
-    core(cpp_long_reward(x, each, -log(gamma), lag, continuous, execution))
-  }, timetable$matrices, timetable$lags)
+  reward_by_start(values, outlook)
 }

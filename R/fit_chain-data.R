@@ -1,11 +1,45 @@
 # The data of a fit: its sample.
 
+# What the user asks for: the `sample` of the data `x`, the `spec` and the
+# number of `threads`. `reading` and `settings` (lists) are the dots and the
+# other arguments of fit_chain(). A `latent` (logical) fit may have a formula
+# for its `membership`. If its states are `hidden` (logical), the request has
+# `allowed` and `absorbing` as they were given.
+fit_request <- function(x, reading, settings, latent = FALSE, membership = NULL,
+                        hidden = FALSE) {
+  spec <- do.call(new_fit_spec, settings[names(formals(new_fit_spec))])
+  spec <- with_formula(spec, settings, x, membership)
+  check_combination(spec, settings$absorbing, latent)
+  sample <- rlang::inject(read_sample(x, !!!reading,
+    spec = spec, timed = settings$timed,
+    absorbing = if (!hidden) settings$absorbing
+  ))
+  if (latent) {
+    if (is.null(sample$paths)) abort_not_paths(x, "x")
+    sample$paths <- as_trajectories(sample$paths, "x")
+  }
+  limits <- settings[c("allowed", "absorbing")]
+  spec <- if (hidden) {
+    match_spec(spec, NULL, NULL, sample)
+  } else {
+    match_spec(spec, limits$allowed, limits$absorbing, sample)
+  }
+  spec$running <- check_running(settings$running, spec_keys(spec))
+  if (spec$connected) {
+    sample <- connected_sample(sample)
+    spec <- restrict_spec(spec, sample$counts$states)
+  }
+  threads <- check_whole(settings$threads, 1, 1024, arg = "threads")
+  c(list(sample = sample, spec = spec, threads = threads), limits)
+}
+
 # The `counts` of `x`, and its `paths` if it has any. The dots, `timed` and
 # `absorbing` are as in fit_chain(). `filters` says that the likelihood passes
 # through missing states. A bare vector that needs only counting stays as it is.
 read_sample <- function(x, ..., spec, timed, absorbing) {
   counted <- all(
-    spec$order == 1L, is.null(c(spec$by, timed, absorbing)), ...length() == 0L,
+    spec$order == 1L, is.null(c(spec_keys(spec), timed, absorbing)),
+    ...length() == 0L,
     !spec$continuous, !spec$connected, !spec$across_gaps
   )
   if (counted && is_path(x)) {
@@ -20,7 +54,7 @@ read_sample <- function(x, ..., spec, timed, absorbing) {
   # Cutting at an exit would also drop the stays in it, which show follow-up.
   snapshots <- "every" %in% ...names() && length(absorbing) > 0L
   paths <- as_paths(x, "x", ...,
-    timed = timed, absorbing = if (snapshots) absorbing, keys = spec$by,
+    timed = timed, absorbing = if (snapshots) absorbing, keys = spec_keys(spec),
     continuous = spec$continuous, gaps_ok = spec$across_gaps
   )
   count <- function(paths) {
@@ -68,8 +102,9 @@ sample_counts <- function(x, ..., spec, timed, absorbing) {
   if ("group" %in% ...names()) {
     abort("There is no argument {.arg group}: name the column in {.arg by}.")
   }
-  splits <- !is_count_table(x) || is.data.frame(x) && all(spec$by %in% names(x))
-  count <- function(...) transition_counts(x, ..., by = if (splits) spec$by)
+  by <- spec_keys(spec)
+  splits <- !is_count_table(x) || is.data.frame(x) && all(by %in% names(x))
+  count <- function(...) transition_counts(x, ..., by = if (splits) by)
   counts <- count(...)
   left <- counts$states[left_states(counts$cells)]
   if (!is_count_table(x) && any(given_labels(absorbing) %in% left)) {
@@ -80,13 +115,13 @@ sample_counts <- function(x, ..., spec, timed, absorbing) {
   needs <- c(
     order = spec$order > 1L, across_gaps = spec$across_gaps,
     timed = dated || length(timed) > 0L && !isFALSE(timed),
-    by = !all(spec$by %in% strata_keys(counts))
+    by = !all(by %in% strata_keys(counts))
   )
   if (any(needs)) {
     abort(c(
       "{.arg {names(which(needs))[1L]}} needs paths, and no {.arg lag}.",
       x = "These data were read as counts.",
-      i = if (needs[["by"]]) "Counts need strata by {.val {spec$by}}."
+      i = if (needs[["by"]]) "Counts need strata by {.val {by}}."
     ), "combination")
   }
   if (spec$continuous && isTRUE(counts$design$irregular)) {
@@ -139,4 +174,19 @@ connected_sample <- function(sample) {
     "{list_labels(states[!kept])}."
   ))
   sample
+}
+
+# The first `order` (number) states of `sample`, if all its paths share them.
+common_start <- function(sample, order) {
+  states <- sample$counts$states
+  if (order == 1L) {
+    starts <- unique(sample$counts$design$paths$start)
+    return(if (length(starts) == 1L && !is.na(starts)) states[starts])
+  }
+  paths <- sample$paths
+  first <- outer(path_begins(paths), seq_len(order) - 1L, `+`)
+  starts <- unique(matrix(paths$codes[first], ncol = order))
+  if (nrow(starts) == 1L && !anyNA(starts) && all(paths$lengths >= order)) {
+    states[starts]
+  }
 }

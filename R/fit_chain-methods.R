@@ -63,6 +63,9 @@ nobs.ergodic_fit <- function(object, ...) {
   # stats passes `use.fallback`, which an exact number makes idle.
   check_passed_on(rlang::names2(list(...)), "use.fallback")
   fit <- check_model(object, "object")
+  if (!is.null(fit[["n_moves"]])) {
+    return(fit$n_moves)
+  }
   if (fit$spec$continuous || isTRUE(fit$spec$filtered)) {
     return(sum(fit$counts$cells$n))
   }

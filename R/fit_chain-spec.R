@@ -16,16 +16,30 @@ clashing_arguments <- list(
   c("reversible", "order", "Detailed balance is imposed on order 1 only."),
   c("reversible", "prior", "Dirichlet rows are not reversible."),
   c("reversible", "absorbing", "A reversible chain leaves what it enters."),
+  c("formula", "by", "For an effect in each group, use an interaction."),
+  c("formula", "order", "Keep the last state as a covariate instead."),
+  c("formula", "prior", "Pseudo-counts have no covariates."),
+  c("formula", "reversible", "Detailed balance is imposed on one matrix only."),
   c("connected", "absorbing", "An absorbing state is a class of its own.")
 )
 
-# Refuses the arguments in `spec`, with the user's `absorbing`, if they clash.
-check_combination <- function(spec, absorbing) {
+# Refuses the arguments in `spec`, with the user's `absorbing`, if they clash,
+# or if they do not suit a `latent` (logical) fit.
+check_combination <- function(spec, absorbing, latent = FALSE) {
   used <- c(
     unlist(spec[c("continuous", "reversible", "connected")]),
     order = spec$order > 1L, prior = has_prior(spec),
-    absorbing = length(absorbing) > 0L
+    absorbing = length(absorbing) > 0L, by = !is.null(spec$by),
+    formula = !is.null(spec$formula)
   )
+  unsuited <- used[c("order", "by", "prior", "reversible", "connected")] &
+    latent
+  if (any(unsuited)) {
+    abort(
+      "A hidden chain or a mixture takes no {.arg {names(which(unsuited))}}.",
+      "combination"
+    )
+  }
   for (clash in clashing_arguments) {
     if (all(used[clash[1:2]])) {
       abort(c(
@@ -34,6 +48,39 @@ check_combination <- function(spec, absorbing) {
       ), "combination")
     }
   }
+}
+
+# `spec` with the `formula`, `effects` and `breaks` among the user's `settings`
+# (list), any formula for `membership`, and the `keys` of both in the data `x`.
+with_formula <- function(spec, settings, x, membership) {
+  formula <- settings$formula
+  keys <- if (!is.null(formula)) formula_keys(formula, x)
+  breaks <- check_breaks(settings$breaks)
+  if (!is.null(breaks)) {
+    formula <- with_period_function(formula %||% stats::as.formula(
+      "~ 1", baseenv()
+    ), breaks)
+    # Breaks that no term can follow are those of periods in time.
+    if (!any(c("time", settings$running) %in% keys)) {
+      formula <- stats::update(formula, ~ . + period(time))
+      keys <- c(keys, "time")
+    }
+  }
+  if (length(keys) == 0L) formula <- NULL
+  if (is.null(formula) && !is.null(settings$effects)) {
+    abort("{.arg effects} needs a {.arg formula} with some terms.", "formula")
+  }
+  members <- if (!is.null(membership)) formula_keys(membership, x, "membership")
+  c(spec, Filter(length, list(
+    formula = formula, effects = settings$effects, breaks = breaks,
+    membership = if (length(members) > 0L) membership,
+    keys = union(keys, members)
+  )))
+}
+
+# The names of all the keys of a fit under `spec`, or NULL.
+spec_keys <- function(spec) {
+  spec$by %||% spec[["keys"]]
 }
 
 # `spec` with the user's `allowed` and `absorbing`, and with its `prior`, all
@@ -190,4 +237,9 @@ restrict_spec <- function(spec, states) {
   }
   spec["absorbing"] <- list(spec$absorbing[spec$absorbing %in% states])
   spec
+}
+
+abort_no_logs <- function() {
+  abort("This fit has no {.arg formula}, so there is no log to
+         {.arg exponentiate}.")
 }

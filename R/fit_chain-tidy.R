@@ -40,10 +40,7 @@ tidy.ergodic_fit <- function(x, exponentiate = FALSE, conf.int = FALSE,
                              conf.level = 0.95, ...) {
   check_no_dots(...)
   fit <- check_model(x, "x")
-  if (check_flag(exponentiate)) {
-    abort("This fit has no {.arg formula}, so there is no log to
-           {.arg exponentiate}.")
-  }
+  if (check_flag(exponentiate)) abort_no_logs()
   estimates <- fit_estimates(fit)
   size <- nrow(estimates)
   table <- list2DF(list(
@@ -132,11 +129,14 @@ residuals.ergodic_fit <- function(object, ...) {
 update.ergodic_fit <- function(object, ...) {
   fit <- check_model(object, "object")
   changed <- list(...)
+  if (length(changed) > 0L && rlang::is_formula(changed[[1L]])) {
+    names(changed)[1L] <- sub("^$", "formula", rlang::names2(changed)[1L])
+  }
   check_passed_on(rlang::names2(changed), setdiff(names(changed), ""))
   spec <- fit$spec
   absorbing <- setdiff(spec$absorbing, fit[["assumed"]])
   arguments <- c(
-    spec[intersect(names(formals(fit_chain)), names(spec))],
+    spec[intersect(fit_settings(), names(spec))], spec[["latent"]]$arguments,
     list(x = fit[["data"]] %||% fit$counts)
   )
   arguments["absorbing"] <- list(
@@ -147,9 +147,14 @@ update.ergodic_fit <- function(object, ...) {
   arguments["running"] <- list(
     if (!is.null(spec$running)) as.character(names(spec$running))
   )
+  if (!is.null(changed$formula)) {
+    changed$formula <- stats::update(
+      spec$formula %||% changed$formula, changed$formula
+    )
+  }
   arguments[names(changed)] <- changed
   # The data go by name, so that an error does not spell them out in its call.
   data <- arguments$x # nolint: object_usage_linter.
   arguments$x <- quote(data)
-  do.call("fit_chain", arguments)
+  do.call(spec[["latent"]]$name %||% "fit_chain", arguments)
 }

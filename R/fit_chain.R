@@ -113,26 +113,33 @@
 fit_chain <- function(x, ..., prior = 0, min_moves = 30, absorbing = NULL,
                       order = 1, by = NULL, allowed = NULL, reversible = FALSE,
                       connected = FALSE, continuous = FALSE, timed = NULL,
-                      across_gaps = FALSE, running = NULL,
+                      across_gaps = FALSE, formula = NULL, effects = NULL,
+                      running = NULL, breaks = NULL,
                       threads = getOption("ergodic.threads", 2L)) {
   check_given(x)
-  spec <- new_fit_spec(
-    order, by, reversible, connected, continuous, prior, min_moves, across_gaps
-  )
-  check_combination(spec, absorbing)
-  sample <- read_sample(
-    x, ..., spec = spec, timed = timed, absorbing = absorbing
-  )
-  spec <- match_spec(spec, allowed, absorbing, sample)
-  spec$running <- check_running(running, spec$by)
-  if (connected) {
-    sample <- connected_sample(sample)
-    spec <- restrict_spec(spec, sample$counts$states)
+  request <- fit_request(x, list(...), mget(fit_settings(), environment()))
+  spec <- request$spec
+  if (is.null(spec$formula)) {
+    fit <- fit_sample(request$sample, spec, request$threads)
+    fit$prior <- prior
+    fit$cautions <- fit_cautions(fit)
+    return(fit)
   }
-  fit <- fit_sample(sample, spec, check_whole(threads, 1, 1024))
-  fit$prior <- prior
-  fit$cautions <- fit_cautions(fit)
-  fit
+  fit_regression(fit_sample(request$sample, spec, request$threads), request)
+}
+
+# The names of the arguments of fit_chain() that say what to fit.
+fit_settings <- function() {
+  setdiff(names(formals(fit_chain)), c("x", "..."))
+}
+
+# fit_request() for a function whose `arguments` (list) are those of
+# fit_chain(). The dots are passed on.
+latent_request <- function(x, arguments, ...) {
+  own <- rlang::names2(arguments) %in% fit_settings()
+  settings <- lapply(formals(fit_chain)[fit_settings()], eval)
+  settings[names(arguments)[own]] <- arguments[own]
+  fit_request(x, arguments[!own], settings, ..., latent = TRUE)
 }
 
 # The fit of `sample` (from read_sample()) under `spec`, on `threads` (number),
@@ -166,19 +173,4 @@ fit_sample <- function(sample, spec, threads = 1L) {
     thin_notes(fit, left)
   ))
   fit
-}
-
-# The first `order` (number) states of `sample`, if all its paths share them.
-common_start <- function(sample, order) {
-  states <- sample$counts$states
-  if (order == 1L) {
-    starts <- unique(sample$counts$design$paths$start)
-    return(if (length(starts) == 1L && !is.na(starts)) states[starts])
-  }
-  paths <- sample$paths
-  first <- outer(path_begins(paths), seq_len(order) - 1L, `+`)
-  starts <- unique(matrix(paths$codes[first], ncol = order))
-  if (nrow(starts) == 1L && !anyNA(starts) && all(paths$lengths >= order)) {
-    states[starts]
-  }
 }

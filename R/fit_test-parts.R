@@ -95,7 +95,7 @@ check_against <- function(against, covariates) {
            {.code trajectories(x, ..., covariates = )}."
     ), "against")
   }
-  reserved <- c(fit_questions, "trend", "frailty")
+  reserved <- c(fit_questions, "trend", "frailty", "duration")
   taken <- intersect(intersect(covariates, asked), reserved)
   if (length(taken) > 0L) {
     abort(c(
@@ -115,12 +115,13 @@ moves_parts <- function(trial) {
   fit <- trial$fit
   spec <- fit$spec
   constrained <- if (spec$reversible) {
-    has_loop
-  } else if (spec$continuous && !isTRUE(spec$timed)) {
-    has_indirect_move
+    any(vapply(model_members(fit), has_loop, NA))
+  } else {
+    traits(fit)$latent ||
+      spec$continuous && !isTRUE(spec$timed) &&
+      has_indirect_move(trial$panel$process)
   }
-  if (is.null(constrained) ||
-    !any(vapply(model_members(fit), constrained, NA))) {
+  if (!constrained) {
     return("The fit has a parameter for each move, so it matches their totals.")
   }
   levels <- if (is.null(spec$by)) "all" else key_text(fit$keys)
@@ -147,9 +148,10 @@ has_loop <- function(chain) {
   n_pairs > length(class) - max(class)
 }
 
-# Can `chain` (continuous) go between two states that no one rate joins?
-has_indirect_move <- function(chain) {
-  direct <- as.matrix(chain) > 0 | diag(length(chain$states)) > 0
+# Can `process` (continuous) go between two states that no one rate joins?
+has_indirect_move <- function(process) {
+  direct <- diag(process$n_recorded) > 0
+  direct[cbind(process$moves$from, process$moves$to)] <- TRUE
   any(reachable(direct) & !direct)
 }
 
@@ -195,6 +197,9 @@ history_parts <- function(trial) {
     if (length(later) > 0L && moves$unit[1L] < max(moves$unit) &&
       has_speed(trial)) {
       list(new_part("frailty", "frailty"))
+    },
+    if (traits(trial$fit)$latent && length(later) > 0L && has_speed(trial)) {
+      list(new_part("duration", "duration"))
     }
   ) %||% "No state is left after two different earlier ones."
 }
@@ -208,7 +213,8 @@ trial_moves <- function(trial) {
   known <- which(
     !is.na(rows$state) & seq_len(nrow(rows)) <= records$units$end[rows$unit]
   )
-  later <- which(rows$sight[known] %in% sights[c("visit", "entry")])
+  later <- which(rows$sight[known] %in% sights[c("visit", "entry")] &
+    c(FALSE, diff(rows$time[known]) > 0 & diff(rows$unit[known]) == 0L))
   row <- known[later]
   before <- known[later - 1L]
   list2DF(list(
@@ -240,7 +246,7 @@ lag_parts <- function(trial) {
     lags <- stats::na.omit(waits[trial$seen])
   }
   if (all(lags == lags[1L])) {
-    return("Apart from dated exits, all the intervals have one length.")
+    return("Apart from any dated exits, all the intervals have one length.")
   }
   ranges <- thirds(lags)
   list(if (follows_by_time(records)) {

@@ -22,6 +22,9 @@ fit_test_result <- function(report, null, chosen, trial, alpha) {
   test$skipped <- chosen$skipped
   test$failed <- sum(null$parts[length(parts) + 1L, ])
   test$alpha <- alpha
+  if (traits(fit)$latent) {
+    test$hidden <- if (is.null(emission(fit))) "class" else "hidden state"
+  }
   test$design <- counts_text(fit$counts)
   new_test("ergodic_fit_test", test,
     method = "Test of a fitted Markov model on its own data",
@@ -87,6 +90,20 @@ say_fit_findings <- function(x, most) {
       "Where it fails (one fault can show in several parts)",
       unlist(Map(fault_text, failing$part, failing$value))
     )
+    memory <- c("history", "frailty", "duration")
+    if (any(failing$part %in% memory)) {
+      say(if (is.null(x[["hidden"]])) {
+        paste(
+          "Units that differ, or states that are misrecorded, would do that:",
+          "see fit_mixture() and fit_hidden()."
+        )
+      } else {
+        paste0(
+          "The past still tells of the next move, so another ", x$hidden,
+          " is needed."
+        )
+      })
+    }
     least <- parts$part[parts$p.value * (x$replicates + 1) < 1.5]
     if (nrow(failing) == 0L && length(least) > 0L) {
       say(
@@ -95,6 +112,9 @@ say_fit_findings <- function(x, most) {
         ceiling(2 * nrow(parts) / x$alpha), "` or more."
       )
     }
+  }
+  if (x$p.value > x$alpha && !is.null(x[["hidden"]])) {
+    say("They show no need for another ", x$hidden, ".")
   }
   parts$weight <- NULL
   parts$value <- format_number(parts$value)
@@ -112,6 +132,7 @@ fault_text <- function(part, value) {
     trend = paste("Paths", if (value > 0) "speed up." else "slow down."),
     history = "The next state depends on one that the model forgets.",
     frailty = "Paths differ in speed more than the model allows.",
+    duration = "The time in a state matters more than the model allows.",
     lag = "Short and long lags do not agree on one chain.",
     paste0("The moves differ by ", quoted(part), " more than the model allows.")
   )

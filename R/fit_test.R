@@ -190,7 +190,7 @@ with_panel <- function(trial) {
     # apart.
     signif(elapsed - elapsed[panel$units$begin][unit], 7L)
   }
-  seen <- panel$sight %in% sights[c("visit", "entry")] &
+  seen <- panel$sight %in% sights[c("visit", "entry")] & panel$lag > 0 &
     seq_along(unit) <= panel$units$end[unit] & panel$units$weight[unit] > 0 &
     !rows$state[pmax(panel$row - 1L, 1L)] %in% records$absorbing
   trial[c("panel", "unit", "seen", "shared")] <- list(

@@ -29,6 +29,11 @@ hitting_probabilities <- function(chain, target, avoid = NULL, at = NULL,
                                   after = NULL) {
   model <- as_model(chain)
   check_given(target)
+  if (is_population(at, model)) {
+    return(mean_over(
+      at, model, \(at) hitting_probabilities(model, target, avoid, at, after)
+    ))
+  }
   ends <- as.character(c(given_labels(target), given_labels(avoid)))
   unfolded <- unfold_model(model, at, after, ends)
   states <- unfolded$states

@@ -43,6 +43,11 @@
 hitting_times <- function(chain, target = NULL, at = NULL, after = NULL,
                           threads = getOption("ergodic.threads", 2L)) {
   model <- as_model(chain)
+  if (is_population(at, model)) {
+    return(mean_over(
+      at, model, \(at) hitting_times(model, target, at, after, threads)
+    ))
+  }
   unfolded <- unfold_model(model, at, after, target %||% character())
   states <- unfolded$states
   if (!is.null(target)) target <- match_states(target, states, "target")

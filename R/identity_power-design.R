@@ -10,6 +10,7 @@ longest_computed <- 1e4
 # known, how many `starts` are in each history, the `longest` length that the
 # model allows, and the records of any `design`.
 study_paths <- function(reference, n_paths, start, design) {
+  check_listed_moves(reference, "identity_power")
   if (!is.null(design)) {
     paths <- ignore_weights(model_paths(design, reference, "design"))
     return(study_design(reference, paths))
@@ -32,7 +33,6 @@ study_paths <- function(reference, n_paths, start, design) {
       reference, list2DF(outlook$at), key_speeds(outlook)
     ))
   }
-  if (traits(reference)$latent) longest <- min(longest, longest_computed)
   states <- reference$states
   listed <- listed_starts(reference, start, n_paths)
   starts <- if (is.null(listed)) {
@@ -67,13 +67,11 @@ study_records <- function(study, length) {
   records <- study$design
   if (is.null(records)) {
     starts <- which(study$starts > 0)
-    latent <- traits(reference)$latent
-    if (latent) starts <- rep.int(starts, study$starts[starts])
     paths <- planned_paths(
       reference, length(starts), max(length, order + 1), NULL, NULL
     )
     records <- planned_records(paths, reference, starts)
-    if (!latent) records$units$n <- study$starts[starts]
+    records$units$n <- study$starts[starts]
     records$units$end <- records$units$last
     return(records)
   }
@@ -95,7 +93,7 @@ study_records <- function(study, length) {
 study_test <- function(study, length) {
   reference <- study$reference
   about <- traits(reference)
-  if (is.null(study$design) && is.null(about$by) && !about$latent) {
+  if (is.null(study$design) && is.null(about$by)) {
     design <- core_design(list(
       start = seq_along(study$starts), n = study$starts,
       length = max(length - about$order + 1, 2)
@@ -133,12 +131,10 @@ panel_study <- function(records, threads) {
       panel$regime[match(seq_along(found$regime), panel$key)]
     )]
     process <- found$process
-    if (is.null(process$moves$design)) {
-      regimes <- rep_len(
-        replace(own, is.na(own), 1L), ncol(panel$process$moves$base)
-      )
-      process$moves$base <- process$moves$base[, regimes, drop = FALSE]
-    }
+    regimes <- rep_len(
+      replace(own, is.na(own), 1L), ncol(panel$process$moves$base)
+    )
+    process$moves$base <- process$moves$base[, regimes, drop = FALSE]
     examine_replicates(
       asked$examination, process, list(parts = weights, families = list()), n,
       draw_key(), threads

@@ -120,7 +120,7 @@ named_alternative <- function(alternative, study, length) {
   about <- traits(reference)
   fits <- all(traits(alternative)$by %in% about$by)
   if (fits) alternative <- with_states(as_known(alternative), keys)
-  same <- c("order", "continuous", "latent")
+  same <- c("order", "continuous", "latent", "regression")
   if (!fits || !identical(traits(alternative)[same], about[same])) {
     abort(c(
       "{.arg alternative} must have the order and the kind of time of
@@ -132,11 +132,9 @@ named_alternative <- function(alternative, study, length) {
   match_states(alternative$states, states, "alternative", "the reference")
   match_states(states, alternative$states, "reference", "the alternative")
   first <- model_members(reference)[[1L]]
-  if (!about$latent) {
-    alternative <- map_members(
-      alternative, \(x) member_chain(x, "alternative", first)
-    )
-  }
+  alternative <- map_members(
+    alternative, \(x) member_chain(x, "alternative", first)
+  )
   rows <- lapply(
     list(alternative, reference), \(x) context_table(x, keys)$matrix
   )

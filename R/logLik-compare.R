@@ -56,6 +56,16 @@ anova.ergodic_fit <- function(object, ...) {
       i = "Use the intervals of {.fn confint}, or {.fn fit_test}."
     ), "weights")
   }
+  sizes <- lapply(fits, function(fit) {
+    if (traits(fit)$latent) dim(emission(fit)) %||% traits(fit)$layers
+  })
+  if (length(unique(sizes)) > 1L) {
+    abort(c(
+      "A ratio of likelihoods has no chi-square distribution between different
+       numbers of classes or hidden states.",
+      i = "Use {.fn BIC}, or {.fn fit_test} of the smaller fit."
+    ), "model")
+  }
   values <- lapply(fits, logLik)
   df <- vapply(values, attr, 0, "df")
   values <- vapply(values, as.double, 0)

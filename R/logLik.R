@@ -69,7 +69,9 @@ logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
     )
     model <- with_path_states(model, paths)
     if (!own) check_model_recording(paths, model)
-    scale_weights(read_records(paths, model, "newdata", across_gaps))
+    scale_weights(
+      read_records(paths, model, "newdata", across_gaps, skip = own)
+    )
   }
   if (nrow(records$units) == 0L) abort_no_data("newdata", newdata)
   records_log_lik(records, df, by_path)
@@ -108,7 +110,7 @@ records_log_lik <- function(records, df, by_path) {
 
 # The free parameters of `fit`.
 fit_freedom <- function(fit) {
-  sum(vapply(model_members(fit), function(member) {
+  fit[["df"]] %||% sum(vapply(model_members(fit), function(member) {
     if (fit$spec$continuous) nrow(member$parameters) else row_freedom(member)
   }, 0))
 }

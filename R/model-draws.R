@@ -150,7 +150,8 @@ error_cautions <- function(model, wanted) {
   open <- model$states[setdiff(absorbing_states(model), wanted$fixed)]
   status <- unlist(lapply(model_members(model), \(x) x[["parameters"]]$status))
   c(
-    if (is_fit(model) && length(open) > 0L && length(model$states) > 1L) {
+    if (is_fit(model) && is.null(model[["df"]]) && length(open) > 0L &&
+      length(model$states) > 1L) {
       paste0(
         "The data never leave ", list_labels(open), ", and the intervals ",
         "allow for a way out. If there is none, say so with `absorbing`."

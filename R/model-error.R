@@ -35,7 +35,7 @@ estimate_error <- function(model) {
   }
   panel <- new_panel(records, free = TRUE, exact = TRUE)
   index <- basis_index(bases, panel$process)
-  if (isTRUE(model$spec$filtered)) {
+  if (isTRUE(model$spec$filtered) && is.null(bases[[1L]][["index"]])) {
     error$bases <- with_missing_information(bases, panel, index)
   }
   if (is.null(records$counts)) {
@@ -50,10 +50,23 @@ estimate_error <- function(model) {
     scores <- cluster_scores(panel, period, index)
     scores <- scores - outer(sizes / sum(sizes), colSums(scores))
     error <- with_excess(
-      error, influence_of(scores, error$bases), sizes, "periods"
+      error, influence_of(scores, error$bases), sizes, "periods",
+      n_period_terms(panel, period)
     )
   }
   error
+}
+
+# The terms of a regression in `panel` that all units share in each `period`
+# (integer, by row), with the intercept. Their estimates follow the periods.
+n_period_terms <- function(panel, period) {
+  design <- panel$process$moves$design
+  if (is.null(design)) {
+    return(1)
+  }
+  regime <- panel$regime[panel$lag > 0]
+  period <- period[panel$lag > 0]
+  sum(apply(design, 2L, \(term) !varies_within(term[regime], period)))
 }
 
 # Can the data of `model` say more of its error than its counts do?
@@ -135,7 +148,7 @@ with_unit_spread <- function(error, model, panel, index) {
     return(error)
   }
   clusters <- NULL
-  if (size > most_clusters) {
+  if (size > most_clusters || !weighted) {
     group <- (cumsum(used) - 1L) %% n_groups + 1L
     clusters <- rep.int(group, diff(c(units$begin, length(panel$lag) + 1L)))
     sizes <- sum_by(sizes, group[used], n_groups)
@@ -196,35 +209,40 @@ with_missing_information <- function(bases, panel, index) {
 }
 
 # `error` with any excess that the `influence` (matrix) of some clusters shows.
-# They are the `source` (string), and have these `sizes` (numeric).
-with_excess <- function(error, influence, sizes, source) {
+# They are the `source` (string), and have these `sizes` (numeric). The estimate
+# has `used` (number) of their degrees of freedom.
+with_excess <- function(error, influence, sizes, source, used = 1) {
   standard <- by_basis(influence, error$bases, function(x, basis) {
     times_factor(x, inverse_root(basis$root))
   })
   n <- sum(sizes)^2 / sum(sizes^2)
-  if (!isTRUE(n >= 2.5) || length(standard) == 0L) {
+  if (!isTRUE(n - used >= 1.5) || length(standard) == 0L) {
     return(error)
   }
-  scale <- if (source == "periods") n / (n - 1) else 1
-  parts <- eigen(scale * tcrossprod(standard), symmetric = TRUE)
+  scale <- if (source == "periods") n / (n - used) else 1
+  parts <- svd(standard, nv = 0L)
+  parts <- list(values = scale * parts$d^2, vectors = parts$u)
   size <- max(ncol(standard) - sum(vapply(error$bases, function(basis) {
     if (is.matrix(basis$root)) 0L else length(unique(basis$from))
   }, 0L)), 1)
   # The largest eigenvalue of pure noise is near Marchenko and Pastur's edge.
   edge <- (1 + sqrt(size / n) + 0.5 / sqrt(n))^2
-  freedom <- size * (n - 1)
+  freedom <- size * (n - used)
   shown <- parts$values[1L] > edge ||
     sum(parts$values) / size > stats::qchisq(0.995, freedom) / freedom
-  # Many units bound their spread closely. A few periods cannot, and get the
-  # benefit of the doubt.
-  least <- least_dispersion * if (source == "periods") 1 else edge
-  if (!shown || parts$values[1L] < least) {
+  # A few periods cannot bound their spread, and get the benefit of the doubt.
+  # That of units must not rest on the few that made a rare move.
+  least <- parts$values[1L]
+  if (source == "units") {
+    least <- least * (1 - 2 * sqrt(sum(parts$vectors[, 1L]^4)))
+  }
+  if (!shown || least < least_dispersion) {
     return(error)
   }
   wide <- parts$values > 1
   root <- sqrt(scale * (1 - 1 / parts$values[wide])) *
     crossprod(parts$vectors[, wide, drop = FALSE], influence)
-  error$excess[[source]] <- list(root = root, df = n - 1)
+  error$excess[[source]] <- list(root = root, df = n - used)
   error$text <- c(error$text, if (source != "weights") {
     paste0(
       "The ", source, " differ by more than chance, up to ",

@@ -105,7 +105,9 @@ fit_records <- function(fit) {
   if (is.null(paths)) {
     return(count_records(fit$counts, fit, "fit"))
   }
-  scale_weights(read_records(paths, fit, "fit", fit$spec$across_gaps))
+  scale_weights(read_records(paths, fit, "fit", fit$spec$across_gaps,
+    skip = traits(fit)$regression
+  ))
 }
 
 # `records`, whose survey weights come to average 1 over their moves.
@@ -164,6 +166,6 @@ check_model.ergodic_fit <- function(model, arg) {
 # Is `fit` the shares of its own counts, which are of single, unweighted moves?
 is_counted_fit <- function(fit) {
   spec <- fit$spec
-  is.null(c(spec$n_weighted, fit$counts$lag, spec[["formula"]])) &&
+  is.null(c(spec$n_weighted, fit$counts$lag, fit[["df"]])) &&
     !isTRUE(spec$filtered)
 }

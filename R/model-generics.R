@@ -28,6 +28,11 @@ traits <- function(model) {
 # - `plain`: it is one transition matrix;
 # - `latent`: its true states are not the recorded ones;
 # - `draws_first`: a unit's first record is an outcome, and not a given;
+# - `layers`: the rows that its transitions() have for each history. A mixture
+#   has one for each class;
+# - `emits`: its transitions() are between hidden states, which only emission()
+#   turns into its own;
+# - `regression`: a formula gives its transitions for any keys;
 # - `estimated`: it rests on data.
 # The field `timing` of a model that came from data sets the rest:
 # - `lag`: the steps of the data that one of its moves spans;
@@ -37,7 +42,8 @@ traits <- function(model) {
 new_traits <- function(model, ...) {
   traits <- list(
     continuous = FALSE, order = 1L, by = NULL, running = NULL, plain = FALSE,
-    latent = FALSE, draws_first = FALSE,
+    latent = FALSE, draws_first = FALSE, layers = 1L, emits = FALSE,
+    regression = FALSE,
     estimated = inherits(model, "ergodic_fit") || isTRUE(model[["estimated"]]),
     lag = 1, step = 1, unit = NULL, recording = NULL
   )
@@ -52,6 +58,19 @@ new_traits <- function(model, ...) {
 # otherwise has the member NA.
 transitions <- function(model, keys = NULL, needed = TRUE) {
   UseMethod("transitions")
+}
+
+# The chances of the rows of transitions() for a unit whose keys are in the
+# dots, as a matrix with a row for each start. NULL if the starts are those
+# rows.
+initial <- function(model, ...) {
+  UseMethod("initial")
+}
+
+# The chance of each recorded state in each hidden one, or NULL if none is
+# hidden.
+emission <- function(model, ...) {
+  UseMethod("emission")
 }
 
 # Cuts intervals of continuous time into pieces within which the rates of
@@ -114,6 +133,32 @@ parameters <- function(model) {
 # model_draws(). See model-draws.R.
 neighbours <- function(model, basis, wanted) {
   UseMethod("neighbours")
+}
+
+# The parameters of the process that core_model() gives if it is free.
+model_theta <- function(model) {
+  UseMethod("model_theta")
+}
+
+# The known `model` with the parameters `theta` (numeric) in place of those.
+with_theta <- function(model, theta) {
+  UseMethod("with_theta")
+}
+
+# What those parameters mean to a user, as from new_estimates().
+estimates <- function(model) {
+  UseMethod("estimates")
+}
+
+# A data frame with the labels `from`, `to` and `term`, the `estimate`, and the
+# `link` on whose scale it is about normal: "identity", "log" or "logit".
+new_estimates <- function(from, to, term, estimate, link) {
+  size <- length(estimate)
+  list2DF(list(
+    from = rep_len(from, size), to = rep_len(to, size),
+    term = rep_len(term, size), estimate = unname(estimate),
+    link = rep_len(link, size)
+  ))
 }
 
 # `model` with `convert` (function) applied to each of its members.

@@ -83,7 +83,8 @@ record_pieces <- function(records, exact) {
     row <- row[pieces$interval]
     lag <- pieces$lag
     # A first record needs no rates of its own, so it takes those that follow.
-    moving <- which(lag > 0 | rows$sight[row] == sights$entry)
+    moving <- which(lag > 0 | rows$sight[row] == sights$entry |
+      about$latent & about$regression)
     keys <- take_rows(pieces$keys, moving[
       pmin(findInterval(seq_along(lag) - 1L, moving) + 1L, length(moving))
     ])
@@ -102,12 +103,9 @@ panel_model <- function(panel, model) {
   process$timed <- setdiff(
     seq_len(emission$n_rows), emission$from[!emission$to %in% panel$timed]
   )
-  if (process$continuous &&
-    !all(emission$from[emission$to %in% panel$timed] %in% process$timed)) {
-    abort(
-      "A state that is {.arg timed} cannot be recorded in place of another.",
-      "recording"
-    )
+  showing <- emission$from[emission$to %in% panel$timed]
+  if (process$continuous && any(tabulate(emission$from)[showing] > 1L)) {
+    abort("A state that is {.arg timed} must be recorded truly.", "recording")
   }
   sets <- c(as.list(seq_len(size)), panel$sets)
   process$records <- list(

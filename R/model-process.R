@@ -34,7 +34,7 @@ new_process <- function(moves, n_recorded, continuous, theta = numeric(),
 # each chance or rate in each of them is a parameter, regime by regime.
 tabled_model <- function(model, keys = NULL, needed = TRUE, free = FALSE) {
   found <- transitions(model, keys, needed)
-  size <- length(model$states)
+  size <- ncol(found$matrices[[1L]])
   n_rows <- nrow(found$matrices[[1L]])
   cells <- lapply(found$matrices, move_cells)
   regime <- rep.int(seq_along(cells), vapply(cells, nrow, 0L))
@@ -49,7 +49,9 @@ tabled_model <- function(model, keys = NULL, needed = TRUE, free = FALSE) {
   check_memory(40 * nrow(pattern) * n_regimes, "The matrices of this model")
   values <- matrix(0, nrow(pattern), n_regimes)
   values[cbind(match_cells(cells, pattern, size), regime)] <- cells$value
-  pattern$to <- next_histories(pattern$from, pattern$to, size, n_rows)
+  if (size < n_rows) {
+    pattern$to <- next_histories(pattern$from, pattern$to, size, n_rows)
+  }
   moves <- if (free) {
     cell_table(n_rows, pattern, array(1, dim(values)), seq_along(values))
   } else {
@@ -59,6 +61,18 @@ tabled_model <- function(model, keys = NULL, needed = TRUE, free = FALSE) {
     moves, size, traits(model)$continuous,
     if (free) log(c(values)) else numeric()
   ))
+}
+
+# `process` with the chances in `matrix` as its table `name` (string). If they
+# are `free` (logical), their logs are further parameters.
+with_chance_table <- function(process, name, matrix, free) {
+  cells <- matrix_cells(matrix)
+  process[[name]] <- cell_table(
+    nrow(matrix), cells, if (free) 1 else cells$value,
+    if (free) length(process$theta) + seq_along(cells$value)
+  )
+  if (free) process$theta <- c(process$theta, log(cells$value))
+  process
 }
 
 # The positive chances or rates of `matrix`, as from matrix_cells().

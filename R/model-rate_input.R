@@ -12,7 +12,7 @@ build_continuous_chain <- function(x, arg, states = NULL, start = NULL) {
   } else {
     model <- embed_chain(build_chain(x, arg, states))
   }
-  if (!isS4(x) && inherits(x, "msm")) model <- with_msm_error(model, x)
+  if (!isS4(x) && inherits(x, "msm")) model <- msm_estimate(model, x, arg)
   if (is_model(x)) {
     model <- derived_from(
       model, x, "build_continuous_chain", arg, states, start
@@ -34,7 +34,7 @@ rate_table <- function(x, arg) {
     return(structure(rates, dimnames = list(x@states, x@states)))
   }
   if (is_foreign_rates(x)) {
-    return(msm_rates(x, arg))
+    return(msm_rates(x))
   }
   tabular <- is.data.frame(x) || is.matrix(x) ||
     if (isS4(x)) methods::is(x, "Matrix") else inherits(x, "igraph")

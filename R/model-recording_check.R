@@ -277,7 +277,10 @@ check_not_visits <- function(paths, intervals, dated) {
   # On a fine grid, dating a move at the next visit does no harm.
   matters <- mean(intervals$from != intervals$to) > 0.02
   excess <- mean(passed) - 0.5
-  if (matters && excess > 0.15 && excess * sqrt(12 * length(passed)) > 4.5) {
+  # Units that stop their visits also make late entries, but leave the early
+  # ones.
+  if (matters && mean(passed < 0.3) < 0.12 && excess > 0.15 &&
+    excess * sqrt(12 * length(passed)) > 4.5) {
     abort(c(
       "The moves are {.arg timed}, but they come at the times of visits.",
       i = "If they were only found at a visit, give {.code timed = FALSE}, or

@@ -17,9 +17,12 @@
 # The records of `paths` (trajectories, the argument `arg`) for `model`. In
 # discrete time, a move `across_gaps` (logical) counts if that is asked for, or
 # if the recording or the model needs it. `keys` (data frame) has those of each
-# code. There may be no unit.
+# code. A move that begins without them is refused, or if the records `skip`
+# (logical) such moves, left out. With `whole` (logical), no row is left out for
+# saying nothing. There may be no unit.
 read_records <- function(paths, model, arg = "x", across_gaps = FALSE,
-                         keys = path_keys(paths, traits(model)$by)) {
+                         keys = path_keys(paths, traits(model)$by),
+                         skip = FALSE, whole = FALSE) {
   check_records_size(length(paths$codes))
   model <- with_path_states(model, paths, keys)
   about <- traits(model)
@@ -36,9 +39,13 @@ read_records <- function(paths, model, arg = "x", across_gaps = FALSE,
   )
   records$filters <- across_gaps || about$continuous || about$latent ||
     length(records$timed) > 0L || !is.null(paths$sets)
+  if (skip && anyNA(keys)) {
+    records$unkeyed <- !stats::complete.cases(keys) &
+      paths$codes %in% setdiff(seq_along(model$states), records$absorbing)
+  }
   records <- with_sights(records, followed_rows(records))
-  records <- with_units(records)
-  check_move_keys(records)
+  records <- with_units(records, whole)
+  if (!skip) check_move_keys(records)
   records$keys <- row_keys(records)
   records
 }
@@ -55,7 +62,10 @@ followed_rows <- function(records) {
     state = paths$codes, set = paths$sets %||% rep(NA_integer_, size),
     history = path_histories(paths, about$order)
   ))
-  usable <- !is.na(rows$history) | about$draws_first & !is.na(rows$set)
+  usable <- !is.na(rows$history) | about$draws_first
+  if (!is.null(records$unkeyed)) {
+    usable <- usable & stats::complete.cases(records$path_keys)
+  }
   kept <- last_true(usable) > rep.int(
     cumsum(paths$lengths) - paths$lengths, paths$lengths
   )
@@ -121,6 +131,12 @@ with_sights <- function(records, rows) {
     records$sets <- c(records$sets, list(setdiff(seq_len(size), records$timed)))
     rows$record[is.na(rows$record)] <- size + length(records$sets)
   }
+  if (!is.null(records$unkeyed)) {
+    latest <- rows$source[pmax(last_true(known), 1L)]
+    skipped <- before(records$unkeyed[latest]) %in% TRUE
+    # A hidden state cannot begin afresh, so its keys are carried over.
+    lost <- lost | skipped & !about$latent
+  }
   sight[is.na(rows$record)] <- sights$pass
   if (about$continuous && length(records$timed) > 0L) {
     latest <- before(rows$state[pmax(last_true(known | first), 1L)])
@@ -128,34 +144,27 @@ with_sights <- function(records, rows) {
     sight[which(enters & rows$watched)] <- sights$entry
   }
   sight[lost] <- sights$gap
-  starts <- first | lost & !is.na(rows$history)
-  sight[starts] <- sights$start
-  rows$record[starts] <- rows$history[starts]
   rows$sight <- sight
-  if (about$draws_first) rows <- with_first_visits(rows, first, size)
+  if (about$draws_first) {
+    # Each path starts from the model's own distribution, and is then seen.
+    rows <- take_rows(rows, rep.int(seq_along(first), 1L + first))
+    starts <- !duplicated(rows$path)
+    rows$record[starts] <- 1L
+  } else {
+    starts <- first | lost & !is.na(rows$history)
+    rows$record[starts] <- rows$history[starts]
+  }
+  rows$sight[starts] <- sights$start
   records$rows <- rows
   records
 }
 
-# `rows`, where each that is a path's `first` (logical) becomes a start from the
-# model's own distribution and then a visit. There are `size` (number) states.
-with_first_visits <- function(rows, first, size) {
-  rows <- take_rows(rows, rep.int(seq_along(first), 1L + first))
-  start <- which(!duplicated(rows$path))
-  rows$sight[start + 1L] <- sights$visit
-  rows$record[start + 1L] <- ifelse(
-    is.na(rows$state[start]), size + rows$set[start], rows$state[start]
-  )
-  rows$record[start] <- 1L
-  rows
-}
-
 # `records` without the rows after the last that says anything of each path, and
 # with their units.
-with_units <- function(records) {
+with_units <- function(records, whole = FALSE) {
   rows <- records$rows
   watching <- records$about$continuous && length(records$timed) > 0L
-  tells <- rows$sight <= sights$entry & duplicated(rows$path) |
+  tells <- whole | rows$sight <= sights$entry & duplicated(rows$path) |
     watching & rows$sight == sights$pass & rows$watched
   last <- integer(length(records$paths$lengths))
   last[rows$path[tells]] <- which(tells)

@@ -67,15 +67,17 @@ new_outlook <- function(model, at = NULL, after = NULL) {
     model$after <- check_choice(after, c("hold", "cycle"), "after")
   }
   list(
-    model = with_states(model, list2DF(lapply(at, `[`, 1L))), at = at,
+    model = with_states(model, first_keys(at)), at = at,
     after = after
   )
 }
 
-# Where paths begin by default: at the first time that `model` lists, else at 1.
+# Where paths begin by default: where the data of `model` did, or at the first
+# time that it lists, or else at 1.
 first_period <- function(model) {
   times <- suppressWarnings(as.numeric(model[["keys"]][["time"]]))
-  if (length(times) > 0L && all(is.finite(times))) min(times) else 1
+  listed <- length(times) > 0L && all(is.finite(times))
+  model[["origin"]] %||% if (listed) min(times) else 1
 }
 
 # How much each key of `outlook` rises in one step, or in continuous time in one
@@ -137,7 +139,7 @@ keys_at <- function(outlook, speeds, times, n_steps) {
     advance_keys(
       stats::setNames(list(values[place + 1]), key), speed, elapsed
     )[[1L]]
-  }, outlook$at, names(outlook$at)))
+  }, outlook$at, names(outlook$at)), length(times))
 }
 
 # How the model of `outlook` reaches the rising `times` (numeric). Each of its
@@ -253,10 +255,14 @@ check_timetable <- function(timetable, task) {
 # `timetable` for another `model` with the same keys, such as one that was drawn
 # around its own.
 with_model <- function(timetable, model) {
+  if (identical(model, timetable$model)) {
+    return(timetable)
+  }
   found <- transitions(model, timetable$keys)
   timetable$matrices <- found$matrices[
     rep_len(found$member, length(timetable$lags))
   ]
+  timetable$model <- model
   timetable
 }
 
@@ -294,6 +300,7 @@ square_matrix <- function(matrix) {
 chosen_member <- function(model, at) {
   outlook <- new_outlook(model, at)
   by <- names(outlook$at)
+  if (traits(model)$latent) abort_not_plain(model, "x")
   if (is.null(by)) {
     return(model)
   }
@@ -344,8 +351,24 @@ stopped_matrix <- function(x, stops) {
   x
 }
 
-# The positions of the histories of `model` that end in `states` (positions).
+# The rows of the transitions() of `model` that end in `states` (positions).
 histories_ending <- function(model, states) {
+  about <- traits(model)
+  if (about$emits) {
+    abort(c(
+      "Between visits, a hidden chain in continuous time has no recorded
+       state.",
+      i = "Use {.fn predict}, or ask about its hidden states, which are its
+           field {.field chain}."
+    ), "model")
+  }
   size <- length(model$states)
-  c(outer(states, size * (seq_len(size^(model_order(model) - 1L)) - 1L), `+`))
+  c(outer(
+    states, size * (seq_len(size^(about$order - 1L) * about$layers) - 1L), `+`
+  ))
+}
+
+# The keys at the start of `at` (list or NULL, from new_outlook()), as one row.
+first_keys <- function(at) {
+  if (!is.null(at)) list2DF(lapply(at, `[`, 1L))
 }

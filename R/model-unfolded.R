@@ -12,7 +12,8 @@ most_followed <- 4096
 # * `chain`: a known ergodic_chain, and `rate`: its steps in a unit of time.
 # * `model`, with its `states` known.
 # * `latest`: for each state of `chain`, its position in `states`.
-# * `starts`: the labels of the first states of `chain`, where paths begin.
+# * `starts`: the labels of the starts, and `size`: the number of first states
+#   of `chain`, in which they begin. `initial` is as from initial().
 # * `timetable`, in place of `rate`, if the rates change.
 # The question ends at the states `stops` (labels), if it is about reaching
 # some. It discounts each step by `gamma` (number).
@@ -23,8 +24,12 @@ unfold_model <- function(model, at = NULL, after = NULL, stops = NULL,
   about <- traits(model)
   ends <- histories_ending(model, which(model$states %in% given_labels(stops)))
   speeds <- key_speeds(outlook)
-  labels <- start_labels(model)
-  unfolded <- list(model = model, states = model$states, starts = labels)
+  labels <- make.unique(rep(start_labels(model), about$layers))
+  unfolded <- list(
+    model = model, states = model$states, starts = start_labels(model),
+    size = length(labels), at = outlook$at,
+    initial = initial(model, first_keys(outlook$at))
+  )
   if (has_changing_keys(outlook, speeds)) {
     timetable <- endless_timetable(outlook, speeds, ends, gamma)
     cycles <- identical(after, "cycle")
@@ -45,7 +50,8 @@ unfold_model <- function(model, at = NULL, after = NULL, stops = NULL,
     if (about$continuous) {
       unfolded$rate <- uniform_rate(matrix)
       matrix <- matrix / unfolded$rate + diag(nrow(matrix))
-    } else if (about$order > 1L) {
+    }
+    if (!identical(rownames(matrix), labels)) {
       matrix <- square_matrix(matrix)
       dimnames(matrix) <- list(labels, labels)
     }
@@ -76,8 +82,10 @@ endless_timetable <- function(outlook, speeds, ends, gamma) {
   if (length(timetable$turns) == 0L) timetable$turns <- rep(1L, timetable$kept)
   last <- timetable$matrices[[timetable$turns[timetable$kept]]]
   if (is.null(outlook$after) && !settled) {
-    kept <- absorbing_states(matrix_model(last, outlook$model))
-    if (continuous || !all(move_cells(last)$to %in% kept)) {
+    size <- length(outlook$model$states)
+    cells <- move_cells(last)
+    cells[1:2] <- lapply(cells[1:2], latest_states, size)
+    if (continuous || any(cells$to %in% cells$from[cells$from != cells$to])) {
       abort(c(
         "The chain varies, and the answer depends on what follows the last move
          that is planned.",
@@ -98,8 +106,8 @@ time_to_absorption <- function(outlook, speeds, ends, gamma) {
   continuous <- traits(model)$continuous
   block <- 128
   stride <- if (continuous) 1 / max(speeds, 1e-9) else 1
-  left <- rep(1, length(start_labels(model)))
-  absorbing <- seq_along(model$states)
+  left <- rep(1, length(start_labels(model)) * traits(model)$layers)
+  stuck <- seq_along(left)
   time <- 0
   for (round in seq_len(most_followed / block)) {
     times <- time + stride * (seq_len(block) - 1)
@@ -107,15 +115,12 @@ time_to_absorption <- function(outlook, speeds, ends, gamma) {
       needed = seq_len(block) == 1L
     )
     matrices <- found$matrices[found$member[cumprod(!is.na(found$member)) > 0]]
-    for (matrix in matrices) {
-      absorbing <- intersect(
-        absorbing, absorbing_states(matrix_model(matrix, model))
-      )
+    for (matrix in unique(matrices)) {
+      cells <- move_cells(square_matrix(matrix))
+      stuck <- setdiff(stuck, cells$from[cells$from != cells$to])
     }
-    done <- ends
-    if (length(absorbing) < length(model$states)) {
-      done <- c(ends, histories_ending(model, absorbing))
-    }
+    # While nothing has moved, nothing is known to be absorbed.
+    done <- c(ends, if (length(stuck) < length(left)) stuck)
     steps <- timetable_steps(stops = ends, list(
       matrices = matrices, lags = stride, continuous = continuous
     ))
@@ -183,15 +188,31 @@ unfolded_states <- function(unfolded, states) {
 
 # `values` (numeric, over the chain of `unfolded`), at the starts and by name.
 at_starts <- function(values, unfolded) {
-  stats::setNames(values[seq_along(unfolded$starts)], unfolded$starts)
+  values <- from_starts(values[seq_len(unfolded$size)], unfolded$initial)
+  stats::setNames(values, unfolded$starts)
 }
 
-# The user's `start` for `model`: its `chances` over the histories, and the
-# `start` itself, as a label or a distribution. NULL means the model's own, else
-# its first state.
-model_start <- function(model, start) {
+# The mean of `values` (numeric, by true state) from each start, whose chances
+# are `initial` (from initial()). An infinite value counts only where it can
+# happen.
+from_starts <- function(values, initial) {
+  if (is.null(initial)) {
+    return(values)
+  }
+  apply(initial, 1L, \(chances) sum((chances * values)[chances > 0]))
+}
+
+# The user's `start` for `model` under the keys `at`: its `chances` over the
+# rows of transitions(), and the `start` itself, as a label or a distribution.
+# NULL means the model's own, else its first state.
+model_start <- function(model, start, at = NULL) {
   states <- model$states
   order <- model_order(model)
+  hidden <- setdiff(rownames(emission(model)), states)
+  if (length(hidden) > 0L && names_some_of(start, hidden)) {
+    model <- with_hidden_start(model, start_chances(model$chain, start))
+    return(c(list(start = start), model_start(model, NULL, at)["chances"]))
+  }
   start <- start %||% model$start %||% states[1L]
   labels <- start_labels(model)
   by_history <- is_distribution(start, labels) ||
@@ -201,6 +222,15 @@ model_start <- function(model, start) {
     start <- paste(history, collapse = " > ")
   }
   start <- check_start(start, labels)
-  chances <- if (is.numeric(start)) start else labels == start
-  list(start = start, chances = as.double(chances))
+  chances <- as.double(if (is.numeric(start)) start else labels == start)
+  initial <- initial(model, first_keys(at))
+  list(
+    start = start,
+    chances = if (is.null(initial)) chances else drop(chances %*% initial)
+  )
+}
+
+# Is `start` (any value) one of `labels`, or named by one?
+names_some_of <- function(start, labels) {
+  any((names(start) %||% if (is.atomic(start)) as_label(start)) %in% labels)
 }

@@ -39,7 +39,10 @@
 passage_times <- function(chain, target, steps = NULL, level = 0.95,
                           start = NULL, times = NULL, at = NULL, draws = 999,
                           after = NULL) {
-  outlook <- new_outlook(as_model(chain), at, after)
+  model <- as_model(chain)
+  units <- if (is_population(at, model)) population_units(at, model)
+  if (!is.null(units)) at <- as.list(take_rows(units$keys, 1L))
+  outlook <- new_outlook(model, at, after)
   model <- outlook$model
   check_given(target)
   target <- unique(match_states(target, model$states, "target"))
@@ -55,18 +58,40 @@ passage_times <- function(chain, target, steps = NULL, level = 0.95,
   if (length(timetable$turns) > 0L && passes > 1) {
     timetable$work <- timetable$work * passes
   }
-  check_timetable(timetable, "Finding the passage times")
-  execution <- new_execution(1L, "Passage times")
-  chances <- function(timetable) {
-    core(cpp_passage_chances(
-      timetable_steps(timetable, stops), timetable$turns, timetable$kept, stops,
-      starts, execution
-    ))
+  chances <- if (is.null(units)) {
+    unit_passage(timetable, outlook$at, stops, starts)
+  } else {
+    timetable <- for_population(timetable, units)
+    mean_of(units, function(at, i) {
+      own <- new_outlook(model, at, after)
+      unit_passage(new_timetable(own, times), own$at, stops, starts)
+    })
   }
+  check_timetable(timetable, "Finding the passage times")
   curves <- new_curves(
     "ergodic_passage", timetable, chances, labels[starts], level, draws, target
   )
   curves$target <- model$states[target]
   curves$arrived <- starts %in% stops
   curves
+}
+
+# A function that gives a known model's chances of reaching the rows `stops`
+# from `starts` (both positions), by `timetable` and from the keys `at` (list or
+# NULL).
+unit_passage <- function(timetable, at, stops, starts) {
+  execution <- new_execution(1L, "Passage times")
+  function(model) {
+    own <- with_model(timetable, model)
+    initial <- initial(model, first_keys(at))
+    chances <- core(cpp_passage_chances(
+      timetable_steps(own, stops), own$turns, own$kept, stops,
+      if (is.null(initial)) starts else seq_len(ncol(initial)), execution
+    ))
+    if (is.null(initial)) {
+      chances
+    } else {
+      chances %*% t(initial)[, starts, drop = FALSE]
+    }
+  }
 }

@@ -1,8 +1,8 @@
 # Chances by step, with their intervals: what forecasts and passage times share.
 
-# A result of `class` (string), whose matrix `value_of` (function) gives for a
-# `timetable`. Its `columns` are labels. `level` and `draws` are the user's.
-# Paths stop at `target` (positions or NULL).
+# A result of `class` (string), whose matrix `value_of` (function) gives for any
+# known model like that of `timetable`. Its `columns` are labels. `level` and
+# `draws` are the user's. Paths stop at `target` (positions or NULL).
 new_curves <- function(class, timetable, value_of, columns, level, draws,
                        target = NULL) {
   model <- timetable$model
@@ -15,7 +15,7 @@ new_curves <- function(class, timetable, value_of, columns, level, draws,
   )
   # Assigning the names would copy the table.
   labels <- list(as_label(timetable$times), columns)
-  estimate <- structure(value_of(timetable), dimnames = labels)
+  estimate <- structure(value_of(model), dimnames = labels)
   limits <- NULL
   if (!is.null(level) && is_estimate(model) && knows_error(model)) {
     limits <- curve_limits(timetable, value_of, estimate, level, draws, target)
@@ -53,9 +53,28 @@ curve_limits <- function(timetable, value_of, estimate, level, draws, target) {
     ), "limit")
     return(list(cautions = caution))
   }
-  fit_limits(
-    timetable$model, \(model) value_of(with_model(timetable, model)), estimate,
-    level, draws,
-    target = target, members = timetable$members
+  fit_limits(timetable$model, value_of, estimate, level, draws,
+    target = target,
+    members = if (lists_members(timetable$model)) timetable$members
   )
+}
+
+# `timetable`, which is that of one of `units` (from population_units()), with
+# the work and the text of them all.
+for_population <- function(timetable, units) {
+  timetable$work <- length(units$shares) *
+    (timetable$work + 100 * timetable$entries)
+  timetable$text <- "It is the mean over the units in `at`."
+  timetable
+}
+
+# The mean over `units` of the functions of a model that `make` gives for the
+# keys and the number of each.
+mean_of <- function(units, make) {
+  each <- lapply(seq_along(units$shares), function(i) {
+    make(as.list(take_rows(units$keys, i)), i)
+  })
+  function(model) {
+    Reduce(`+`, Map(\(own, share) share * own(model), each, units$shares))
+  }
 }

@@ -54,6 +54,14 @@ is_forecast <- function(x) {
   inherits(x, "ergodic_forecast")
 }
 
+forecast_label <- function(x) {
+  if (is.null(x[["total"]])) {
+    "Chance of each state"
+  } else {
+    "Expected count in each state"
+  }
+}
+
 row_word <- function(x) {
   if (x$continuous) "time" else "step"
 }
@@ -71,6 +79,7 @@ curve_rows <- function(x, rows) {
     state = rep(labels, length(rows)), probability = long(x$estimate)
   )
   names(frame)[2L] <- column_word(x)
+  if (!is.null(x[["total"]])) names(frame)[3L] <- "count"
   list2DF(c(frame, if (!is.null(x$lower)) lapply(x[c("lower", "upper")], long)))
 }
 
@@ -78,7 +87,10 @@ curve_rows <- function(x, rows) {
 curves_text <- function(x) {
   paste(collapse = " ", c(
     if (is_forecast(x)) {
-      paste0("The chance of each state, starting ", start_text(x$start), ".")
+      paste0(
+        "The ", tolower(forecast_label(x)), ", starting ", start_text(x$start),
+        "."
+      )
     } else {
       paste0(
         "The chance of having reached ", list_labels(x$target), " by each ",
@@ -107,11 +119,6 @@ shown_columns <- function(x, most) {
   open <- which(!x$arrived | all(x$arrived))
   open <- open[order(values[nrow(values), open])]
   sort(open[spread_positions(length(open), most)])
-}
-
-# At most `most` of the positions 1 to `n` (numbers), evenly spread.
-spread_positions <- function(n, most) {
-  unique(round(seq(1, n, length.out = min(n, most))))
 }
 
 #' @export
@@ -182,7 +189,7 @@ plot.ergodic_curves <- function(x, states = NULL, log = FALSE, ..., main = NULL,
   drawn <- list(x$times, part(x$estimate), labels[shown],
     main = check_string(main %||% curves_title(x), "main"),
     xlab = check_string(xlab %||% if (x$continuous) "Time" else "Step", "xlab"),
-    ylab = if (forecast) "Chance of each state" else "Chance of having arrived",
+    ylab = if (forecast) forecast_label(x) else "Chance of having arrived",
     title = paste0(
       if (forecast) "State" else "Start",
       if (left_out) paste0(", of ", format_count(length(labels)))

@@ -47,25 +47,90 @@ predict.ergodic_chain <- function(object, start = NULL, steps = NULL,
                                   level = 0.95, ..., times = NULL, at = NULL,
                                   draws = 999, after = NULL) {
   check_no_dots(...)
-  outlook <- new_outlook(as_model(object, "object"), at, after)
-  model <- outlook$model
-  states <- model$states
-  start <- model_start(model, start)
-  times <- asked_times(steps, times, length(states), traits(model)$lag)
-  timetable <- new_timetable(outlook, times)
-  check_timetable(timetable, "The forecast")
-  execution <- new_execution(1L, "Forecasting")
-  forecast <- function(timetable) {
-    core(cpp_forecast(
-      timetable_steps(timetable), timetable$turns, timetable$kept,
-      start$chances, length(states), execution
-    ))
+  model <- as_model(object, "object")
+  units <- NULL
+  if (is_population(at, model)) {
+    each <- length(start) == nrow(at) && all(as_label(start) %in% model$states)
+    units <- population_units(at, model, if (each) as_label(start))
+    at <- as.list(take_rows(units$keys, 1L))
+    if (each) start <- c(proportions(table(as_label(start))))
   }
+  outlook <- new_outlook(model, at, after)
+  model <- outlook$model
+  total <- cohort_size(start, model)
+  if (!is.null(total)) start <- state_values(start, "start") / total
+  shown <- model_start(model, start, outlook$at)$start
+  times <- asked_times(steps, times, length(model$states), traits(model)$lag)
+  timetable <- new_timetable(outlook, times)
+  forecast <- if (is.null(units)) {
+    unit_forecast(timetable, start, outlook$at)
+  } else {
+    timetable <- for_population(timetable, units)
+    mean_forecast(outlook, units, start, times)
+  }
+  check_timetable(timetable, "The forecast")
   curves <- new_curves(
-    "ergodic_forecast", timetable, forecast, states, level, draws
+    "ergodic_forecast", timetable, forecast, model$states, level, draws
   )
-  curves$start <- start$start
+  curves$start <- shown
+  if (!is.null(total)) {
+    scaled <- given_names(curves[c("estimate", "lower", "upper")])
+    curves[scaled] <- lapply(curves[scaled], `*`, total)
+    curves$total <- total
+  }
   curves
+}
+
+# The number of units in the user's `start` for `model`, if it counts those in
+# each state. Otherwise NULL.
+cohort_size <- function(start, model) {
+  if (is.null(start) || is.character(start)) {
+    return(NULL)
+  }
+  start <- state_values(start, "start")
+  states <- model$states
+  history <- length(start) == model_order(model) && is.null(names(start)) &&
+    all(as_label(start) %in% states)
+  counts <- is.numeric(start) && all(is.finite(start) & start >= 0) &&
+    (!is.null(names(start)) || length(start) == length(states))
+  if (counts && !history && sum(start) > 1 + 1e-3) sum(start)
+}
+
+# A function that gives the forecast of a known model by `timetable`, from the
+# user's `start` and the keys `at` (list or NULL).
+unit_forecast <- function(timetable, start, at) {
+  execution <- new_execution(1L, "Forecasting")
+  about <- traits(timetable$model)
+  chances <- model_start(timetable$model, start, at)$chances
+  function(model) {
+    # Which hidden state a unit begins in is part of the model.
+    if (about$latent) chances <- model_start(model, start, at)$chances
+    shown <- if (about$emits) emission(model)
+    own <- with_model(timetable, model)
+    forecast <- core(cpp_forecast(
+      timetable_steps(own), own$turns, own$kept, chances,
+      nrow(shown) %||% length(model$states), execution
+    ))
+    if (about$emits) unname(forecast %*% shown) else forecast
+  }
+}
+
+# The same for the mean over `units` (from population_units()), the first of
+# which has this `outlook`.
+mean_forecast <- function(outlook, units, start, times) {
+  model <- outlook$model
+  if (!traits(model)$latent) {
+    starts <- if (is.null(units$start)) {
+      rep(1, length(units$shares)) %o% model_start(model, start)$chances
+    } else {
+      outer(units$start, model$states, `==`)
+    }
+    return(population_forecast(outlook, units, starts, times))
+  }
+  mean_of(units, function(at, i) {
+    own <- new_outlook(model, at, outlook$after)
+    unit_forecast(new_timetable(own, times), units$start[i] %||% start, own$at)
+  })
 }
 
 #' @rdname predict.ergodic_chain

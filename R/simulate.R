@@ -15,7 +15,7 @@
 #' @param start One label, one label for each path, or a numeric distribution
 #'   over the states. By default the chain's own start, else its first state.
 #'   For a higher order, the first states of every path, or a list with those of
-#'   each.
+#'   each. For a [hidden_chain()], one hidden state or a distribution over them.
 #' @param threads Whole number: the most threads to use. The default is the
 #'   option `ergodic.threads`, else 2.
 #' @param times Rising numbers, in place of `length`: the time of each state of
@@ -54,6 +54,12 @@ simulate.ergodic_chain <- function(object, nsim = 1, seed = NULL, length,
   paths <- planned_recording(paths, model, timed, until)
   execution <- new_execution(threads, "Simulating")
   draw <- function() {
+    if (traits(model)$draws_first && !is.null(start)) {
+      model <- with_hidden_start(
+        model, start_chances(inner_chains(model)[[1L]], start)
+      )
+      start <- NULL
+    }
     starts <- draw_starts(model, start, nsim)
     if (!has_one_regime(model)) {
       return(simulate_records(paths, model, starts, execution))

@@ -77,9 +77,9 @@ open_side <- function(input, arg, start, n, gamma, steps) {
 }
 
 # as_chain_input(), with the `ends` of any paths.
-first_side <- function(input, arg, start) {
+first_side <- function(input, arg, start, ...) {
   if (is.function(input) || !is_uncounted(input)) {
-    return(as_chain_input(input, arg, start))
+    return(as_chain_input(input, arg, start, ...))
   }
   paths <- as_paths(input, arg)
   c(as_chain_input(paths, arg, start), list(ends = last_states(paths)))

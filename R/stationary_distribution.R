@@ -68,7 +68,14 @@
 #' @export
 stationary_distribution <- function(chain, start = NULL, log = FALSE, at = NULL,
                                     after = NULL) {
-  unfolded <- unfold_model(as_model(chain), at, after)
+  model <- as_model(chain)
+  if (is_population(at, model)) {
+    mass <- mean_over(
+      at, model, \(at) stationary_distribution(model, start, FALSE, at, after)
+    )
+    return(if (check_flag(log)) base::log(mass) else mass)
+  }
+  unfolded <- unfold_model(model, at, after)
   check_rows(unfolded$model)
   solved <- solve_stationary(unfolded, start, check_flag(log))
   mass <- solved$mass
@@ -93,7 +100,7 @@ solve_stationary <- function(unfolded, start, log = FALSE) {
   chain <- unfolded$chain
   from <- NULL
   if (!is.null(start %||% unfolded$model$start)) {
-    from <- model_start(unfolded$model, start)$chances
+    from <- model_start(unfolded$model, start, unfolded$at)$chances
     from <- c(from, numeric(length(chain$states) - length(from)))
   }
   solver <- new_solver("Stationary distribution")

@@ -5,7 +5,9 @@
 is_countable <- function(records) {
   rows <- records$rows
   about <- records$about
+  # A regression may have as many matrices as moves.
   counted <- !about$latent &&
+    (!about$regression || is.null(records[["paths"]]$codes)) &&
     !any(rows$sight %in% sights[c("entry", "pass")]) &&
     !any(rows$record[rows$sight == sights$visit] > length(records$model$states),
       na.rm = TRUE

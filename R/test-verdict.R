@@ -107,3 +107,16 @@ missing_text <- paste(
   "The test assumes that whether a state is missing does not depend on the",
   "path."
 )
+
+# Refuses `reference` for the function `name` (string), unless the chances of
+# each of its moves follow from the last states in a table.
+check_listed_moves <- function(reference, name) {
+  about <- traits(reference)
+  if (about$latent || about$regression) {
+    abort(c(
+      "{.fn {name}} takes no hidden chain, mixture or regression.",
+      i = "{.fn identity_test} does. For its power, test data from
+           {.fn simulate} many times."
+    ), "model")
+  }
+}

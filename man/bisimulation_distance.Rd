@@ -122,6 +122,18 @@ bytes, and sparse ones less. Work past \code{options(ergodic.max_memory)}, by
 default 4e9 bytes, is refused.
 }
 
+\section{Hidden states}{
+
+For a \code{\link[=hidden_chain]{hidden_chain()}} or a \code{\link[=chain_mixture]{chain_mixture()}} in discrete time, \code{cost} is on
+the recorded states. Two hidden states cost as much as the optimal transport
+between their emissions, and random starts are coupled optimally too. The
+chains may have different numbers of hidden states. The result is an upper
+bound on the distance between the recorded processes, since it couples them
+only through their hidden states. It is zero for two models that differ only
+in their labels, or by splitting a state. Its tables are by hidden state, and
+so is \code{start} for a hidden chain.
+}
+
 \section{The gradient}{
 
 With \code{gradient = TRUE}, a small change \code{D} to the matrix of \code{x} changes the

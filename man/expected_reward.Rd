@@ -11,7 +11,8 @@ expected_reward(
   horizon = Inf,
   target = NULL,
   at = NULL,
-  after = NULL
+  after = NULL,
+  half_cycle = FALSE
 )
 }
 \arguments{

@@ -18,7 +18,10 @@ fit_chain(
   continuous = FALSE,
   timed = NULL,
   across_gaps = FALSE,
+  formula = NULL,
+  effects = NULL,
   running = NULL,
+  breaks = NULL,
   threads = getOption("ergodic.threads", 2L)
 )
 }

@@ -47,7 +47,7 @@ each. A path of length \code{m} has \code{m - 1} transitions.}
 \item{start}{One label, one label for each path, or a numeric distribution
 over the states. By default the chain's own start, else its first state.
 For a higher order, the first states of every path, or a list with those of
-each.}
+each. For a \code{\link[=hidden_chain]{hidden_chain()}}, one hidden state or a distribution over them.}
 
 \item{...}{Not used.}
 

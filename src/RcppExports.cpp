@@ -266,6 +266,36 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_prevalence
+Rcpp::List cpp_prevalence(const Rcpp::List& process, const Rcpp::List& panel, const std::vector<double>& ends, const std::vector<double>& times);
+RcppExport SEXP _ergodic_cpp_prevalence(SEXP processSEXP, SEXP panelSEXP, SEXP endsSEXP, SEXP timesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type times(timesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_prevalence(process, panel, ends, times));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_prevalence_replicates
+Rcpp::List cpp_prevalence_replicates(const Rcpp::List& process, const Rcpp::List& panel, const std::vector<double>& ends, const std::vector<double>& times, const Rcpp::List& observed, const Rcpp::NumericVector& key, const Rcpp::NumericVector& range, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_prevalence_replicates(SEXP processSEXP, SEXP panelSEXP, SEXP endsSEXP, SEXP timesSEXP, SEXP observedSEXP, SEXP keySEXP, SEXP rangeSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type observed(observedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_prevalence_replicates(process, panel, ends, times, observed, key, range, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_stray_quote_line
 double cpp_stray_quote_line(const std::string& input, bool is_file, char separator, bool whole);
 RcppExport SEXP _ergodic_cpp_stray_quote_line(SEXP inputSEXP, SEXP is_fileSEXP, SEXP separatorSEXP, SEXP wholeSEXP) {
@@ -378,6 +408,22 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_fit_reversible(counts, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_anneal_classes
+Rcpp::List cpp_anneal_classes(SEXP counts, const Rcpp::IntegerVector& origins, int n_classes, int n_sweeps, int n_starts, const Rcpp::NumericVector& key, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_anneal_classes(SEXP countsSEXP, SEXP originsSEXP, SEXP n_classesSEXP, SEXP n_sweepsSEXP, SEXP n_startsSEXP, SEXP keySEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type origins(originsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_classes(n_classesSEXP);
+    Rcpp::traits::input_parameter< int >::type n_sweeps(n_sweepsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_starts(n_startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_anneal_classes(counts, origins, n_classes, n_sweeps, n_starts, key, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -981,6 +1027,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_posterior
+Rcpp::NumericMatrix cpp_posterior(const Rcpp::List& process, const Rcpp::List& panel, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_posterior(SEXP processSEXP, SEXP panelSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_posterior(process, panel, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_viterbi
+Rcpp::IntegerVector cpp_viterbi(const Rcpp::List& process, const Rcpp::List& panel, const Rcpp::IntegerVector& rows, const Rcpp::List& execution);
+RcppExport SEXP _ergodic_cpp_viterbi(SEXP processSEXP, SEXP panelSEXP, SEXP rowsSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_viterbi(process, panel, rows, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_simulate_panel
 Rcpp::List cpp_simulate_panel(const Rcpp::List& process, const Rcpp::List& panel, const Rcpp::NumericVector& key, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_simulate_panel(SEXP processSEXP, SEXP panelSEXP, SEXP keySEXP, SEXP executionSEXP) {
@@ -1388,6 +1459,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_transport_plan
+Rcpp::NumericMatrix cpp_transport_plan(const std::vector<double>& supply, const std::vector<double>& demand, const Rcpp::NumericMatrix& cost);
+RcppExport SEXP _ergodic_cpp_transport_plan(SEXP supplySEXP, SEXP demandSEXP, SEXP costSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type supply(supplySEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type demand(demandSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type cost(costSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_transport_plan(supply, demand, cost));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_state_occupancy
 Rcpp::List cpp_state_occupancy(const Rcpp::List& input, double gamma, const Rcpp::List& execution);
 RcppExport SEXP _ergodic_cpp_state_occupancy(SEXP inputSEXP, SEXP gammaSEXP, SEXP executionSEXP) {
@@ -1532,6 +1615,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_ratio_limits", (DL_FUNC) &_ergodic_cpp_ratio_limits, 5},
     {"_ergodic_cpp_examine", (DL_FUNC) &_ergodic_cpp_examine, 1},
     {"_ergodic_cpp_examine_replicates", (DL_FUNC) &_ergodic_cpp_examine_replicates, 6},
+    {"_ergodic_cpp_prevalence", (DL_FUNC) &_ergodic_cpp_prevalence, 4},
+    {"_ergodic_cpp_prevalence_replicates", (DL_FUNC) &_ergodic_cpp_prevalence_replicates, 8},
     {"_ergodic_cpp_stray_quote_line", (DL_FUNC) &_ergodic_cpp_stray_quote_line, 4},
     {"_ergodic_cpp_wide_line", (DL_FUNC) &_ergodic_cpp_wide_line, 5},
     {"_ergodic_cpp_mask_quoted", (DL_FUNC) &_ergodic_cpp_mask_quoted, 1},
@@ -1542,6 +1627,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_fit", (DL_FUNC) &_ergodic_cpp_fit, 4},
     {"_ergodic_cpp_information", (DL_FUNC) &_ergodic_cpp_information, 3},
     {"_ergodic_cpp_fit_reversible", (DL_FUNC) &_ergodic_cpp_fit_reversible, 2},
+    {"_ergodic_cpp_anneal_classes", (DL_FUNC) &_ergodic_cpp_anneal_classes, 7},
     {"_ergodic_cpp_exit_log_rank", (DL_FUNC) &_ergodic_cpp_exit_log_rank, 1},
     {"_ergodic_cpp_borrow_follow_up", (DL_FUNC) &_ergodic_cpp_borrow_follow_up, 1},
     {"_ergodic_cpp_forecast", (DL_FUNC) &_ergodic_cpp_forecast, 6},
@@ -1588,6 +1674,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_resample_order", (DL_FUNC) &_ergodic_cpp_resample_order, 8},
     {"_ergodic_cpp_log_likelihoods", (DL_FUNC) &_ergodic_cpp_log_likelihoods, 3},
     {"_ergodic_cpp_cluster_scores", (DL_FUNC) &_ergodic_cpp_cluster_scores, 5},
+    {"_ergodic_cpp_posterior", (DL_FUNC) &_ergodic_cpp_posterior, 3},
+    {"_ergodic_cpp_viterbi", (DL_FUNC) &_ergodic_cpp_viterbi, 4},
     {"_ergodic_cpp_simulate_panel", (DL_FUNC) &_ergodic_cpp_simulate_panel, 4},
     {"_ergodic_cpp_endings", (DL_FUNC) &_ergodic_cpp_endings, 6},
     {"_ergodic_cpp_has_copies", (DL_FUNC) &_ergodic_cpp_has_copies, 3},
@@ -1622,6 +1710,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ergodic_cpp_score_tables", (DL_FUNC) &_ergodic_cpp_score_tables, 1},
     {"_ergodic_cpp_exact_distance", (DL_FUNC) &_ergodic_cpp_exact_distance, 5},
     {"_ergodic_cpp_bootstrap_distance", (DL_FUNC) &_ergodic_cpp_bootstrap_distance, 6},
+    {"_ergodic_cpp_transport_plan", (DL_FUNC) &_ergodic_cpp_transport_plan, 3},
     {"_ergodic_cpp_state_occupancy", (DL_FUNC) &_ergodic_cpp_state_occupancy, 3},
     {"_ergodic_cpp_occupancy_sampler", (DL_FUNC) &_ergodic_cpp_occupancy_sampler, 5},
     {"_ergodic_cpp_draw_occupancy", (DL_FUNC) &_ergodic_cpp_draw_occupancy, 3},

@@ -3,6 +3,8 @@
 #include "convert_panel.h"
 #include "convert_resampling.h"
 #include "core/examine/examiner.h"
+#include "core/examine/prevalence.h"
+#include "core/panel/simulator.h"
 
 namespace {
 
@@ -155,4 +157,39 @@ Rcpp::List cpp_examine_replicates(const Rcpp::List& examination,
   return ergodic::from_resampled(ergodic::examine_replicates(
       own, source, ergodic::as_scores(observed),
       ergodic::as_replicates(key, range), ergodic::as_execution(execution)));
+}
+
+// The shares of the states of `panel` at `times`, as the parts of its scores.
+// `ends` has the time of each of its rows.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_prevalence(const Rcpp::List& process, const Rcpp::List& panel,
+                          const std::vector<double>& ends,
+                          const std::vector<double>& times) {
+  const ergodic::Process model = ergodic::as_process(process);
+  const ergodic::Plan plan = ergodic::as_plan(panel, model);
+  require(ends.size() == plan.panel.rows.size(), kMisfit);
+  ergodic::Scores scores;
+  ergodic::Prevalence(model, plan, ends, times)
+      .estimate(ergodic::as_panel(panel, model), scores.parts);
+  return ergodic::from_scores(scores);
+}
+
+// The same for data sets that are drawn from `process`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_prevalence_replicates(
+    const Rcpp::List& process, const Rcpp::List& panel,
+    const std::vector<double>& ends, const std::vector<double>& times,
+    const Rcpp::List& observed, const Rcpp::NumericVector& key,
+    const Rcpp::NumericVector& range, const Rcpp::List& execution) {
+  const ergodic::Process model = ergodic::as_process(process);
+  const ergodic::Plan plan = ergodic::as_plan(panel, model);
+  require(ends.size() == plan.panel.rows.size(), kMisfit);
+  return ergodic::from_resampled(ergodic::resample<ergodic::Panel>(
+      ergodic::Simulator(model, plan),
+      [prevalence = ergodic::Prevalence(model, plan, ends, times)](
+          const ergodic::Panel& data, ergodic::Scores& scores) mutable {
+        prevalence.estimate(data, scores.parts);
+      },
+      ergodic::as_scores(observed), ergodic::as_replicates(key, range),
+      ergodic::as_execution(execution)));
 }

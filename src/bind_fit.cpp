@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "convert_panel.h"
+#include "core/fit/annealing.h"
 #include "core/fit/fitter.h"
 
 namespace {
@@ -71,4 +74,32 @@ Rcpp::List cpp_fit_reversible(SEXP counts, const Rcpp::List& execution) {
       Rcpp::Named("value") = chain.values,
       Rcpp::Named("converged") = status.converged,
       Rcpp::Named("iterations") = status.iterations);
+}
+
+// A list of `n_starts` ways to sort into classes the units whose moves are the
+// rows of `counts`. `origins` has the state that each move leaves.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_anneal_classes(SEXP counts, const Rcpp::IntegerVector& origins,
+                              int n_classes, int n_sweeps, int n_starts,
+                              const Rcpp::NumericVector& key,
+                              const Rcpp::List& execution) {
+  ergodic::require(origins.size() > 0 && n_classes > 0 && n_starts > 0,
+                   "There is nothing to sort.");
+  const ergodic::SparseRows rows =
+      ergodic::as_sparse_rows(counts, static_cast<int>(origins.size()));
+  const std::vector<int> from = ergodic::as_indices(
+      origins, *std::max_element(origins.begin(), origins.end()));
+  const std::uint64_t seed = ergodic::as_key(key);
+  std::vector<std::vector<int>> classes(n_starts);
+  ergodic::parallel_for(n_starts, ergodic::as_execution(execution),
+                        [&](std::size_t start, const ergodic::Worker& worker) {
+                          ergodic::Stream stream(seed, start);
+                          classes[start] = ergodic::anneal_classes(
+                              rows, from, n_classes, n_sweeps, stream, worker);
+                        });
+  Rcpp::List result;
+  for (const std::vector<int>& own : classes) {
+    result.push_back(ergodic::as_positions(own));
+  }
+  return result;
 }

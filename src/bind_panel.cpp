@@ -1,6 +1,7 @@
 #include "convert_panel.h"
 #include "core/panel/likelihood.h"
 #include "core/panel/simulator.h"
+#include "core/panel/viterbi.h"
 
 namespace {
 
@@ -60,6 +61,43 @@ Rcpp::NumericMatrix cpp_cluster_scores(const Rcpp::List& process,
     }
   });
   return ergodic::as_r_matrix(n_clusters == 0 ? sums.outer : scores);
+}
+
+// The chance of each true state at each row, given all its unit's records.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_posterior(const Rcpp::List& process,
+                                  const Rcpp::List& panel,
+                                  const Rcpp::List& execution) {
+  const ergodic::Process model = ergodic::as_process(process);
+  const ergodic::Panel data = ergodic::as_panel(panel, model);
+  ergodic::Matrix posterior = ergodic::Matrix::Zero(
+      static_cast<Eigen::Index>(data.rows.size()), model.n_true());
+  ergodic::ForwardBackward pass(model);
+  ergodic::Derivatives sums;
+  pass.begin(ergodic::Want::kValue, 0, sums);
+  pass.keep_posterior(posterior);
+  run(execution, [&](const ergodic::Worker& worker) {
+    for (const ergodic::Unit& unit : data.units) pass.add(data, unit, worker);
+  });
+  return ergodic::as_r_matrix(posterior);
+}
+
+// The likeliest true states at the `rows` (positions) of `panel`, and elsewhere
+// zero.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_viterbi(const Rcpp::List& process,
+                                const Rcpp::List& panel,
+                                const Rcpp::IntegerVector& rows,
+                                const Rcpp::List& execution) {
+  const ergodic::Process model = ergodic::as_process(process);
+  const ergodic::Panel data = ergodic::as_panel(panel, model);
+  const std::vector<bool> reported =
+      ergodic::as_flags(rows, static_cast<int>(data.rows.size()));
+  std::vector<int> states;
+  run(execution, [&](const ergodic::Worker& worker) {
+    states = ergodic::likeliest_states(model, data, reported, worker);
+  });
+  return ergodic::as_positions(states);
 }
 
 // One data set under the plan of `panel`: the `row` of the plan that each

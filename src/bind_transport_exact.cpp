@@ -1,5 +1,9 @@
+#include <algorithm>
+
+#include "convert_dense.h"
 #include "convert_transport.h"
 #include "core/transport/exact/exact.h"
+#include "core/transport/exact/simplex.h"
 
 namespace {
 
@@ -63,4 +67,37 @@ Rcpp::NumericMatrix cpp_bootstrap_distance(const Rcpp::List& comparison,
     result(i, 3) = replicates[i].bracket;
   }
   return result;
+}
+
+// The cheapest plan that takes the distribution `supply` to `demand`. Both are
+// positive, and `cost` lies in [0, 1].
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_transport_plan(const std::vector<double>& supply,
+                                       const std::vector<double>& demand,
+                                       const Rcpp::NumericMatrix& cost) {
+  const int n_sources = static_cast<int>(supply.size());
+  const int n_nodes = n_sources + static_cast<int>(demand.size());
+  ergodic::require(cost.size() > 0 && cost.nrow() == n_sources &&
+                       cost.ncol() == n_nodes - n_sources,
+                   "The cost has a wrong shape.");
+  const ergodic::Matrix table = ergodic::as_matrix(cost);
+  std::vector<const double*> rows(n_sources);
+  for (int at = 0; at < n_sources; ++at) rows[at] = table.row(at).data();
+  const ergodic::CostRows costs{rows.data(), n_sources, cost.ncol()};
+  std::vector<int> order(n_nodes);
+  std::vector<int> parent(n_nodes);
+  std::vector<double> flow(n_nodes);
+  const ergodic::Basis basis{order.data(), parent.data(), flow.data()};
+  std::vector<ergodic::Route> routes;
+  ergodic::TransportSimplex simplex;
+  ergodic::TransportSimplex::sort_routes(costs, routes);
+  simplex.start(costs, routes, supply.data(), demand.data(), basis);
+  simplex.optimise(costs, basis);
+  Rcpp::NumericMatrix plan(n_sources, cost.ncol());
+  for (int node = 0; node < n_nodes; ++node) {
+    if (parent[node] < 0) continue;
+    const auto [source, sink] = std::minmax(node, parent[node]);
+    plan(source, sink - n_sources) = flow[node];
+  }
+  return plan;
 }

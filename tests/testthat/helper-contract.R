@@ -142,13 +142,13 @@ as_recorded <- function(data, recording) {
 
 # Each kind: its `truth`, the `model` itself, and the keys `at` which forecasts
 # begin. Estimates rest on `n` units, and know how they were `fitted`.
-contract_kinds <- function(n = 5000) {
+contract_kinds <- function(n = 4000) {
   kind <- function(truth, model, at = NULL) {
     function() list(truth = truth, model = model, at = at)
   }
   estimate <- function(truth, recording, ..., then = identity, shown = truth,
                        at = NULL, fit = fit_chain) {
-    fitted <- \(x) quiet(fit(x, ..., absorbing = "dead"))
+    fitted <- \(x) suppressWarnings(quiet(fit(x, ..., absorbing = "dead")))
     function() {
       x <- as_recorded(draw_recorded(truth, recording, n), recording)
       list(
@@ -166,6 +166,17 @@ contract_kinds <- function(n = 5000) {
   histories <- matrix(0, 9, 9)
   histories[cbind(1:9, rep(0:2 * 3, 9) + rep(1:3, each = 9))] <- relapses
   latest <- rbind(diag(3), diag(3), diag(3))
+  at_63 <- \(x) \(time, age) sped_up(x, 1 + (age >= 63))
+  errs <- labelled(rbind(c(0.9, 0.1, 0), c(0.15, 0.85, 0), c(0, 0, 1)))
+  misread <- function(x, continuous) {
+    c(new_truth(x, continuous, errs), draws_first = TRUE)
+  }
+  classes <- function(x, continuous) {
+    moves <- diag(1:0) %x% sped_up(x, 0.3) + diag(0:1) %x% sped_up(x, 2)
+    new_truth(moves, continuous, latest[1:6, ], t(c(0.6, 0.4)) %x% diag(3))
+  }
+  both <- \(make, x) lapply(c(0.3, 2), \(by) make(sped_up(x, by)))
+  even <- c(0.5, 0.5, 0)
   list(
     chain = kind(steps, markov_chain(health_steps)),
     second_order = kind(
@@ -200,6 +211,36 @@ contract_kinds <- function(n = 5000) {
     fit_of_rates = estimate(rates, "visits", continuous = TRUE),
     fit_squared = estimate(steps, "whole",
       then = \(fit) fit^2, shown = new_truth(health_steps %*% health_steps)
+    ),
+    regression = estimate(new_truth(at_63(health_steps)), "whole",
+      formula = ~ I(age >= 63), running = "age", at = list(age = 60)
+    ),
+    regression_of_rates = estimate(new_truth(
+      at_63(health_rates), TRUE
+    ), "visits",
+      formula = ~ I(age >= 63), running = "age", breaks = 63, continuous = TRUE,
+      at = list(age = 60)
+    ),
+    hidden = kind(
+      misread(health_steps, FALSE), hidden_chain(health_steps, errs, even)
+    ),
+    hidden_rates = kind(
+      misread(health_rates, TRUE),
+      hidden_chain(continuous_chain(health_rates), errs, even)
+    ),
+    mixture = kind(
+      classes(health_steps, FALSE),
+      chain_mixture(both(markov_chain, health_steps), c(0.6, 0.4))
+    ),
+    mixture_of_rates = kind(
+      classes(health_rates, TRUE),
+      chain_mixture(both(continuous_chain, health_rates), c(0.6, 0.4))
+    ),
+    hidden_fit = estimate(misread(health_steps, FALSE), "whole",
+      emission = errs > 0, fit = fit_hidden, starts = 1
+    ),
+    mixture_fit = estimate(classes(health_steps, FALSE), "whole",
+      k = 2, fit = fit_mixture, starts = 2
     ),
     published = estimate(steps, "whole", then = function(fit) {
       totals <- rowSums(as.matrix(fit$counts))

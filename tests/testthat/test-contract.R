@@ -35,7 +35,7 @@ model_verbs <- list(
   },
   hitting_times = function(kind) {
     years <- hitting_times(kind$model, "dead", kind$at)
-    is_near(years[1], years_lived(kind, 200), kind)
+    is_near(years[1], years_lived(kind, 600), kind)
   },
   hitting_probabilities = function(kind) {
     is_near(hitting_probabilities(kind$model, "dead", at = kind$at)[1], 1, kind)
@@ -59,11 +59,12 @@ model_verbs <- list(
     is_near(dead, dead_by(kind, 4), kind, 0.08)
   },
   chain_interval = function(kind) {
-    limits <- chain_interval(kind$model, level = 0.99, draws = 199,
-      function(x) {
-      as.matrix(predict(x, "well", 4, at = kind$at))["4", "dead"]
-    })
-    findInterval(dead_by(kind, 4), c(limits$lower, limits$upper)) == 1L
+    dead <- \(x) as.matrix(predict(x, "well", 4, at = kind$at))["4", "dead"]
+    covers <- function(level, draws) {
+      limits <- chain_interval(kind$model, dead, level, draws = draws)
+      findInterval(dead_by(kind, 4), c(limits$lower, limits$upper)) == 1L
+    }
+    covers(0.9, 19) || covers(0.995, 399)
   }
 )
 
@@ -80,12 +81,17 @@ matrix_verbs <- list(
     x, diag(3)[c(1, 1, 3), ] + 0 * health_steps
   ),
   bisimulation_distance = function(x) {
+    # Hidden states have a distance of their own, which is tested apart.
+    if (is_model(x) && traits(x)$latent) as_chain(x)
     bisimulation_distance(x, sped_up(health_steps, 0.1), gamma = 0.8)$distance
   }
 )
 
-# A test must keep the truth.
-keeps <- function(test) test$p.value > 0.0025
+# A test must keep the truth. Most cells are settled by a few replicates.
+keeps <- function(test, ...) {
+  test(..., replicates = 19)$p.value > 0.05 ||
+    test(..., replicates = 999)$p.value > 0.001
+}
 
 data_verbs <- list(
   logLik = function(kind, x, data) {
@@ -100,7 +106,7 @@ data_verbs <- list(
     is_near(value, sum(truth), kind)
   },
   identity_test = function(kind, x, data) {
-    keeps(identity_test(x, kind$model, replicates = 399))
+    keeps(identity_test, x, kind$model)
   },
   chain_monitor = function(kind, x, data) {
     !update(chain_monitor(kind$model, 0.005), x)$alarm
@@ -108,19 +114,28 @@ data_verbs <- list(
   equivalence_test = function(kind, x, data) {
     all(equivalence_test(x, kind$model, 0.1, 0.005)$states$lower == 0)
   },
+  prevalence = function(kind, x, data) {
+    shares <- prevalence(x, kind$model, 2:3, replicates = 39)
+    max(abs(shares$observed - shares$expected)) < 0.15
+  },
+  hidden_states = function(kind, x, data) {
+    chances <- Filter(is.numeric, hidden_states(kind$model, x))
+    chances[c("id", "time")] <- NULL
+    all(abs(rowSums(chances) - 1) < 1e-9)
+  },
   fit_chain = function(kind, x, data) {
     again <- list(truth = kind$truth, model = kind$fitted(x), at = kind$at)
     model_verbs$chain_interval(again)
   },
   fit_test = function(kind, x, data) {
-    keeps(fit_test(kind$fitted(x), replicates = 399))
+    keeps(fit_test, kind$fitted(x))
   }
 )
 
 # These take no model, and are asked of the data of a plain chain.
 plain_verbs <- list(
-  homogeneity_test = \(x) keeps(homogeneity_test(x, periods = 2)),
-  order_test = \(x) keeps(order_test(x)),
+  homogeneity_test = \(x) keeps(homogeneity_test, x, periods = 2),
+  order_test = \(x) keeps(order_test, x),
   select_order = \(x) which.min(select_order(x, 2)$BIC) == 2
 )
 

@@ -321,7 +321,9 @@ Curvature Fitter::rate_curvature(Vector& theta) {
 Matrix Fitter::information(const Panel& panel, const Vector& theta) {
   panel_ = &panel;
   Derivatives there;
-  evaluate(theta, false, there);
+  const bool logits = !process_->continuous && process_->moves.design;
+  evaluate(theta, logits, there);
+  if (logits && !likelihood_.filtered()) return there.outer;
   const Vector gradient = there.gradient;
   Matrix information = Matrix::Zero(theta.size(), theta.size());
   for (Eigen::Index at = 0; at < theta.size(); ++at) {

@@ -40,7 +40,8 @@ class Fitter : Objective {
   // Of the last fit, which was of rates alone, in the rates themselves, so that
   // it exists at a rate of zero. Those that run there are put there.
   Curvature rate_curvature(Vector& theta);
-  // The observed information in the parameters, by differences of the gradient.
+  // The observed information in the parameters. It is exact for a regression on
+  // known steps, and otherwise comes from differences of the gradient.
   Matrix information(const Panel& panel, const Vector& theta);
 
  private:

@@ -86,7 +86,7 @@ bool ForwardBackward::add_known_step(const Row& row, LogProduct& likelihood) {
   const int cell = moves.cells.size(from) == process_->n_true()
                        ? moves.cells.begin(from) + to
                        : moves.cells.find(from, to);
-  const double* const values = filter_.values(row.regime);
+  const double* const values = moves.at(row.regime, from, scratch_);
   if (cell < 0 || !(values[cell] > 0)) return false;
   likelihood.multiply(values[cell]);
   filter_.set_state(to);
@@ -98,6 +98,13 @@ bool ForwardBackward::add_known_step(const Row& row, LogProduct& likelihood) {
   }
   std::fill_n(&counts_[moves.cells.begin(from)], moves.cells.size(from), 0.0);
   counts_[cell] = 1;
+  if (want_ == Want::kOuter && moves.design) {
+    target_ = sums_->gradient.data();
+    score_row(moves, row.regime, from, values);
+    target_ = score_.data();
+    moves.add_information(row.regime, from, values, weight_, sums_->outer);
+    return true;
+  }
   score_row(moves, row.regime, from, values);
   if (want_ == Want::kOuter) add_outer();
   return true;

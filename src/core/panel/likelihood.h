@@ -18,7 +18,8 @@ struct Derivatives {
   Vector gradient;
   // Minus the Hessian, or an approximation to it.
   Matrix information;
-  // The weighted sum of the outer products of the scores of small pieces.
+  // The weighted sum of the outer products of the scores of small pieces. A
+  // known step of a regression adds its exact information instead.
   Matrix outer;
 };
 

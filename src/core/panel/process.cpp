@@ -6,14 +6,12 @@
 
 namespace ergodic {
 
-void CellTable::normalise(double* values) const {
+void CellTable::normalise(int row, double* values) const {
   if (!chances) return;
-  for (int row = 0; row < cells.n_rows(); ++row) {
-    double* const first = values + cells.begin(row);
-    double* const last = values + cells.end(row);
-    const double total = std::accumulate(first, last, 0.0);
-    if (total > 0) std::for_each(first, last, [&](double& x) { x /= total; });
-  }
+  double* const first = values + cells.begin(row);
+  double* const last = values + cells.end(row);
+  const double total = std::accumulate(first, last, 0.0);
+  if (total > 0) std::for_each(first, last, [&](double& x) { x /= total; });
 }
 
 void CellTable::set(const Vector& theta) {
@@ -32,25 +30,51 @@ void CellTable::set(const Vector& theta) {
     }
   }
   for (Eigen::Index regime = 0; regime < current_.rows(); ++regime) {
-    normalise(current_.row(regime).data());
+    for (int row = 0; row < cells.n_rows(); ++row) {
+      normalise(row, current_.row(regime).data());
+    }
   }
 }
 
 const double* CellTable::at(int regime, std::vector<double>& scratch) const {
+  if (!design) return at(regime, 0, scratch);
+  for (int row = 0; row < cells.n_rows(); ++row) at(regime, row, scratch);
+  return scratch.data();
+}
+
+const double* CellTable::at(int regime, int row,
+                            std::vector<double>& scratch) const {
+  // Sums of chances and of rates stay finite below the exponential of this.
+  constexpr double kHighest = 600;
   const int own = base.rows() > 1 ? regime : 0;
   if (!design) return (is_free() ? current_ : base).row(own).data();
   scratch.resize(cells.n_cells());
   const double* const terms = design->row(regime).data();
-  const double* coefficients = current_.data();
-  for (int cell = 0; cell < cells.n_cells(); ++cell) {
-    double sum = 0;
-    for (Eigen::Index term = 0; term < design->cols(); ++term) {
-      sum += *coefficients++ * terms[term];
-    }
-    scratch[cell] = base(own, cell) * std::exp(sum);
+  for (int cell = cells.begin(row); cell < cells.end(row); ++cell) {
+    const double sum = std::inner_product(terms, terms + design->cols(),
+                                          current_.row(cell).data(), 0.0);
+    scratch[cell] = base(own, cell) * std::exp(std::min(sum, kHighest));
   }
-  normalise(scratch.data());
+  normalise(row, scratch.data());
   return scratch.data();
+}
+
+void CellTable::add_information(int regime, int row, const double* values,
+                                double weight, Matrix& information) const {
+  const Eigen::Index width = design->cols();
+  const double* const terms = design->row(regime).data();
+  for (int cell = cells.begin(row); cell < cells.end(row); ++cell) {
+    for (Eigen::Index term = 0; term < width; ++term) {
+      const int parameter = parameters[cell * width + term];
+      if (parameter < 0) continue;
+      for (int other = cells.begin(row); other < cells.end(row); ++other) {
+        const double covariance =
+            values[cell] * ((other == cell ? 1 : 0) - values[other]);
+        add_score(regime, other, weight * terms[term] * covariance,
+                  information.row(parameter).data());
+      }
+    }
+  }
 }
 
 void CellTable::add_score(int regime, int cell, double derivative,

@@ -37,11 +37,17 @@ struct CellTable {
   void set(const Vector& theta);
   // The value of each cell. It may be written to `scratch`.
   const double* at(int regime, std::vector<double>& scratch) const;
+  // The same, but only the cells of `row` need be right.
+  const double* at(int regime, int row, std::vector<double>& scratch) const;
+  // Adds to `information` that of `weight` draws from `row`, which has a design
+  // and these `values`.
+  void add_information(int regime, int row, const double* values, double weight,
+                       Matrix& information) const;
   // Adds to `score` what a derivative in the log of one cell gives.
   void add_score(int regime, int cell, double derivative, double* score) const;
 
  private:
-  void normalise(double* values) const;
+  void normalise(int row, double* values) const;
 
   // With a design, the coefficients by cell and term. Otherwise like `base`.
   Matrix current_;
