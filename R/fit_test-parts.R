@@ -173,9 +173,11 @@ time_parts <- function(trial) {
   cut <- trial$records$about$continuous && length(trial$records$timed) > 0L
   middles <- as.double(times) + panel$lag / 2
   period <- findInterval(if (cut) middles else times, trial$periods$breaks) + 1L
+  # Where a dated entry may end a stretch, its middle depends on the outcome.
+  x <- if (cut) as.double(times) else middles
   c(
     list(table_part("time", "planned", trial$periods$levels, period)),
-    if (has_speed(trial)) list(new_part("trend", "speed", middles))
+    if (has_speed(trial)) list(new_part("trend", "speed", x))
   )
 }
 

@@ -24,7 +24,19 @@ context_strata <- function(table) {
 # The same for the rows of `panel`, from new_panel() of `records`. The key `lag`
 # is the wait for each visit, and is missing at other rows.
 panel_strata <- function(panel, records) {
-  keys <- lapply(panel$keys, \(key) key_strata(key)[panel$key])
+  keys <- if (records$about$continuous && length(records$speeds) > 0L) {
+    # Where a stretch ends may depend on the outcome, so its start counts.
+    begun <- cumsum(panel$lag) - panel$lag
+    before <- pmax(
+      panel$row - 1L, records$units$begin[records$rows$unit[panel$row]]
+    )
+    lapply(FUN = key_strata, advance_keys(
+      take_rows(records$keys[records$about$by], before), records$speeds,
+      round(begun - begun[match(panel$row, panel$row)], 7L)
+    ))
+  } else {
+    lapply(panel$keys, \(key) key_strata(key)[panel$key])
+  }
   waits <- visit_waits(panel, records)
   keys$lag <- key_strata(waits)
   Filter(\(key) nlevels(key) > 1L, keys)
