@@ -14,6 +14,7 @@ articles:
       - getting-data-in
       - rating-matrix
       - health-model
+      - hidden-states
       - seasonal-rain
       - forecasts
       - assumptions
@@ -34,6 +35,8 @@ reference:
       - varying_chain
       - higher_order_chain
       - continuous_chain
+      - hidden_chain
+      - chain_mixture
       - chain_power
       - trajectories
       - trajectories-collection
@@ -44,6 +47,9 @@ reference:
       - starts_with("fit_chain")
       - logLik.ergodic_model
       - select_order
+      - fit_hidden
+      - hidden_states
+      - prevalence
   - title: Files and databases
     contents:
       - starts_with("read_")

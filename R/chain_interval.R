@@ -7,11 +7,13 @@
 #'
 #' @section Method:
 #' 1. Chains are drawn around the fit, and the interval starts as the middle
-#'    share `level` of the values that `fun` gives them. In discrete time, each
-#'    row is drawn from the Dirichlet distribution of its counts, with any prior
-#'    of the fit. A reversible fit is refitted to such draws, and a weighted one
-#'    reweights whole paths at random. Rates are drawn from gamma distributions
-#'    that have the fit's covariance.
+#'    share `level` of the values that `fun` gives them. Each row of chances is
+#'    drawn from the Dirichlet distribution of its counts, with any prior of the
+#'    fit. A reversible fit is refitted to such draws. Rates are drawn from
+#'    gamma distributions that have the fit's covariance, and the parameters of
+#'    a regression, a hidden chain or a mixture from a normal one. All allow for
+#'    weights, and for any [spread][fit_chain-methods] between units and
+#'    periods.
 #' 2. Noise biases some functions. It makes a chain look slower to mix than it
 #'    is, for one. If the median of the draws is off the estimate, the interval
 #'    is extended on the other side by twice as much. That is done on the logit
@@ -32,8 +34,7 @@
 #' @section What to trust:
 #' The intervals are approximate. Each holds on its own, not jointly, and
 #' `vignette("evidence")` has their measured coverage. They take the model to be
-#' right: test it with [fit_test()]. They leave out common shocks, and unless
-#' the paths have weights, differences between units. They cover less often if
+#' right: test it with [fit_test()]. They cover less often if
 #' `fun` takes the largest or the least of several values that are nearly equal.
 #'
 #' One path can badly understate a mixing time. So you are warned if ten paths
@@ -41,8 +42,8 @@
 #' never leave some state. Nothing can reveal a state that was neither seen nor
 #' declared in `states`.
 #'
-#' @param fit A fit from [fit_chain()], or a published estimate from
-#'   [markov_chain()] with `n`.
+#' @param fit A fit, also of the package msm, a function of one such as `fit^2`,
+#'   or a published estimate from [markov_chain()] with `n`.
 #' @param fun A function of one chain, which gives a number, or a vector or
 #'   matrix of numbers. It gets a model of the same kind as `fit`.
 #' @param level Number between 0 and 1: the confidence level.

@@ -26,9 +26,9 @@
 #' more often than the others, a false alarm is all but certain. So it is if a
 #' batch is fed again and again. The monitor prints these assumptions.
 #'
-#' Nothing is guaranteed, and the monitor says so, if the reference is an
-#' estimate or any visits were irregular. The same goes where the data look as
-#' if paths or rows were copied, only changes were recorded, or an exit was
+#' A reference that is an estimate is refused, and so are data that contradict
+#' their [recording]. Nothing is guaranteed, and the monitor says so, where the
+#' data look as if rows were copied, only changes were recorded, or an exit was
 #' logged repeatedly.
 #'
 #' Only one-step moves are examined. A move that the reference forbids raises
@@ -54,11 +54,11 @@
 #'
 #' A vector continues its path with the earlier states, step, time and
 #' covariates that it had. A key with no matrix, or a missing covariate where a
-#' move begins, is an error. In continuous time, each visit must be timed
-#' without regard to the state that it finds: an exactly dated death is not.
+#' move begins, is an error. In continuous time, an entry that is dated
+#' exactly must be named in `timed`.
 #'
-#' @param reference Any model: a chain, [varying_chain()],
-#'   [higher_order_chain()], [continuous_chain()] or a fit.
+#' @param reference A known model: a chain, [varying_chain()],
+#'   [higher_order_chain()] or [continuous_chain()].
 #' @param alpha Number between 0 and 1: the chance of ever raising a false
 #'   alarm. It cannot be combined with `run_length`.
 #' @param timed As in [recording]: the states whose entry is never missed, in

@@ -14,7 +14,7 @@
 #' the sum of squares. That is the matrix logarithm, if it has no negative rate.
 #' Many chains have no generator, such as most rating matrices with zeros. Then
 #' a descent from the logarithm finds a local minimum, and `distance` says how
-#' far off it is, with a warning above 0.01.
+#' far off it is. Above 0.01 the chain is refused.
 #'
 #' \eqn{\exp(Q t)} is computed by uniformisation and squaring. It adds only
 #' positive terms, so small chances are accurate, and \eqn{Q} need not be
@@ -22,8 +22,9 @@
 #'
 #' @param x For `continuous_chain()`, a numeric matrix of rates with "from" in
 #'   its rows, a data frame with the columns `from`, `to` and `rate`, an igraph
-#'   graph with rates as weights, a `ctmc` of markovchain, a fit of msm without
-#'   covariates, or a chain. For the methods, a continuous chain.
+#'   graph with rates as weights, a `ctmc` of markovchain, a chain, or a fit of
+#'   msm. That keeps its covariates, misclassification, recording and
+#'   covariance. For the methods, a continuous chain.
 #' @param states Vector of labels. It names the states of an unnamed matrix, and
 #'   orders those of a named one. msm's default names become `"1"`, `"2"` and so
 #'   on, as in its data.

@@ -34,6 +34,7 @@
 #' | | Gaps | `timed`, `censored` | Weights | Counts | Irregular times |
 #' |---|---|---|---|---|---|
 #' | [fit_chain()], [fit_test()], [identity_test()], [logLik()][logLik.ergodic_model] | Yes | Yes | Yes | If split by the model's keys | In continuous time |
+#' | [fit_hidden()], [fit_mixture()], [hidden_states()], [prevalence()] | Yes | Yes | Yes | No | In continuous time |
 #' | [chain_monitor()] | Yes | Yes | No | No | In continuous time |
 #' | [homogeneity_test()] | Yes | No | Yes | Yes | No |
 #' | [select_order()] | Yes | No | Yes | No | No |

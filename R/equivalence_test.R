@@ -22,10 +22,10 @@
 #' that ended well. The result prints these assumptions. Only one-step moves are
 #' examined, with all times and paths together.
 #'
-#' Nothing is guaranteed, and `exact` is `FALSE`, if the reference is an
-#' estimate or the visits were irregular. The same goes where the data look as
-#' if paths or rows were copied, only changes were recorded, or an exit that the
-#' reference leaves was logged repeatedly.
+#' A reference that is an estimate is refused, and so are data that contradict
+#' their [recording]. Nothing is guaranteed, and `exact` is `FALSE`, where the
+#' data look as if rows were copied, only changes were recorded, or an exit that
+#' the reference leaves was logged repeatedly.
 #'
 #' Counts with `design = "cohort"` are an exception. Their row totals were
 #' fixed, which allows a much shorter interval, for one look only.

@@ -5,6 +5,7 @@
 #' | One that varies by age or season? | [varying_chain()] as the reference |
 #' | One with memory? | [higher_order_chain()] |
 #' | One in continuous time? | [continuous_chain()] |
+#' | One with hidden states or classes? | [hidden_chain()], [chain_mixture()] |
 #' | With both errors bounded? | [minimax_test()] |
 #' | In each of many segments? | [segment_tests()] |
 #' | As the data arrive? | [chain_monitor()] |
@@ -16,7 +17,10 @@
 #' | Question | Function |
 #' |---|---|
 #' | Which fits best? | [fit_chain()], [select_order()] |
-#' | Does a fit explain its own data? | [fit_test()] |
+#' | What do age or treatment do? | `formula` in [fit_chain()] |
+#' | Are states misrecorded, or hidden? | [fit_hidden()], [hidden_states()] |
+#' | Are units of different kinds? | [fit_mixture()] |
+#' | Does a fit explain its own data? | [fit_test()], [prevalence()] |
 #' | How well does it predict others? | [logLik()][logLik.ergodic_chain] |
 #' | Do groups or periods share one chain? | [homogeneity_test()] |
 #' | Does the next state depend on more history? | [order_test()] |
@@ -56,6 +60,8 @@
 #' | Counts of moves | [transition_counts()] | [read_counts()] |
 #' | Too many rows | [transition_counts.DBIConnection] | [count_file()] |
 #'
+#' For dated deaths, censored states and logs of events, see [recording].
+#'
 #' @section Conventions:
 #' * Rows are "from" and columns are "to". States are text, matched by label.
 #' * `eps`, `tolerance` and `tv` are total variation: half the l1 distance, of
@@ -74,12 +80,14 @@
 #'   how much a step with several needs.
 #' * `ergodic.max_work`: the multiplications after which an iteration on a
 #'   sparse chain stops, 1e10. It also limits the work of [somcot()].
+#' * `ergodic.check_recording`: `FALSE` turns off the check of data against
+#'   their [recording].
 #'
 #' @section Saved objects:
 #' Every object is a plain R value, for [saveRDS()], and opens in every later
 #' version, as do the files of [write_chain()]. Objects that other functions
 #' take as input carry the version of their layout in the field `format`. It is
-#' 2, and format 1 is converted on use. One from a newer version is refused,
+#' 3, and older ones are converted on use. One from a newer version is refused,
 #' with the class `ergodic_error_format`.
 #' @useDynLib ergodic, .registration = TRUE
 #' @importFrom Rcpp loadModule

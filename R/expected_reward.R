@@ -33,7 +33,12 @@
 #' @inheritParams stationary_distribution
 #' @param reward Finite numbers: a vector with one for each state, or one for
 #'   all, or a square matrix with one for each move. Names are matched to the
-#'   states. Without names, the order is that of the states.
+#'   states. Without names, the order is that of the states. Or a function that
+#'   gives such a reward, whose arguments are `step`, from 1, or keys of the
+#'   model, such as `age`. In continuous time a step is a unit of time, and a
+#'   running key is taken at the middle of each quarter of one.
+#' @param half_cycle Logical. Pay the states 0 to `horizon`, the first and the
+#'   last by half, as if moves came in the middle of each step?
 #' @param gamma Number from 0 to 1: the discount for one step. A rate of
 #'   interest of 3% is `1 / 1.03`.
 #' @param horizon Whole number, or `Inf`: the number of terms. In continuous
@@ -49,7 +54,9 @@
 #' )
 #' cost <- c(well = 200, ill = 5000, dead = 0)
 #' expected_reward(health, cost, gamma = 1 / 1.03)
-#' expected_reward(health, cost, horizon = 10)
+#' expected_reward(health, \(step) cost * 1.02^step,
+#'   horizon = 10, half_cycle = TRUE
+#' )
 #'
 #' # How often will someone fall ill?
 #' falls <- 0 * as.matrix(health)

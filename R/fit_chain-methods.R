@@ -6,6 +6,22 @@
 #' [summary()][summary.ergodic_fit] and [logLik()][logLik.ergodic_model] have
 #' their own pages. For any function of a fit, see [chain_interval()].
 #'
+#' @section Units and periods that differ:
+#' The errors below take the moves to be independent. The scores of whole paths,
+#' and of the periods that many paths share, show whether they are. Where those
+#' spread clearly further than chance allows, by a quarter or more in variance,
+#' the excess is added to every interval, forecast and test, with Student's
+#' quantiles for a few periods. That allows for common shocks, and for terms
+#' such as growth that all units share. The counts of a fit at a `lag` overlap,
+#' and are divided by it.
+#'
+#' @section Regressions, hidden chains and mixtures:
+#' `vcov()` inverts the observed information. Intervals are symmetric for a
+#' coefficient, on the log scale for a rate, and on the logit scale for a
+#' chance. An estimate along which the likelihood is flat has `NA` in `vcov()`,
+#' and an interval without ends. `confint()` has the columns of
+#' [tidy()][fit_chain-tidy], and `parm` may name terms too.
+#'
 #' @section Chances:
 #' `confint()` gives Wilson's score interval for each entry, from its count and
 #' the total of its row. A row without data gets the interval from 0 to 1. A row
@@ -38,10 +54,10 @@
 #' @param ... Not used.
 #'
 #' @return `confint()` gives a data frame: any columns of `by`, then `from`,
-#'   `to`, the moves seen `n`, `estimate`, `lower` and `upper`. `vcov()` gives a
-#'   matrix with names such as `"dry > wet"`. It covers each free rate, or each
-#'   chance that the data put above zero. `nobs()` gives the number of moves, or
-#'   of intervals between visits.
+#'   `to`, the moves seen `n`, `estimate`, `lower` and `upper`. `coef()` gives a
+#'   vector and `vcov()` a matrix, with names such as `"dry > wet"`. It covers
+#'   each free rate, or each chance that the data put above zero. `nobs()` gives
+#'   the number of moves, or of intervals between visits.
 #' @references Wilson, E. B. (1927). Probable inference, the law of succession,
 #'   and statistical inference. *Journal of the American Statistical
 #'   Association* 22, 209-212. \doi{10.1080/01621459.1927.10502953}

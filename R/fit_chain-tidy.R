@@ -8,17 +8,20 @@
 #' data that a fit keeps again, with some settings changed.
 #'
 #' @param x,object A fit from [fit_chain()].
-#' @param exponentiate Logical: give ratios in place of their logs? Chances and
-#'   rates are on their own scale already, so they refuse it.
+#' @param exponentiate Logical: give hazard or odds ratios in place of the
+#'   coefficients of a `formula`? Their standard errors stay on the log scale.
 #' @param conf.int Logical: add the intervals of `confint()`?
 #' @param conf.level Number between 0 and 1: their level.
 #' @param ... For `update()`, arguments of [fit_chain()] to change, with `x` for
-#'   other data. Only covariates that the fit kept can be used with its own.
-#'   Otherwise not used.
+#'   other data, or a formula such as `~ . + sex`. Only covariates that the fit
+#'   kept can be used with its own. Otherwise not used.
 #' @return `tidy()` gives any columns of `by`, then `from`, `to`, `term`,
 #'   `estimate`, `std.error`, `statistic` and `p.value`, and `conf.low` and
-#'   `conf.high`. A chance or a rate has no test of its own, so its `statistic`
-#'   and `p.value` are `NA`.
+#'   `conf.high`. `"(Intercept)"` is at covariates of zero, and a shared effect
+#'   is repeated for each move. A chance or a rate has no test of its own, so
+#'   its `statistic` and `p.value` are `NA`. A hidden chain adds the terms
+#'   `"emission"` and `"start"`, and a mixture the term `"share"` and the column
+#'   `class`.
 #'
 #'   `glance()` gives `logLik`, `AIC`, `BIC`, `df`, `nobs` and `converged`.
 #'

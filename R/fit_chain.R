@@ -1,23 +1,46 @@
 #' Estimate a chain from data
 #'
 #' Fits a Markov chain by maximum likelihood. In the plain case each row is its
-#' counts divided by their total. The chain may also vary by group or period,
-#' remember several states, be reversible, or run in continuous time. The result
-#' is a model like any other, and remembers its data.
+#' counts divided by their total. The chain may also depend on covariates, vary
+#' by group or period, remember several states, be reversible, or run in
+#' continuous time. The result is a model like any other, and remembers its
+#' data.
 #'
 #' With a `prior`, its pseudo-counts are added first, which gives the posterior
-#' mean under a Dirichlet prior on each row. A state with no recorded move out,
-#' and no prior for one, cannot be estimated. It is made absorbing, with a
-#' message. A prior gives a way out of every state that it covers, even death or
-#' default. So it warns of any that the data never leave, unless `absorbing` or
-#' `allowed` is given.
+#' mean under a Dirichlet prior on each row. A prior would give a way out of a
+#' state that the data never leave, such as death, so you are then asked for
+#' `absorbing`. A state with no recorded move out, and no prior for one, cannot
+#' be estimated. It is made absorbing, with a message.
+#'
+#' In discrete time only the moves between known states count. With
+#' `across_gaps`, or a [recording] with `timed` or `censored`, the fit maximises
+#' the likelihood of all that was seen.
 #'
 #' Paths with survey weights (see [trajectories()]) give a weighted fit, whose
 #' [intervals][fit_chain-methods] treat whole paths as the units of sampling.
 #'
-#' A fitted chain is an estimate. A test that takes it as a known reference
-#' rejects too often, and warns. [identity_test()] allows for the error of a
-#' plain fit, by comparing the new data with the fit's own.
+#' @section Regression:
+#' With a `formula`, the log of each rate is linear in its terms. In discrete
+#' time, so are the log odds of each move against staying, or against the first
+#' move of a state that is never kept. Any formula of [model.frame()] works,
+#' with factors, interactions and splines, and `time` and `step` may be terms.
+#' It needs no scaling and no starting values. `plot()` draws the hazard or odds
+#' ratios, and [tidy()][fit_chain-tidy] and [anova()][fit_chain-compare]
+#' tabulate and test them.
+#'
+#' A move has the covariates of the row where it begins. One that rises steadily
+#' with time in the data, as age does, is *running*: it goes on rising between
+#' visits, and in forecasts. Intervals are cut into pieces over which a log rate
+#' changes by about 0.1 at most, which gives chances to three or four digits. A
+#' term that jumps, such as `I(age >= 65)`, needs its `breaks`. Given alone,
+#' `breaks` add the factor `period(time)`, so that rates are constant between
+#' them.
+#'
+#' Moves that begin without a covariate are left out, and counted. Terms that
+#' the others determine are left out too. If a move never happens in some group,
+#' its effect runs to infinity: it is named in a warning and has no error, and
+#' the other estimates stand. A move that is zero without covariates gets no
+#' effects.
 #'
 #' @section Groups and histories:
 #' With `by`, each group is fitted on its own, on the same states. A move
@@ -68,12 +91,26 @@
 #' @param reversible Logical: impose detailed balance?
 #' @param connected Logical: keep only the largest communicating class?
 #' @param continuous Logical: fit rates in continuous time?
-#' @param timed In continuous time, a vector of labels of absorbing states whose
-#'   entry is dated exactly, as a death is. `TRUE` means that every move is, so
-#'   that each state holds until the path's next row.
+#' @param timed As in [recording]: the states whose entry is never missed and is
+#'   dated exactly, or `TRUE` for all.
+#' @param across_gaps Logical: in discrete time, also use the moves that span
+#'   several steps?
+#' @param formula One-sided formula, such as `~ age + sex`, of columns or
+#'   covariates of `x`.
+#' @param effects List, named by terms, of matrices like `allowed`. Zero means
+#'   no effect on that move, and equal numbers share a coefficient. A single 1
+#'   is one effect on all moves. A term that is not named has its own effect on
+#'   each.
+#' @param running Character: the covariates that rise with time. By default,
+#'   those that do so in the data. `character()` holds each at its last row, as
+#'   the package msm does.
+#' @param breaks Numeric: the times at which a term jumps. If `time` is not a
+#'   term, and a covariate is named in `running`, they are values of that.
+#' @inheritParams simulate.ergodic_chain
 #'
 #' @return An `ergodic_fit`, which is also a [markov_chain()],
-#'   [varying_chain()], [higher_order_chain()] or [continuous_chain()]. It
+#'   [varying_chain()], [higher_order_chain()], [continuous_chain()] or, with a
+#'   `formula`, a regression, whose matrix `as.matrix(fit, at)` gives. It
 #'   starts where the data do, if they all start alike. Its further fields are:
 #'   * `counts`, without weights, and `data`: the paths, if there were any.
 #'   * `prior`, any `absorbing`, and `spec`: a list of all the settings.
@@ -83,8 +120,8 @@
 #'     state that a group lacks, and else `"seldom seen"`.
 #'   * `converged`, and `cautions`: the reasons to distrust the fit.
 #'
-#'   It has [confint()][fit_chain-methods], `vcov()`, `nobs()` and
-#'   [logLik()][logLik.ergodic_model], so [AIC()] and [BIC()] work.
+#'   For its methods see [fit_chain-methods], [fit_chain-tidy] and
+#'   [fit_chain-compare].
 #' @references Kalbfleisch, J. D. and Lawless, J. F. (1985). The analysis of
 #'   panel data under a Markov assumption. *Journal of the American Statistical
 #'   Association* 80, 863-871. \doi{10.1080/01621459.1985.10478195}
@@ -109,6 +146,11 @@
 #'   allowed = onward, timed = 3
 #' )
 #' confint(rates)
+#'
+#' days <- data.frame(rain = alofi_rain$rain, angle = 2 * pi * 1:1096 / 365.25)
+#' fit_chain(days,
+#'   state = "rain", formula = ~ cos(angle) + sin(angle), running = character()
+#' )
 #' @export
 fit_chain <- function(x, ..., prior = 0, min_moves = 30, absorbing = NULL,
                       order = 1, by = NULL, allowed = NULL, reversible = FALSE,

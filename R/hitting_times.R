@@ -13,7 +13,7 @@
 #' A sparse chain that is too large to eliminate is iterated until a lower and
 #' an upper bound on each entry agree to a relative 1e-11. The lower ones are
 #' returned as an [ergodic_estimate], whose `residual` is the largest relative
-#' distance between the two. If they do not meet, you are warned.
+#' distance between the two. If they do not meet, that is an error.
 #'
 #' @section All pairs:
 #' Half the states are eliminated at a time, and nothing is subtracted, so each

@@ -2,8 +2,8 @@
 #'
 #' Sums the log of the chance of each move, given the first state of its path,
 #' or the first `order` states. A move that the model rules out gives `-Inf`. In
-#' discrete time no move is counted across a gap. In continuous time each pair
-#' of successive known states counts, over the time between them.
+#' discrete time a move across a gap counts as `across_gaps` says. In continuous
+#' time each pair of successive known states counts, over the time between them.
 #'
 #' The degrees of freedom are the free parameters of a fit, and zero for a model
 #' that was not fitted. In discrete time, each row that has data adds one less

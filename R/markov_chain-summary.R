@@ -19,11 +19,10 @@
 #' and leaves out its sampling error. [chain_interval()] gives an interval for
 #' it, and so does [summary()][summary.ergodic_fit]. Four things need more care:
 #'
-#' * A state with no recorded move out has an invented row. One with under 30
-#'   stays and no way out is estimated as absorbing. Either can take all the
-#'   stationary mass, or make a gap 0. A result that uses such a row brings a
-#'   warning, and a number becomes an [ergodic_estimate] that prints it. States
-#'   named in `absorbing` are known, and bring none.
+#' * A state that the data never leave, and seldom show, is estimated as
+#'   absorbing. It could take all the stationary mass, or make a gap 0. So a
+#'   result that would use its row asks you to fit with `absorbing` or
+#'   `connected`.
 #' * A row that rests on few moves brings a message.
 #' * A path can be too short to show how slowly its chain mixes. The mixing time
 #'   and the intervals of such a fit bring a warning.

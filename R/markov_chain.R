@@ -13,8 +13,8 @@
 #' below zero, by less than 1e-12 of the largest, is zero.
 #'
 #' A chain made from a fit or from [transition_counts()] remembers that it is an
-#' estimate, and tests say so. `as.matrix()` of it is taken as known. With `n`,
-#' [identity_test()] allows for the error of a published estimate.
+#' estimate. `as.matrix()` of it is taken as known. [identity_test()] allows for
+#' the error of an estimate, and so asks for `n` if only its matrix is given.
 #'
 #' @param x A numeric matrix or table, a sparse `Matrix`, a markovchain object,
 #'   an igraph graph with weights, or a data frame. A data frame is an edge list

@@ -230,16 +230,10 @@ with_excess <- function(error, influence, sizes, source, used = 1) {
   freedom <- size * (n - used)
   shown <- parts$values[1L] > edge ||
     sum(parts$values) / size > stats::qchisq(0.995, freedom) / freedom
-  # A few periods cannot bound their spread, and get the benefit of the doubt.
-  # That of units must not rest on the few that made a rare move.
-  least <- parts$values[1L]
-  if (source == "units") {
-    least <- least * (1 - 2 * sqrt(sum(parts$vectors[, 1L]^4)))
-  }
-  if (!shown || least < least_dispersion) {
+  wide <- wide_directions(parts, size, source)
+  if (!shown || !any(wide)) {
     return(error)
   }
-  wide <- parts$values > 1
   root <- sqrt(scale * (1 - 1 / parts$values[wide])) *
     crossprod(parts$vectors[, wide, drop = FALSE], influence)
   error$excess[[source]] <- list(root = root, df = n - used)
@@ -251,6 +245,18 @@ with_excess <- function(error, influence, sizes, source, used = 1) {
     )
   })
   error
+}
+
+# Which of the eigenvalues in `parts` (list), of a spread in `size` (number)
+# directions between some `source` (string), are to be allowed for?
+wide_directions <- function(parts, size, source) {
+  values <- parts$values
+  # A few periods cannot bound their spread, and get the benefit of the doubt.
+  if (source != "units" || sum(values) > least_dispersion * size) {
+    return(values > 1 & values[1L] > least_dispersion)
+  }
+  # One direction alone must not rest on the few units that made a rare move.
+  values * (1 - 2 * sqrt(colSums(parts$vectors^4))) > least_dispersion
 }
 
 # What turns deviations with the covariance crossprod(`root`) into independent

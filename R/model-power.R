@@ -3,10 +3,11 @@
 #' `chain^t` is the chain that makes `t` steps at once. For a chain in
 #' continuous time, it is the chain of the states a time `t` apart.
 #'
-#' A fraction of a step goes through the nearest generator, as in
-#' [continuous_chain()], with a note. It is exact only if the chain has a
-#' generator. A chain that varies by group gives one for each group. One that
-#' varies with time or remembers has no such chain.
+#' A fraction of a step is the principal root of the matrix, if that is a chain.
+#' Otherwise it goes through the nearest generator, as in [continuous_chain()],
+#' with a note. A chain that varies by covariates gives one for each of their
+#' values at the start, and those that are `running` rise on the way. One that
+#' varies with time, remembers or has hidden states has no such chain.
 #'
 #' @param e1 A chain, or a model.
 #' @param e2 Number, not negative: the steps, or the time.

@@ -21,10 +21,10 @@
 #'   has `arrived` in it already.
 #' * `continuous`, `notes` and `cautions`.
 #'
-#' `as.data.frame()` has the `step`, the `state` or `start`, the `probability`,
-#' and any `lower` and `upper`. `summary()` gives the last step, with the
-#' highest chance of each state, or the steps by which half and nine tenths of
-#' the paths have arrived.
+#' `as.data.frame()` has the `step`, the `state` or `start`, the `probability`
+#' or `count`, and any `lower` and `upper`. `summary()` gives the last step,
+#' with the highest chance of each state, or the steps by which half and nine
+#' tenths of the paths have arrived.
 #' @examples
 #' set.seed(1)
 #' spells <- passage_times(fit_chain(alofi_rain$rain), "6+", steps = 14)

@@ -14,12 +14,18 @@
 #' [set.seed()]. If they would pass the [limits on size][ergodic_estimate], they
 #' are left out, with a warning.
 #'
+#' A fit matches its data over one step, but over several only if the model is
+#' right. So you are warned if the data's own moves over the horizon disagree
+#' with it.
+#'
 #' @inheritSection stationary_distribution Other models
 #' @inheritParams stationary_distribution
 #' @inheritParams chain_interval
 #' @param object A chain from [markov_chain()], a fit, or any other model.
-#' @param start One label, or a numeric distribution over the states. By default
-#'   the chain's own start, else its first state.
+#' @param start One label, a numeric distribution over the states, or the number
+#'   of units in each, which gives expected counts. For a population in `at`, it
+#'   may have a label for each unit. By default the chain's own start, else its
+#'   first state.
 #' @param steps Whole number: the result has a row for each step from 0 to this.
 #'   In continuous time, a step is one unit of time.
 #' @param level Number between 0 and 1: the confidence level for a fit. `NULL`

@@ -62,7 +62,8 @@
 #'
 #' file <- system.file("extdata", "rating_events.csv", package = "ergodic")
 #' read_trajectories(file,
-#'   id = "Issuer", time = "Date", state = "Rating", every = "year", na = "NR"
+#'   id = "Issuer", time = "Date", state = "Rating", every = "year", na = "NR",
+#'   absorbing = "D"
 #' )
 #' @export
 read_trajectories <- function(file, ..., header = NULL, layout = NULL,

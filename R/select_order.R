@@ -10,7 +10,7 @@
 #' degrees of freedom, as in [logLik()][logLik.ergodic_model]. Both criteria
 #' rest on large samples, and favour low orders where most moves are impossible.
 #'
-#' @param x Paths: anything that [trajectories()] takes, without survey weights.
+#' @param x Paths: anything that [trajectories()] takes.
 #' @param max_order Whole number: the highest order.
 #' @param ... More arguments to [trajectories()].
 #'

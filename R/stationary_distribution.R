@@ -28,18 +28,20 @@
 #'   names such as `"dry > wet"`. Only a history's latest state counts as
 #'   reached. `start` is the history's states, or a distribution named by
 #'   histories.
-#' * A varying chain needs the keys of the moves to come, in `at`. A key with
-#'   one value keeps it, except that `"time"` and `"step"` go up by 1 at each
-#'   move. By default they begin at the first time that the model lists, and at
-#'   the first move. If the keys change and the question has no horizon, `after`
-#'   says what follows the last matrix, unless that one absorbs every path.
-#'   Changing rates in continuous time hold for one unit of time each, and need
-#'   a horizon.
+#' * A varying chain or a regression needs its keys at the start, in `at`. Those
+#'   that are running then rise, and the others stay. `"time"` and `"step"`
+#'   begin by default where the model does. If a list of matrices runs out,
+#'   `after` says what follows, unless the last one absorbs every path.
+#' * A [hidden_chain()] or a [chain_mixture()] answers by the first state,
+#'   averaged over what is hidden.
+#' * A fit at a lag answers in the steps of its data.
 #'
 #' @param chain A chain, anything that [markov_chain()] takes, or any other
 #'   model.
-#' @param at Named list or data frame, for a [varying_chain()]: for each key,
-#'   one value or one for each move.
+#' @param at Named list, for a model with keys: for each, one value or one for
+#'   each move, as in a scenario. For a regression, a data frame has a row for
+#'   each unit of a population, and gives their mean. For a [varying_chain()]
+#'   its rows are moves.
 #' @param after String, for a chain whose keys change: `"hold"` keeps the last
 #'   matrix for ever, and `"cycle"` repeats the sequence, as seasons do. The
 #'   long run is then the average over a cycle.

@@ -9,8 +9,17 @@
 #' times must be those of the model: years with years, dates with dates.
 #'
 #' The chains must have the same states, and be of one kind: all plain, all of
-#' one higher order, or all from [continuous_chain()]. Rates hold from one visit
-#' to the next.
+#' one higher order, or all from [continuous_chain()].
+#'
+#' @section Keys that rise with time:
+#' `"time"` and `"step"` rise by themselves, and so do the keys in `running`. A
+#' question over several steps asks for `running` if a key is a number, since it
+#' cannot tell an age from a dose.
+#'
+#' Rates follow a running key between visits, in every function. A listed chain
+#' holds from its key to the next one, and the last for as long again. A
+#' function is called on a grid that is fine enough for chances to about five
+#' digits. Its jumps are found, but sooner if they are given as `breaks`.
 #'
 #' @param chains The matrices, each anything that [markov_chain()] takes, or a
 #'   model that does not vary. One of:
@@ -27,6 +36,10 @@
 #'   in the path, from 1).
 #' @param start One label, or a numeric distribution over the states: where
 #'   paths begin by default.
+#' @param running Character: the keys that rise by one with each unit of time,
+#'   as age does. `character()` says that none does.
+#' @param breaks Numeric: the values of `"time"`, or else of the first running
+#'   key, at which a function jumps.
 #' @param x,object A varying chain.
 #' @param at Named list or data frame: the values of the keys at which to show
 #'   the chain. By default, all that are listed, so a function needs it.
@@ -42,10 +55,11 @@
 #'   [fit_chain()] with `by`.
 #' @examples
 #' by_age <- varying_chain(function(age) {
-#'   death <- 0.002 * 1.1^(age - 40)
+#'   death <- min(0.002 * 1.1^(age - 40), 1)
 #'   markov_chain(rbind(c(1 - death, death), c(0, 1)), c("alive", "dead"))
-#' }, by = "age")
+#' }, by = "age", running = "age")
 #' as.matrix(by_age, at = list(age = 70))
+#' hitting_times(by_age, "dead", at = list(age = 60))
 #' plot(by_age, at = list(age = 40:90))
 #'
 #' seasons <- varying_chain(list(

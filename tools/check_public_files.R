@@ -124,6 +124,20 @@ suppressMessages({
     any(grepl("64 conflicts", events$notes)), TRUE
   )
 
+  log <- function(...) {
+    read_trajectories(path("rating_data_raw.csv"),
+      id = "CustomerId", time = "Date", state = "Rating", na = "NR", ...
+    )
+  }
+  yearly <- as.matrix(transition_counts(log(every = "year", absorbing = "D")))
+  compare("rating_data_raw: defaults", sum(yearly[rated, "D"]), 39)
+  dated <- log(timed = TRUE, until = as.Date("2005-12-30"))
+  rates <- as.matrix(suppressWarnings(fit_chain(dated, continuous = TRUE)))
+  compare(
+    "rating_data_raw: CCC+ to D, a year", 365.25 * rates["CCC+", "D"], 0.0977,
+    1e-4
+  )
+
   die <- as.matrix(read_chain(path("knuth_yao_die.tra")))
   visits <- solve(diag(7L) - die[1:7, 1:7])["0", ]
   compare("knuth_yao_die: faces and steps",

@@ -15,6 +15,7 @@ seconds <- 3
 made <- one_of_each()
 chain <- made$chain
 path <- simulate(chain, length = 400)
+people <- simulate(made$mixture, 30, length = 5)
 setwd(tempdir())
 write_chain(chain, "chain.csv")
 utils::write.csv(as.matrix(made$counts), "counts.csv")
@@ -80,7 +81,13 @@ calls <- list(
   update.ergodic_bisimulation = list(
     object = made$bisimulation_from_data, x = "dry", replicates = 39
   ),
-  distance_matrix = list(chains = list(chain, chain))
+  distance_matrix = list(chains = list(chain, chain)),
+  hidden_chain = list(chain = chain, emission = unname(chain$matrix)),
+  chain_mixture = list(chains = list(chain, chain), shares = c(0.5, 0.5)),
+  fit_hidden = list(x = path, emission = 2, starts = 1),
+  fit_mixture = list(x = people, k = 2, starts = 1),
+  hidden_states = list(model = made$mixture_fit, x = people),
+  prevalence = list(x = people, model = made$regression, replicates = 39)
 )
 covered <- c(sub("\\..*", "", names(calls)), "tidy", "glance")
 stopifnot(getNamespaceExports("ergodic") %in% covered)

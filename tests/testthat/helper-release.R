@@ -6,6 +6,12 @@ one_of_each <- function() {
   path <- simulate(chain, length = 400)
   second <- simulate(other, length = 200)
   family <- rare_state_family(4, 0.05, 0.2)
+  hidden <- hidden_chain(
+    diag(0.9, 2) + 0.05, cbind(a = c(9, 2), b = c(1, 8)) / 10
+  )
+  still <- markov_chain(diag(2), state_names(chain))
+  mixture <- chain_mixture(list(other, still), c(0.7, 0.3))
+  people <- simulate(mixture, 50, length = 6, start = c(0.5, 0.5))
   list(
     chain = chain,
     sparse_chain = markov_chain(as.matrix(chain, sparse = TRUE)),
@@ -46,7 +52,13 @@ one_of_each <- function() {
     ),
     fit_by_step = fit_chain(by = "step",
       simulate(chain, 50, length = 3, start = c(0.5, 0.5))
-    )
+    ),
+    regression = fit_chain(path, formula = ~step),
+    hidden_chain = hidden, mixture = mixture,
+    hidden_fit = fit_hidden(simulate(hidden, length = 400), 2, starts = 1),
+    mixture_fit = fit_mixture(people, 1, stayers = TRUE, starts = 1),
+    hidden_states = hidden_states(mixture, people),
+    prevalence = prevalence(people, mixture, replicates = 39)
   )
 }
 

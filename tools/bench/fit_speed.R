@@ -13,7 +13,7 @@ cav <- msm::cav
 start <- rbind(
   c(0, 0.25, 0, 0.25), c(0.166, 0, 0.166, 0.166), c(0, 0.25, 0, 0.25), 0
 )
-for (timed in list(4, NULL)) {
+for (timed in list(4, FALSE)) {
   ours <- function() {
     fit_chain(cav,
       id = "PTNUM", time = "years", state = "state", continuous = TRUE,
@@ -23,12 +23,13 @@ for (timed in list(4, NULL)) {
   peer <- function() {
     do.call(msm::msm, list(
       state ~ years,
-      subject = cav$PTNUM, data = cav, qmatrix = start, deathexact = timed
+      subject = cav$PTNUM, data = cav, qmatrix = start,
+      deathexact = if (timed) timed
     ))
   }
   stopifnot(abs(logLik(ours()) - logLik(peer())) < 1e-3)
   timing$report_ratio(
-    if (is.null(timed)) "cav" else "cav, deaths timed",
+    if (isFALSE(timed)) "cav" else "cav, deaths timed",
     timing$seconds(ours), timing$seconds(peer), 100
   )
 }

@@ -1,7 +1,10 @@
 # False rejections at 5% by identity_test() when recording stops at an exit,
 # with 19 replicates, and the share of results that say "guaranteed".
 
-source("tools/bench/level.R")
+source("tools/bench/study.R")
+level <- function(design, draw, reference, ...) {
+  study(design, rejects(identity_test, draw(), reference, ...))
+}
 recording <- new.env()
 sys.source("tests/testthat/helper-stopping.R", recording)
 cut_at <- recording$cut_at
@@ -34,15 +37,18 @@ level("Stopped, in a study that closes on one date", function() {
 restarting <- function(n, length, ...) {
   function() cut_at(paths_of(restarts, n, length, ...), 30)
 }
-level("An exit that the reference leaves", restarting(50, 100), restarts)
-level("The same, 5 paths", restarting(5, 100), restarts)
+level("An exit that the reference leaves", restarting(50, 100), restarts,
+  stop = 30
+)
 level("The same, with stop and horizon", restarting(50, 8), restarts,
   stop = 30, horizon = 8
 )
-level("Paths end on their return", restarting(50, 100, "30"), restarts)
+level("Paths end on their return", restarting(50, 100, "30"), restarts,
+  stop = 30
+)
 level("Half the paths pass the exit, with stop", function() {
   c(restarting(25, 12)(), paths_of(restarts, 25, 12))
 }, restarts, stop = 30)
 level("Paths end at their third visit", function() {
   lapply(paths_of(restarts, 20, 200), \(x) x[seq_len(which(x == 30)[3L])])
-}, restarts)
+}, restarts, stop = 30)

@@ -19,7 +19,7 @@ chosen <- c(arguments[-1L], "")[1L]
 # runs in which the recording was questioned. Any other refusal is counted
 # apart.
 study <- function(design, run) {
-  if (!grepl(chosen, design)) {
+  if (!grepl(chosen, design, perl = TRUE)) {
     return(invisible())
   }
   run <- rlang::enquo(run)

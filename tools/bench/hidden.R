@@ -1,0 +1,56 @@
+# Hidden chains and mixtures: the level and the power of their tests.
+
+source("tools/bench/study.R")
+
+kinds <- contract_kinds()
+cells <- list(
+  hidden = c("whole", "gaps"), hidden_rates = c("visits", "timed"),
+  mixture = c("whole", "stopped"), mixture_of_rates = c("visits", "dated")
+)
+for (name in names(cells)) {
+  kind <- kinds[[name]]()
+  for (recording in cells[[name]]) {
+    study(paste0("identity_test: ", name, ", ", recording), {
+      rejects(identity_test, recorded(kind$truth, recording), kind$model)
+    })
+  }
+}
+
+errs <- kinds$hidden()$model$emission > 0
+fits <- list(
+  hidden = \(x) fit_hidden(x, errs, starts = 1),
+  hidden_rates = \(x) fit_hidden(x, errs, continuous = TRUE, starts = 1),
+  mixture = \(x) fit_mixture(x, 2, starts = 2),
+  mixture_of_rates = \(x) fit_mixture(x, 2, continuous = TRUE, starts = 2)
+)
+for (name in names(fits)) {
+  truth <- kinds[[name]]()$truth
+  recording <- if (truth$continuous) "timed" else "stopped"
+  study(paste0("fit_test: ", name, ", ", recording), {
+    rejects(fit_test, fits[[name]](recorded(truth, recording)))
+  })
+}
+
+# Patients like those of cav, at nine visits. Run this with about 100 runs.
+cav_rates <- rbind(
+  c(-0.131, 0.09, 0, 0.041), c(0, -0.292, 0.259, 0.033), c(0, 0, -0.308, 0.308),
+  0
+)
+misread <- rbind(
+  c(0.973, 0.027, 0, 0), c(0.175, 0.762, 0.063, 0), c(0, 0.115, 0.885, 0),
+  diag(4)[4, ]
+)
+study("Power: two classes at speeds 0.5 and 2, 600 patients", {
+  speed <- sample(c(0.5, 2), 600, TRUE)
+  log <- draw_jumps(
+    600, 13, \(id, now, time) cav_rates[now, , drop = FALSE] * speed[id], 1:4,
+    1, 0.7
+  )
+  x <- observe(log, visit_times(600, 9), exit = 4)
+  later <- duplicated(x$id)
+  x$state[later] <- draw_columns(misread[x$state[later], ])
+  fit <- fit_hidden(x, misread > 0,
+    continuous = TRUE, allowed = cav_rates > 0, true_start = TRUE, starts = 1
+  )
+  c(power = fit_test(fit, replicates = 39)$p.value <= 0.05)
+})
