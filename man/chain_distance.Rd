@@ -32,7 +32,7 @@ as an absorbing state, are at distance zero.
 }
 
 Kazakos's distance is found by inverse iteration without subtraction, so even
-tiny values keep their relative accuracy. You are warned if its bounds do
+tiny values keep their relative accuracy. It is an error if its bounds do
 not meet to six digits. All three keep sparse chains sparse.
 }
 \examples{

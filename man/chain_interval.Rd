@@ -17,8 +17,8 @@ chain_interval(fit, fun, level = 0.95, ..., draws = 999)
 
 \item{x, object}{The result of \code{chain_interval()}.}
 
-\item{fit}{A fit from \code{\link[=fit_chain]{fit_chain()}}, or a published estimate from
-\code{\link[=markov_chain]{markov_chain()}} with \code{n}.}
+\item{fit}{A fit, also of the package msm, a function of one such as \code{fit^2},
+or a published estimate from \code{\link[=markov_chain]{markov_chain()}} with \code{n}.}
 
 \item{fun}{A function of one chain, which gives a number, or a vector or
 matrix of numbers. It gets a model of the same kind as \code{fit}.}
@@ -43,11 +43,13 @@ mixing time, a hitting time, a cost. \link[=predict.ergodic_chain]{predict()},
 
 \enumerate{
 \item Chains are drawn around the fit, and the interval starts as the middle
-share \code{level} of the values that \code{fun} gives them. In discrete time, each
-row is drawn from the Dirichlet distribution of its counts, with any prior
-of the fit. A reversible fit is refitted to such draws, and a weighted one
-reweights whole paths at random. Rates are drawn from gamma distributions
-that have the fit's covariance.
+share \code{level} of the values that \code{fun} gives them. Each row of chances is
+drawn from the Dirichlet distribution of its counts, with any prior of the
+fit. A reversible fit is refitted to such draws. Rates are drawn from
+gamma distributions that have the fit's covariance, and the parameters of
+a regression, a hidden chain or a mixture from a normal one. All allow for
+weights, and for any \link[=fit_chain-methods]{spread} between units and
+periods.
 \item Noise biases some functions. It makes a chain look slower to mix than it
 is, for one. If the median of the draws is off the estimate, the interval
 is extended on the other side by twice as much. That is done on the logit
@@ -71,8 +73,7 @@ over, and the result says so.
 
 The intervals are approximate. Each holds on its own, not jointly, and
 \code{vignette("evidence")} has their measured coverage. They take the model to be
-right: test it with \code{\link[=fit_test]{fit_test()}}. They leave out common shocks, and unless
-the paths have weights, differences between units. They cover less often if
+right: test it with \code{\link[=fit_test]{fit_test()}}. They cover less often if
 \code{fun} takes the largest or the least of several values that are nearly equal.
 
 One path can badly understate a mixing time. So you are warned if ten paths

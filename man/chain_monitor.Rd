@@ -18,8 +18,8 @@ chain_monitor(reference, alpha = 0.05, run_length = NULL, timed = NULL)
 )
 }
 \arguments{
-\item{reference}{Any model: a chain, \code{\link[=varying_chain]{varying_chain()}},
-\code{\link[=higher_order_chain]{higher_order_chain()}}, \code{\link[=continuous_chain]{continuous_chain()}} or a fit.}
+\item{reference}{A known model: a chain, \code{\link[=varying_chain]{varying_chain()}},
+\code{\link[=higher_order_chain]{higher_order_chain()}} or \code{\link[=continuous_chain]{continuous_chain()}}.}
 
 \item{alpha}{Number between 0 and 1: the chance of ever raising a false
 alarm. It cannot be combined with \code{run_length}.}
@@ -100,9 +100,9 @@ paths are fed, must not depend on where it leads. If one state goes missing
 more often than the others, a false alarm is all but certain. So it is if a
 batch is fed again and again. The monitor prints these assumptions.
 
-Nothing is guaranteed, and the monitor says so, if the reference is an
-estimate or any visits were irregular. The same goes where the data look as
-if paths or rows were copied, only changes were recorded, or an exit was
+A reference that is an estimate is refused, and so are data that contradict
+their \link{recording}. Nothing is guaranteed, and the monitor says so, where the
+data look as if rows were copied, only changes were recorded, or an exit was
 logged repeatedly.
 
 Only one-step moves are examined. A move that the reference forbids raises
@@ -132,8 +132,8 @@ of the number of states.
 
 A vector continues its path with the earlier states, step, time and
 covariates that it had. A key with no matrix, or a missing covariate where a
-move begins, is an error. In continuous time, each visit must be timed
-without regard to the state that it finds: an exactly dated death is not.
+move begins, is an error. In continuous time, an entry that is dated
+exactly must be named in \code{timed}.
 }
 
 \examples{

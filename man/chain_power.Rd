@@ -23,10 +23,11 @@ A chain, as from \code{\link[=markov_chain]{markov_chain()}} or \code{\link[=var
 continuous time, it is the chain of the states a time \code{t} apart.
 }
 \details{
-A fraction of a step goes through the nearest generator, as in
-\code{\link[=continuous_chain]{continuous_chain()}}, with a note. It is exact only if the chain has a
-generator. A chain that varies by group gives one for each group. One that
-varies with time or remembers has no such chain.
+A fraction of a step is the principal root of the matrix, if that is a chain.
+Otherwise it goes through the nearest generator, as in \code{\link[=continuous_chain]{continuous_chain()}},
+with a note. A chain that varies by covariates gives one for each of their
+values at the start, and those that are \code{running} rise on the way. One that
+varies with time, remembers or has hidden states has no such chain.
 }
 \examples{
 yearly <- markov_chain(rbind(c(0.9, 0.1), c(0.3, 0.7)), c("good", "poor"))

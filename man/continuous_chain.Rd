@@ -15,8 +15,9 @@ continuous_chain(x, states = NULL, start = NULL)
 \arguments{
 \item{x}{For \code{continuous_chain()}, a numeric matrix of rates with "from" in
 its rows, a data frame with the columns \code{from}, \code{to} and \code{rate}, an igraph
-graph with rates as weights, a \code{ctmc} of markovchain, a fit of msm without
-covariates, or a chain. For the methods, a continuous chain.}
+graph with rates as weights, a \code{ctmc} of markovchain, a chain, or a fit of
+msm. That keeps its covariates, misclassification, recording and
+covariance. For the methods, a continuous chain.}
 
 \item{states}{Vector of labels. It names the states of an unnamed matrix, and
 orders those of a named one. msm's default names become \code{"1"}, \code{"2"} and so
@@ -52,7 +53,7 @@ From a chain, the result is the generator whose \eqn{\exp(Q)} is nearest in
 the sum of squares. That is the matrix logarithm, if it has no negative rate.
 Many chains have no generator, such as most rating matrices with zeros. Then
 a descent from the logarithm finds a local minimum, and \code{distance} says how
-far off it is, with a warning above 0.01.
+far off it is. Above 0.01 the chain is refused.
 
 \eqn{\exp(Q t)} is computed by uniformisation and squaring. It adds only
 positive terms, so small chances are accurate, and \eqn{Q} need not be

@@ -82,10 +82,10 @@ missing more often than others break this, and so does keeping only the paths
 that ended well. The result prints these assumptions. Only one-step moves are
 examined, with all times and paths together.
 
-Nothing is guaranteed, and \code{exact} is \code{FALSE}, if the reference is an
-estimate or the visits were irregular. The same goes where the data look as
-if paths or rows were copied, only changes were recorded, or an exit that the
-reference leaves was logged repeatedly.
+A reference that is an estimate is refused, and so are data that contradict
+their \link{recording}. Nothing is guaranteed, and \code{exact} is \code{FALSE}, where the
+data look as if rows were copied, only changes were recorded, or an exit that
+the reference leaves was logged repeatedly.
 
 Counts with \code{design = "cohort"} are an exception. Their row totals were
 fixed, which allows a much shorter interval, for one look only.

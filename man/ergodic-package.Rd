@@ -15,6 +15,7 @@ Tests whether paths, panels or transition counts came from a reference Markov ch
    One that varies by age or season? \tab \code{\link[=varying_chain]{varying_chain()}} as the reference \cr
    One with memory? \tab \code{\link[=higher_order_chain]{higher_order_chain()}} \cr
    One in continuous time? \tab \code{\link[=continuous_chain]{continuous_chain()}} \cr
+   One with hidden states or classes? \tab \code{\link[=hidden_chain]{hidden_chain()}}, \code{\link[=chain_mixture]{chain_mixture()}} \cr
    With both errors bounded? \tab \code{\link[=minimax_test]{minimax_test()}} \cr
    In each of many segments? \tab \code{\link[=segment_tests]{segment_tests()}} \cr
    As the data arrive? \tab \code{\link[=chain_monitor]{chain_monitor()}} \cr
@@ -28,7 +29,10 @@ Tests whether paths, panels or transition counts came from a reference Markov ch
 \tabular{ll}{
    Question \tab Function \cr
    Which fits best? \tab \code{\link[=fit_chain]{fit_chain()}}, \code{\link[=select_order]{select_order()}} \cr
-   Does a fit explain its own data? \tab \code{\link[=fit_test]{fit_test()}} \cr
+   What do age or treatment do? \tab \code{formula} in \code{\link[=fit_chain]{fit_chain()}} \cr
+   Are states misrecorded, or hidden? \tab \code{\link[=fit_hidden]{fit_hidden()}}, \code{\link[=hidden_states]{hidden_states()}} \cr
+   Are units of different kinds? \tab \code{\link[=fit_mixture]{fit_mixture()}} \cr
+   Does a fit explain its own data? \tab \code{\link[=fit_test]{fit_test()}}, \code{\link[=prevalence]{prevalence()}} \cr
    How well does it predict others? \tab \link[=logLik.ergodic_chain]{logLik()} \cr
    Do groups or periods share one chain? \tab \code{\link[=homogeneity_test]{homogeneity_test()}} \cr
    Does the next state depend on more history? \tab \code{\link[=order_test]{order_test()}} \cr
@@ -74,6 +78,9 @@ Tests whether paths, panels or transition counts came from a reference Markov ch
    Counts of moves \tab \code{\link[=transition_counts]{transition_counts()}} \tab \code{\link[=read_counts]{read_counts()}} \cr
    Too many rows \tab \link{transition_counts.DBIConnection} \tab \code{\link[=count_file]{count_file()}} \cr
 }
+
+
+For dated deaths, censored states and logs of events, see \link{recording}.
 }
 
 \section{Conventions}{
@@ -100,6 +107,8 @@ takes \verb{8 d^2} bytes, so one fits up to about 22,000 states; the error says
 how much a step with several needs.
 \item \code{ergodic.max_work}: the multiplications after which an iteration on a
 sparse chain stops, 1e10. It also limits the work of \code{\link[=somcot]{somcot()}}.
+\item \code{ergodic.check_recording}: \code{FALSE} turns off the check of data against
+their \link{recording}.
 }
 }
 
@@ -108,7 +117,7 @@ sparse chain stops, 1e10. It also limits the work of \code{\link[=somcot]{somcot
 Every object is a plain R value, for \code{\link[=saveRDS]{saveRDS()}}, and opens in every later
 version, as do the files of \code{\link[=write_chain]{write_chain()}}. Objects that other functions
 take as input carry the version of their layout in the field \code{format}. It is
-2, and format 1 is converted on use. One from a newer version is refused,
+3, and older ones are converted on use. One from a newer version is refused,
 with the class \code{ergodic_error_format}.
 }
 

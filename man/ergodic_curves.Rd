@@ -43,10 +43,10 @@ has \code{arrived} in it already.
 \item \code{continuous}, \code{notes} and \code{cautions}.
 }
 
-\code{as.data.frame()} has the \code{step}, the \code{state} or \code{start}, the \code{probability},
-and any \code{lower} and \code{upper}. \code{summary()} gives the last step, with the
-highest chance of each state, or the steps by which half and nine tenths of
-the paths have arrived.
+\code{as.data.frame()} has the \code{step}, the \code{state} or \code{start}, the \code{probability}
+or \code{count}, and any \code{lower} and \code{upper}. \code{summary()} gives the last step,
+with the highest chance of each state, or the steps by which half and nine
+tenths of the paths have arrived.
 }
 \description{
 \link[=predict.ergodic_chain]{predict()} and \code{\link[=passage_times]{passage_times()}} both give chances by

@@ -34,10 +34,10 @@ all. At a higher order, every history that ends in one of them does.}
 }
 \value{
 \code{confint()} gives a data frame: any columns of \code{by}, then \code{from},
-\code{to}, the moves seen \code{n}, \code{estimate}, \code{lower} and \code{upper}. \code{vcov()} gives a
-matrix with names such as \code{"dry > wet"}. It covers each free rate, or each
-chance that the data put above zero. \code{nobs()} gives the number of moves, or
-of intervals between visits.
+\code{to}, the moves seen \code{n}, \code{estimate}, \code{lower} and \code{upper}. \code{coef()} gives a
+vector and \code{vcov()} a matrix, with names such as \code{"dry > wet"}. It covers
+each free rate, or each chance that the data put above zero. \code{nobs()} gives
+the number of moves, or of intervals between visits.
 }
 \description{
 All intervals are approximate: each has about the stated coverage on its own,
@@ -46,6 +46,26 @@ not jointly, and less where a row has few moves. \code{plot()}, \code{as.matrix(
 \link[=summary.ergodic_fit]{summary()} and \link[=logLik.ergodic_model]{logLik()} have
 their own pages. For any function of a fit, see \code{\link[=chain_interval]{chain_interval()}}.
 }
+\section{Units and periods that differ}{
+
+The errors below take the moves to be independent. The scores of whole paths,
+and of the periods that many paths share, show whether they are. Where those
+spread clearly further than chance allows, by a quarter or more in variance,
+the excess is added to every interval, forecast and test, with Student's
+quantiles for a few periods. That allows for common shocks, and for terms
+such as growth that all units share. The counts of a fit at a \code{lag} overlap,
+and are divided by it.
+}
+
+\section{Regressions, hidden chains and mixtures}{
+
+\code{vcov()} inverts the observed information. Intervals are symmetric for a
+coefficient, on the log scale for a rate, and on the logit scale for a
+chance. An estimate along which the likelihood is flat has \code{NA} in \code{vcov()},
+and an interval without ends. \code{confint()} has the columns of
+\link[=fit_chain-tidy]{tidy()}, and \code{parm} may name terms too.
+}
+
 \section{Chances}{
 
 \code{confint()} gives Wilson's score interval for each entry, from its count and

@@ -19,22 +19,25 @@
 \arguments{
 \item{x, object}{A fit from \code{\link[=fit_chain]{fit_chain()}}.}
 
-\item{exponentiate}{Logical: give ratios in place of their logs? Chances and
-rates are on their own scale already, so they refuse it.}
+\item{exponentiate}{Logical: give hazard or odds ratios in place of the
+coefficients of a \code{formula}? Their standard errors stay on the log scale.}
 
 \item{conf.int}{Logical: add the intervals of \code{confint()}?}
 
 \item{conf.level}{Number between 0 and 1: their level.}
 
 \item{...}{For \code{update()}, arguments of \code{\link[=fit_chain]{fit_chain()}} to change, with \code{x} for
-other data. Only covariates that the fit kept can be used with its own.
-Otherwise not used.}
+other data, or a formula such as \code{~ . + sex}. Only covariates that the fit
+kept can be used with its own. Otherwise not used.}
 }
 \value{
 \code{tidy()} gives any columns of \code{by}, then \code{from}, \code{to}, \code{term},
 \code{estimate}, \code{std.error}, \code{statistic} and \code{p.value}, and \code{conf.low} and
-\code{conf.high}. A chance or a rate has no test of its own, so its \code{statistic}
-and \code{p.value} are \code{NA}.
+\code{conf.high}. \code{"(Intercept)"} is at covariates of zero, and a shared effect
+is repeated for each move. A chance or a rate has no test of its own, so
+its \code{statistic} and \code{p.value} are \code{NA}. A hidden chain adds the terms
+\code{"emission"} and \code{"start"}, and a mixture the term \code{"share"} and the column
+\code{class}.
 
 \code{glance()} gives \code{logLik}, \code{AIC}, \code{BIC}, \code{df}, \code{nobs} and \code{converged}.
 

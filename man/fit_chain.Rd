@@ -57,13 +57,34 @@ an error.}
 
 \item{continuous}{Logical: fit rates in continuous time?}
 
-\item{timed}{In continuous time, a vector of labels of absorbing states whose
-entry is dated exactly, as a death is. \code{TRUE} means that every move is, so
-that each state holds until the path's next row.}
+\item{timed}{As in \link{recording}: the states whose entry is never missed and is
+dated exactly, or \code{TRUE} for all.}
+
+\item{across_gaps}{Logical: in discrete time, also use the moves that span
+several steps?}
+
+\item{formula}{One-sided formula, such as \code{~ age + sex}, of columns or
+covariates of \code{x}.}
+
+\item{effects}{List, named by terms, of matrices like \code{allowed}. Zero means
+no effect on that move, and equal numbers share a coefficient. A single 1
+is one effect on all moves. A term that is not named has its own effect on
+each.}
+
+\item{running}{Character: the covariates that rise with time. By default,
+those that do so in the data. \code{character()} holds each at its last row, as
+the package msm does.}
+
+\item{breaks}{Numeric: the times at which a term jumps. If \code{time} is not a
+term, and a covariate is named in \code{running}, they are values of that.}
+
+\item{threads}{Whole number: the most threads to use. The default is the
+option \code{ergodic.threads}, else 2.}
 }
 \value{
 An \code{ergodic_fit}, which is also a \code{\link[=markov_chain]{markov_chain()}},
-\code{\link[=varying_chain]{varying_chain()}}, \code{\link[=higher_order_chain]{higher_order_chain()}} or \code{\link[=continuous_chain]{continuous_chain()}}. It
+\code{\link[=varying_chain]{varying_chain()}}, \code{\link[=higher_order_chain]{higher_order_chain()}}, \code{\link[=continuous_chain]{continuous_chain()}} or, with a
+\code{formula}, a regression, whose matrix \code{as.matrix(fit, at)} gives. It
 starts where the data do, if they all start alike. Its further fields are:
 \itemize{
 \item \code{counts}, without weights, and \code{data}: the paths, if there were any.
@@ -74,30 +95,55 @@ state that a group lacks, and else \code{"seldom seen"}.
 \item \code{converged}, and \code{cautions}: the reasons to distrust the fit.
 }
 
-It has \link[=fit_chain-methods]{confint()}, \code{vcov()}, \code{nobs()} and
-\link[=logLik.ergodic_model]{logLik()}, so \code{\link[=AIC]{AIC()}} and \code{\link[=BIC]{BIC()}} work.
+For its methods see \link{fit_chain-methods}, \link{fit_chain-tidy} and
+\link{fit_chain-compare}.
 }
 \description{
 Fits a Markov chain by maximum likelihood. In the plain case each row is its
-counts divided by their total. The chain may also vary by group or period,
-remember several states, be reversible, or run in continuous time. The result
-is a model like any other, and remembers its data.
+counts divided by their total. The chain may also depend on covariates, vary
+by group or period, remember several states, be reversible, or run in
+continuous time. The result is a model like any other, and remembers its
+data.
 }
 \details{
 With a \code{prior}, its pseudo-counts are added first, which gives the posterior
-mean under a Dirichlet prior on each row. A state with no recorded move out,
-and no prior for one, cannot be estimated. It is made absorbing, with a
-message. A prior gives a way out of every state that it covers, even death or
-default. So it warns of any that the data never leave, unless \code{absorbing} or
-\code{allowed} is given.
+mean under a Dirichlet prior on each row. A prior would give a way out of a
+state that the data never leave, such as death, so you are then asked for
+\code{absorbing}. A state with no recorded move out, and no prior for one, cannot
+be estimated. It is made absorbing, with a message.
+
+In discrete time only the moves between known states count. With
+\code{across_gaps}, or a \link{recording} with \code{timed} or \code{censored}, the fit maximises
+the likelihood of all that was seen.
 
 Paths with survey weights (see \code{\link[=trajectories]{trajectories()}}) give a weighted fit, whose
 \link[=fit_chain-methods]{intervals} treat whole paths as the units of sampling.
-
-A fitted chain is an estimate. A test that takes it as a known reference
-rejects too often, and warns. \code{\link[=identity_test]{identity_test()}} allows for the error of a
-plain fit, by comparing the new data with the fit's own.
 }
+\section{Regression}{
+
+With a \code{formula}, the log of each rate is linear in its terms. In discrete
+time, so are the log odds of each move against staying, or against the first
+move of a state that is never kept. Any formula of \code{\link[=model.frame]{model.frame()}} works,
+with factors, interactions and splines, and \code{time} and \code{step} may be terms.
+It needs no scaling and no starting values. \code{plot()} draws the hazard or odds
+ratios, and \link[=fit_chain-tidy]{tidy()} and \link[=fit_chain-compare]{anova()}
+tabulate and test them.
+
+A move has the covariates of the row where it begins. One that rises steadily
+with time in the data, as age does, is \emph{running}: it goes on rising between
+visits, and in forecasts. Intervals are cut into pieces over which a log rate
+changes by about 0.1 at most, which gives chances to three or four digits. A
+term that jumps, such as \code{I(age >= 65)}, needs its \code{breaks}. Given alone,
+\code{breaks} add the factor \code{period(time)}, so that rates are constant between
+them.
+
+Moves that begin without a covariate are left out, and counted. Terms that
+the others determine are left out too. If a move never happens in some group,
+its effect runs to infinity: it is named in a warning and has no error, and
+the other estimates stand. A move that is zero without covariates gets no
+effects.
+}
+
 \section{Groups and histories}{
 
 With \code{by}, each group is fitted on its own, on the same states. A move
@@ -150,6 +196,11 @@ rates <- fit_chain(visits,
   allowed = onward, timed = 3
 )
 confint(rates)
+
+days <- data.frame(rain = alofi_rain$rain, angle = 2 * pi * 1:1096 / 365.25)
+fit_chain(days,
+  state = "rain", formula = ~ cos(angle) + sin(angle), running = character()
+)
 }
 \references{
 Kalbfleisch, J. D. and Lawless, J. F. (1985). The analysis of

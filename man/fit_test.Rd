@@ -55,8 +55,8 @@ It has \code{print()}, \code{summary()}, \code{plot()} and \code{glance()} too.
 \description{
 A fit follows its own data wherever it is free to, so \code{\link[=identity_test]{identity_test()}}
 cannot judge it. This test looks where it was not free: across time, earlier
-states, lags and covariates. It takes any result of \code{\link[=fit_chain]{fit_chain()}} without
-weights, and says where the model fails.
+states, lags and covariates. It takes any result of \code{\link[=fit_chain]{fit_chain()}},
+\code{\link[=fit_hidden]{fit_hidden()}} or \code{\link[=fit_mixture]{fit_mixture()}}, and says where the model fails.
 }
 \details{
 Each replicate is simulated from the fit with the data's starts, times, gaps
@@ -71,7 +71,7 @@ is scored where it stopped, and counted in a caution.
 }
 \section{Parts}{
 
-Each part but the two scores is a table of observed against expected moves,
+Each part but the scores is a table of observed against expected moves,
 within strata, and its value is the deviance G. Tables are ranked by G over
 their degrees of freedom, since a replicate may meet fewer states than the
 data.
@@ -83,12 +83,20 @@ discrete chain. It adds \code{trend}, the score for a speed that rises or falls
 with that time.
 \item \code{"history"}: the state before those that the fit remembers. For several
 paths it adds \code{frailty}, the score for a speed that differs between them.
+For a hidden chain or a mixture it adds \code{duration}, the score for a speed
+that changes with the time in a state. If one of these fails, another class
+or hidden state is needed.
 \item \code{"lag"}: for regular steps, the moves over 2, 4 and 8 steps against powers
 of the fit (Chapman and Kolmogorov). For irregular visits, thirds of the
 time between them. With \code{timed = TRUE}, thirds of the time in the state.
 \item A covariate: its values, or its thirds if it is a number with more than 12.
-Moves that lack it are left out of this part.
+Moves that lack it are left out of this part. One that the fit lacks shows
+an omitted effect, and one that it has shows a wrong form.
 }
+
+Apart from \code{"moves"} and the longer steps, the strata of a table are compared
+with each other. That of a covariate also allows for units that differ, so
+that it is not blamed for them.
 
 Speed is a factor on all rates, or in discrete time on the odds of leaving a
 state. Runs of several steps overlap, which makes their residuals look larger

@@ -19,8 +19,10 @@ model.}
 \item{target}{Vector of labels: the states to reach, any one of which will
 do. Without it, each state is the target in turn.}
 
-\item{at}{Named list or data frame, for a \code{\link[=varying_chain]{varying_chain()}}: for each key,
-one value or one for each move.}
+\item{at}{Named list, for a model with keys: for each, one value or one for
+each move, as in a scenario. For a regression, a data frame has a row for
+each unit of a population, and gives their mean. For a \code{\link[=varying_chain]{varying_chain()}}
+its rows are moves.}
 
 \item{after}{String, for a chain whose keys change: \code{"hold"} keeps the last
 matrix for ever, and \code{"cycle"} repeats the sequence, as seasons do. The
@@ -49,7 +51,7 @@ lower and an upper bound on each time agree to rounding.
 A sparse chain that is too large to eliminate is iterated until a lower and
 an upper bound on each entry agree to a relative 1e-11. The lower ones are
 returned as an \link{ergodic_estimate}, whose \code{residual} is the largest relative
-distance between the two. If they do not meet, you are warned.
+distance between the two. If they do not meet, that is an error.
 }
 
 \section{All pairs}{
@@ -68,13 +70,13 @@ chain is sparse.
 names such as \code{"dry > wet"}. Only a history's latest state counts as
 reached. \code{start} is the history's states, or a distribution named by
 histories.
-\item A varying chain needs the keys of the moves to come, in \code{at}. A key with
-one value keeps it, except that \code{"time"} and \code{"step"} go up by 1 at each
-move. By default they begin at the first time that the model lists, and at
-the first move. If the keys change and the question has no horizon, \code{after}
-says what follows the last matrix, unless that one absorbs every path.
-Changing rates in continuous time hold for one unit of time each, and need
-a horizon.
+\item A varying chain or a regression needs its keys at the start, in \code{at}. Those
+that are running then rise, and the others stay. \code{"time"} and \code{"step"}
+begin by default where the model does. If a list of matrices runs out,
+\code{after} says what follows, unless the last one absorbs every path.
+\item A \code{\link[=hidden_chain]{hidden_chain()}} or a \code{\link[=chain_mixture]{chain_mixture()}} answers by the first state,
+averaged over what is hidden.
+\item A fit at a lag answers in the steps of its data.
 }
 }
 
@@ -84,11 +86,10 @@ For a chain from \code{\link[=fit_chain]{fit_chain()}}, a result is exact for th
 and leaves out its sampling error. \code{\link[=chain_interval]{chain_interval()}} gives an interval for
 it, and so does \link[=summary.ergodic_fit]{summary()}. Four things need more care:
 \itemize{
-\item A state with no recorded move out has an invented row. One with under 30
-stays and no way out is estimated as absorbing. Either can take all the
-stationary mass, or make a gap 0. A result that uses such a row brings a
-warning, and a number becomes an \link{ergodic_estimate} that prints it. States
-named in \code{absorbing} are known, and bring none.
+\item A state that the data never leave, and seldom show, is estimated as
+absorbing. It could take all the stationary mass, or make a gap 0. So a
+result that would use its row asks you to fit with \code{absorbing} or
+\code{connected}.
 \item A row that rests on few moves brings a message.
 \item A path can be too short to show how slowly its chain mixes. The mixing time
 and the intervals of such a fit bring a warning.

@@ -58,9 +58,7 @@ reference would go on. \code{character()} says that there are none.}
 
 \item{across_gaps}{Logical. Also use the moves that span several steps.}
 
-\item{timed}{For a continuous chain, a vector of labels: the absorbing states
-whose entry is dated exactly, as deaths are. \code{TRUE} says that all moves
-are.}
+\item{timed}{As in \link{recording}: the states whose entry is never missed.}
 
 \item{paths_differ}{Logical. Test the population's matrix, when units differ
 from one another. Survey weights in \code{\link[=trajectories]{trajectories()}} imply it.}
@@ -114,8 +112,7 @@ printed \code{assumptions}, which the data cannot confirm: the paths are
 independent, and which paths and states were recorded does not depend on
 what the states were. Keeping only the loans that defaulted, or only the
 rows where a state changed, breaks them. A move that the reference forbids
-gives a p-value of 0. Nothing is guaranteed for visits at irregular times, or
-for an estimate that is taken as known.
+gives a p-value of 0. Data that contradict their \link{recording} are refused.
 
 Only one-step moves are examined. Data can pass although they remember more
 than one state, or change over time: see \code{\link[=order_test]{order_test()}} and
@@ -153,10 +150,9 @@ by the Kaplan-Meier estimate of when follow-up ends. If all exited, each
 runs until its exit. The level is approximate.
 }
 
-Without \code{stop}, a state is taken to end recording if so many paths end there
-that chance would give it under 0.5\% of the time; the result says so, and is
-approximate. A few paths cannot reveal this, so give \code{stop} when you know it.
-A path may begin in a state of \code{stop}. If some paths pass through one, the
+If paths end in some state far more often than chance allows, you are asked
+for \code{stop}. A few paths cannot reveal this, so give it when you know it. A
+path may begin in a state of \code{stop}. If some paths pass through one, the
 chance of stopping there is estimated.
 }
 
@@ -169,12 +165,10 @@ guaranteed where those are exact: for two cohorts, a few paths, or balanced
 panels. It is approximate for published totals.
 
 Against a fit by group or of higher order, the moves out of each context are
-permuted between its data and these. Against a fit in continuous time, the
-data are simulated from 100 sets of rates, drawn from the normal
-approximation to their logarithms. Both are approximate. With weights in the
-fit, \code{asymptotic}, \code{correlation} or \code{across_gaps}, these fits are taken as
-known, with a warning, as is any other estimate. So is \code{as.matrix(fit)},
-without one. For a plain estimate:
+permuted between its data and these. Against any other estimate, the data are
+simulated from 200 models that are drawn around it, as in \code{\link[=chain_interval]{chain_interval()}}.
+Both are approximate. An estimate that does not know its error is refused,
+and \code{as.matrix(fit)} is taken as known. For a plain estimate:
 \itemize{
 \item A move that the estimate lacks is impossible only if \code{allowed} or
 \code{absorbing} ruled it out.
@@ -189,29 +183,27 @@ how.
 fit, which is approximate. The estimate has periods of its own: those of
 its paths, or \code{periods} in \code{\link[=markov_chain]{markov_chain()}}, or else one.
 \item \code{horizon} serves only that simulation, and \code{digits} only a published
-matrix. Elsewhere they bring a warning. \code{across_gaps} is refused.
+matrix. Elsewhere they bring a warning.
 }
 }
 
 \section{Models}{
 
-Against a \code{\link[=varying_chain]{varying_chain()}}, a \code{\link[=higher_order_chain]{higher_order_chain()}} or a
-\code{\link[=continuous_chain]{continuous_chain()}}, each unit is simulated through its own times and
-covariates, from its own first states. So the level is exact, if covariates
-and visit times do not depend on the states. Counts need strata: see \code{by} in
-\code{\link[=transition_counts]{transition_counts()}}.
+Against any other model, each unit is simulated through its own times and
+covariates, from its own first states, and recorded as the data were. So the
+level is exact, if covariates and visit times do not depend on the states.
+That holds for a \code{\link[=hidden_chain]{hidden_chain()}} and a \code{\link[=chain_mixture]{chain_mixture()}} too. Counts need
+strata: see \code{by} in \code{\link[=transition_counts]{transition_counts()}}.
 
-A unit needs keys where it has no row: in a gap, and after an exit. Time and
-step go on by themselves. A covariate is carried on exactly if it changes at
-one rate in all the data, as age and sex do, or is the same for all units at
-each time. Otherwise it goes on at its median rate, and later visits take the
-lags seen in the data; the level is then approximate.
+A unit needs keys where it has no row: in a gap, and after an exit. Time,
+step and running covariates go on by themselves, and so does one that all
+units share. Any other keeps its last value, and later visits take the lags
+seen in the data. The level is then approximate, as it is for censored
+states.
 
-With \code{across_gaps}, a move over a gap has the product of the matrices of its
-steps. A continuous chain always uses such moves. With \code{timed}, an exactly
-dated exit is put off to the visit that would have come next, whose lag is
-taken from the other intervals. With \code{timed = TRUE} the paths are read on a
-grid, at a fifth of the shortest mean stay or finer. Both are approximate.
+Where moves do not fall into a table, as with visits, dated entries, gaps and
+hidden states, each record is compared with its prediction from the unit's
+earlier ones. A dated entry expects its cumulative hazard.
 
 The \emph{strata} are the values of each key, of the lag, and of the states
 \code{before} the latest. A numeric key with over 60 values is cut into 6 ranges.

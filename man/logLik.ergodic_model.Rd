@@ -60,8 +60,8 @@ moves. With \code{by_path}, a numeric vector, named by any ids of the paths.
 \description{
 Sums the log of the chance of each move, given the first state of its path,
 or the first \code{order} states. A move that the model rules out gives \code{-Inf}. In
-discrete time no move is counted across a gap. In continuous time each pair
-of successive known states counts, over the time between them.
+discrete time a move across a gap counts as \code{across_gaps} says. In continuous
+time each pair of successive known states counts, over the time between them.
 }
 \details{
 The degrees of freedom are the free parameters of a fit, and zero for a model

@@ -88,8 +88,8 @@ unit of the last printed digit for each column, but never under 0.002 or over
 below zero, by less than 1e-12 of the largest, is zero.
 
 A chain made from a fit or from \code{\link[=transition_counts]{transition_counts()}} remembers that it is an
-estimate, and tests say so. \code{as.matrix()} of it is taken as known. With \code{n},
-\code{\link[=identity_test]{identity_test()}} allows for the error of a published estimate.
+estimate. \code{as.matrix()} of it is taken as known. \code{\link[=identity_test]{identity_test()}} allows for
+the error of an estimate, and so asks for \code{n} if only its matrix is given.
 }
 \examples{
 weather <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))

@@ -61,11 +61,10 @@ For a chain from \code{\link[=fit_chain]{fit_chain()}}, a result is exact for th
 and leaves out its sampling error. \code{\link[=chain_interval]{chain_interval()}} gives an interval for
 it, and so does \link[=summary.ergodic_fit]{summary()}. Four things need more care:
 \itemize{
-\item A state with no recorded move out has an invented row. One with under 30
-stays and no way out is estimated as absorbing. Either can take all the
-stationary mass, or make a gap 0. A result that uses such a row brings a
-warning, and a number becomes an \link{ergodic_estimate} that prints it. States
-named in \code{absorbing} are known, and bring none.
+\item A state that the data never leave, and seldom show, is estimated as
+absorbing. It could take all the stationary mass, or make a gap 0. So a
+result that would use its row asks you to fit with \code{absorbing} or
+\code{connected}.
 \item A row that rests on few moves brings a message.
 \item A path can be too short to show how slowly its chain mixes. The mixing time
 and the intervals of such a fit bring a warning.

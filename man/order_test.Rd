@@ -103,17 +103,16 @@ log it twice or stay to the end, in any mixture. Unless all were followed
 equally long or to the same period, the stays in an exit are left out, with a
 note. They add nothing to the statistic, except at order 0.
 
-The level is called approximate, with the reason, if
+Irregular visits are refused, and so are paths that are copies beyond doubt:
+see \link{recording}. The level is called approximate, with the reason, if
 \itemize{
-\item the visits were irregular;
 \item paths end or break off in one state far more often than in others, as with
 drop-out that depends on the state, or stopping at the third visit to one;
-\item some paths are copies of others, or every row is repeated, beyond what
-chance allows.
+\item some paths seem to be copies of others, or every row is repeated.
 }
 
-The last two are each seen in at most 1 in 200 sound data sets. They can go
-unseen among few paths, and so can a few copies of short ones. No data reveal
+Each sign is seen in at most 1 in 200 sound data sets. They can go unseen
+among few paths, and so can a few copies of short ones. No data reveal
 that paths were kept for what happened in them, such as only those that
 reached the exit. That can look like change over time.
 }

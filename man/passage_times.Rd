@@ -34,8 +34,10 @@ leaves the intervals out.}
 \item{times}{Rising numbers, in place of \code{steps}: the steps after the start
 that get a row. In continuous time they need not be whole.}
 
-\item{at}{Named list or data frame, for a \code{\link[=varying_chain]{varying_chain()}}: for each key,
-one value or one for each move.}
+\item{at}{Named list, for a model with keys: for each, one value or one for
+each move, as in a scenario. For a regression, a data frame has a row for
+each unit of a population, and gives their mean. For a \code{\link[=varying_chain]{varying_chain()}}
+its rows are moves.}
 
 \item{draws}{Whole number: how many chains to draw. At most as many rare and
 unseen moves are tried.}
@@ -72,6 +74,10 @@ approximate intervals of \code{\link[=chain_interval]{chain_interval()}}. They s
 estimated matrix, and not the luck of any one path. They are random, so use
 \code{\link[=set.seed]{set.seed()}}. If they would pass the \link[=ergodic_estimate]{limits on size}, they
 are left out, with a warning.
+
+A fit matches its data over one step, but over several only if the model is
+right. So you are warned if the data's own moves over the horizon disagree
+with it.
 }
 
 \section{Other models}{
@@ -82,13 +88,13 @@ are left out, with a warning.
 names such as \code{"dry > wet"}. Only a history's latest state counts as
 reached. \code{start} is the history's states, or a distribution named by
 histories.
-\item A varying chain needs the keys of the moves to come, in \code{at}. A key with
-one value keeps it, except that \code{"time"} and \code{"step"} go up by 1 at each
-move. By default they begin at the first time that the model lists, and at
-the first move. If the keys change and the question has no horizon, \code{after}
-says what follows the last matrix, unless that one absorbs every path.
-Changing rates in continuous time hold for one unit of time each, and need
-a horizon.
+\item A varying chain or a regression needs its keys at the start, in \code{at}. Those
+that are running then rise, and the others stay. \code{"time"} and \code{"step"}
+begin by default where the model does. If a list of matrices runs out,
+\code{after} says what follows, unless the last one absorbs every path.
+\item A \code{\link[=hidden_chain]{hidden_chain()}} or a \code{\link[=chain_mixture]{chain_mixture()}} answers by the first state,
+averaged over what is hidden.
+\item A fit at a lag answers in the steps of its data.
 }
 }
 

@@ -117,7 +117,8 @@ read_trajectories(
 
 file <- system.file("extdata", "rating_events.csv", package = "ergodic")
 read_trajectories(file,
-  id = "Issuer", time = "Date", state = "Rating", every = "year", na = "NR"
+  id = "Issuer", time = "Date", state = "Rating", every = "year", na = "NR",
+  absorbing = "D"
 )
 }
 \seealso{

@@ -40,6 +40,7 @@ Where the data cannot tell, a result prints what it has assumed.
 Each cell is answered rightly, or refused with the reason.\tabular{llllll}{
     \tab Gaps \tab \code{timed}, \code{censored} \tab Weights \tab Counts \tab Irregular times \cr
    \code{\link[=fit_chain]{fit_chain()}}, \code{\link[=fit_test]{fit_test()}}, \code{\link[=identity_test]{identity_test()}}, \link[=logLik.ergodic_model]{logLik()} \tab Yes \tab Yes \tab Yes \tab If split by the model's keys \tab In continuous time \cr
+   \code{\link[=fit_hidden]{fit_hidden()}}, \code{\link[=fit_mixture]{fit_mixture()}}, \code{\link[=hidden_states]{hidden_states()}}, \code{\link[=prevalence]{prevalence()}} \tab Yes \tab Yes \tab Yes \tab No \tab In continuous time \cr
    \code{\link[=chain_monitor]{chain_monitor()}} \tab Yes \tab Yes \tab No \tab No \tab In continuous time \cr
    \code{\link[=homogeneity_test]{homogeneity_test()}} \tab Yes \tab No \tab Yes \tab Yes \tab No \cr
    \code{\link[=select_order]{select_order()}} \tab Yes \tab No \tab Yes \tab No \tab No \cr

@@ -72,7 +72,7 @@ chain throughout: seasons that drive a path round a loop are a flow.
 Paths may have gaps, and may stop at an exit. How they end must not depend on
 the \emph{order} of their states, as it does if recording stops at the first move
 from one given state to another. The level is called approximate if the
-visits were irregular, or the data show a sign listed in \code{\link[=order_test]{order_test()}}.
+data show a sign listed in \code{\link[=order_test]{order_test()}}.
 
 The p-values by pair are Westfall and Young's step-down values. They control
 the chance of naming any move when the chain is reversible.

@@ -7,7 +7,7 @@
 select_order(x, max_order = 3, ...)
 }
 \arguments{
-\item{x}{Paths: anything that \code{\link[=trajectories]{trajectories()}} takes, without survey weights.}
+\item{x}{Paths: anything that \code{\link[=trajectories]{trajectories()}} takes.}
 
 \item{max_order}{Whole number: the highest order.}
 

@@ -40,8 +40,7 @@ leaves R's generator as it was.
 
 The intervals are approximate. Each holds on its own, not jointly, and
 \code{vignette("evidence")} has their measured coverage. They take the model to be
-right: test it with \code{\link[=fit_test]{fit_test()}}. They leave out common shocks, and unless
-the paths have weights, differences between units. They cover less often if
+right: test it with \code{\link[=fit_test]{fit_test()}}. They cover less often if
 \code{fun} takes the largest or the least of several values that are nearly equal.
 
 One path can badly understate a mixing time. So you are warned if ten paths

@@ -46,6 +46,12 @@ in the path, from 1).}
 
 \item{start}{One label, or a numeric distribution over the states: where
 paths begin by default.}
+
+\item{running}{Character: the keys that rise by one with each unit of time,
+as age does. \code{character()} says that none does.}
+
+\item{breaks}{Numeric: the values of \code{"time"}, or else of the first running
+key, at which a function jumps.}
 }
 \value{
 An \code{ergodic_varying_chain}: a list with \code{states}, \code{by}, \code{chains},
@@ -66,15 +72,27 @@ must give the same chain for the same keys. To test data by \code{"time"}, their
 times must be those of the model: years with years, dates with dates.
 
 The chains must have the same states, and be of one kind: all plain, all of
-one higher order, or all from \code{\link[=continuous_chain]{continuous_chain()}}. Rates hold from one visit
-to the next.
+one higher order, or all from \code{\link[=continuous_chain]{continuous_chain()}}.
 }
+\section{Keys that rise with time}{
+
+\code{"time"} and \code{"step"} rise by themselves, and so do the keys in \code{running}. A
+question over several steps asks for \code{running} if a key is a number, since it
+cannot tell an age from a dose.
+
+Rates follow a running key between visits, in every function. A listed chain
+holds from its key to the next one, and the last for as long again. A
+function is called on a grid that is fine enough for chances to about five
+digits. Its jumps are found, but sooner if they are given as \code{breaks}.
+}
+
 \examples{
 by_age <- varying_chain(function(age) {
-  death <- 0.002 * 1.1^(age - 40)
+  death <- min(0.002 * 1.1^(age - 40), 1)
   markov_chain(rbind(c(1 - death, death), c(0, 1)), c("alive", "dead"))
-}, by = "age")
+}, by = "age", running = "age")
 as.matrix(by_age, at = list(age = 70))
+hitting_times(by_age, "dead", at = list(age = 60))
 plot(by_age, at = list(age = 40:90))
 
 seasons <- varying_chain(list(
