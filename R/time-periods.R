@@ -5,13 +5,13 @@
 #' With `step`, or with whole-number times (step 1), a skipped period is a gap:
 #' the path holds `NA` there, and the gaps are reported. Other times, dates
 #' among them, are kept, and count as consecutive visits, with a message. Unless
-#' they are evenly spaced, in calendar periods too, they are irregular, and no
-#' test guarantees its level. For dated records of every month, say, give
-#' `step = "month"`. Numbers that spell months or days, such as `202412` and
-#' `202501`, need either `format` or `step = 1`. For whole numbers that are the
-#' times of visits, such as the days 0, 30 and 95, give `step = "irregular"`.
-#' With `step = "visit"` the times only put the rows in order, and tied rows
-#' keep the order of the data.
+#' they are evenly spaced, in calendar periods too, they are irregular, and a
+#' test in discrete time asks about them: see [recording]. For dated records of
+#' every month, say, give `step = "month"`. Numbers that spell months or days,
+#' such as `202412` and `202501`, need either `format` or `step = 1`. For whole
+#' numbers that are the times of visits, such as the days 0, 30 and 95, give
+#' `step = "irregular"`. With `step = "visit"` the times only put the rows in
+#' order, and tied rows keep the order of the data.
 #'
 #' A chain in continuous time uses the time between rows: in the units of
 #' `time`, in days for dates, and in seconds for timestamps. With a calendar

@@ -47,6 +47,10 @@ stays <- function(n) {
     end = rows$time + 1, from = rows$state, to = rows$state[c(2:n, 1L)]
   )
 }
+hidden <- function(d) {
+  shows <- prop.table(matrix(stats::runif(5 * d)^4, d), 1L)
+  hidden_chain(diag(0.9, d) + 0.1 / d, `colnames<-`(shows, small$states))
+}
 # A chain in continuous time on `d` (number) states, and `n` (number) rows of
 # visits to it, each after a lag of its own.
 rates <- function(d) continuous_chain(dense(d) - diag(d))
@@ -262,6 +266,29 @@ cases <- list(
   case("2e6 steps", reversibility_test(x, replicates = 19), x = path(2e6)),
   case("1e6 rows", fit_test(x, replicates = 19), x = fit_chain(panel(1e6))),
   case("4e6 steps", select_order(x, 3), x = path(4e6)),
+  case("5e5 rows, a formula", fit_chain(x, formula = ~z),
+    x = trajectories(cbind(panel(5e5), z = stats::rnorm(5e5)), covariates = "z")
+  ),
+  case(
+    "5e5 rows", fit_hidden(x, 2, starts = 1),
+    x = simulate(hidden(5), 5e4, length = 10)
+  ),
+  case(
+    "5e5 rows", fit_mixture(x, 1, stayers = TRUE, starts = 1),
+    x = trajectories(panel(5e5))
+  ),
+  case("1e6 steps", hidden_states(y, x), x = path(1e6), y = hidden(10)),
+  case(
+    "1e6 rows", prevalence(x, small, replicates = 39),
+    x = trajectories(panel(1e6))
+  ),
+  case(
+    "1,500 hidden states", hidden_chain(x, y), x = full(1500), y = dense(1500)
+  ),
+  case(
+    "2 chains of 1,000 states", chain_mixture(x, c(0.5, 0.5)),
+    x = list(full(1000), full(1000))
+  ),
   case("20 chains of 700 states", varying_chain(x),
     x = lapply(rep(700, 20), dense)
   ),
