@@ -14,6 +14,7 @@ small <- random_chain(10)
 medium <- random_chain(120)
 other <- random_chain(120)
 slow <- markov_chain(1e-5 * random_chain(2500)$matrix + diag(1 - 1e-5, 2500))
+large <- random_chain(4500)
 path <- simulate(medium, length = 1e5)
 second <- simulate(other, length = 1e5)
 
@@ -67,8 +68,8 @@ calls <- alist(
   mixing_time(slow),
   spectral_gap(slow),
   pseudo_spectral_gap(slow),
-  hitting_times(slow),
-  kemeny_constant(slow),
+  hitting_times(large),
+  kemeny_constant(large),
   implied_timescales(slow),
   predict(slow, steps = 1500),
   passage_times(slow, 1, 1500),
