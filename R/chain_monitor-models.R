@@ -120,6 +120,9 @@ table_moves <- function(records, wanted) {
   }
   member <- found$member[distinct$ranks]
   row <- row[!is.na(member)]
+  if (length(row) == 0L) {
+    return(NULL)
+  }
   from <- rows$history[row - 1L]
   list(
     row = row, from = from, to = rows$state[row], dated = logical(length(row)),

@@ -75,9 +75,8 @@ read_for_test <- function(x, model, settings, arg) {
       counts_for_test(rlang::exec(as_counts, x, arg, !!!reading), model, arg)
     )
   }
-  plain <- traits(model)$plain && !settings$across_gaps && !by_unit
-  if (plain && is_path(x) && length(reading) == 0L &&
-    is.null(model[["timing"]])) {
+  plain <- all(traits(model)$plain, !settings$across_gaps, !by_unit)
+  if (all(plain, is_path(x), length(c(reading, model[["timing"]])) == 0L)) {
     counts <- restate_counts(as_counts(x, arg), model$states, arg)
     return(
       list(model = model, paths = x, counts = counts, doubts = copy_doubts(x))

@@ -40,10 +40,12 @@ logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
   check_flag(by_path)
   df <- if (is_fit(model)) fit_freedom(model) else 0
   own <- is.null(newdata)
-  if (own) check_no_dots(...)
-  if (own && !is.null(n)) abort("{.arg n} needs {.arg newdata}.")
-  if (own && is_fit(model) && !by_path && is.null(c(timed, across_gaps))) {
-    return(new_log_lik(own_log_likelihood(model), df, nobs(model)))
+  if (own) {
+    check_no_dots(...)
+    if (!is.null(n)) abort("{.arg n} needs {.arg newdata}.")
+    if (all(is_fit(model), !by_path, is.null(c(timed, across_gaps)))) {
+      return(new_log_lik(own_log_likelihood(model), df, nobs(model)))
+    }
   }
   newdata <- newdata %||% model[["data"]]
   if (is.null(newdata)) {
@@ -53,15 +55,12 @@ logLik.ergodic_model <- function(object, newdata = NULL, by_path = FALSE, ...,
     across_gaps %||% isTRUE(model[["spec"]]$across_gaps)
   )
   counted <- !holds_paths(newdata, rlang::names2(list(...))) ||
-    traits(model)$plain && is_path(newdata) && !across_gaps && is.null(timed)
+    all(traits(model)$plain, is_path(newdata), !across_gaps, is.null(timed))
   records <- if (counted && !by_path) {
     counts <- as_counts(newdata, "newdata", ...,
       timed = timed, n = n, lagged = TRUE
     )
-    if (!traits(model)$continuous &&
-      !identical(counts$lag %||% 1, traits(model)$lag)) {
-      abort("The counts and the model must have the same {.arg lag}.", "lag")
-    }
+    check_same_lag(counts, traits(model))
     count_records(counts, model, "newdata")
   } else {
     paths <- model_paths(newdata, model, "newdata", ...,
@@ -127,4 +126,12 @@ own_log_likelihood <- function(fit) {
     cells <- fit_cells(member)
     sum(cells$weight * log(member$matrix[cbind(cells$from, cells$to)]))
   }, 0))
+}
+
+# Refuses `counts` whose moves span other steps than those of a model with the
+# traits `about`.
+check_same_lag <- function(counts, about) {
+  if (!about$continuous && !identical(counts$lag %||% 1, about$lag)) {
+    abort("The counts and the model must have the same {.arg lag}.", "lag")
+  }
 }

@@ -77,6 +77,8 @@ msm_regression <- function(chain, x, cells) {
   })
   size <- 1L + x$qcmodel$ncovs
   columns <- sub("^timeperiod", "period(time)", x$qcmodel$covlabels)
+  # cut() pads an infinite limit, and msm does not.
+  columns <- sub(",Inf)", ", Inf)", columns, fixed = TRUE)
   predictor <- list(
     terms = terms, xlevels = xlevels,
     types = list2DF(lapply(types, `%||%`, complex())),

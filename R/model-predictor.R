@@ -17,9 +17,8 @@ formula_keys <- function(formula, x, arg = "formula") {
       i = "It takes no response, dot or offset, and keeps its intercept."
     ), "formula")
   }
-  known <- c(
-    clock_keys, names(if (is.data.frame(x)) x else x["covariates"][[1L]])
-  )
+  columns <- if (inherits(x, "ergodic_trajectories")) x$covariates else x
+  known <- c(clock_keys, if (is.list(columns)) names(columns))
   Filter(x = all.vars(formula), function(name) {
     value <- get0(name, environment(formula))
     name %in% known || is.null(value) || is.function(value) ||

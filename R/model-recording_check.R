@@ -198,12 +198,16 @@ check_dating <- function(paths, intervals, exits) {
     return(invisible())
   }
   if (length(dated) > 0L) check_not_visits(paths, intervals, dated)
-  if (isTRUE(timed)) {
-    return(invisible())
+  if (!isTRUE(timed)) {
+    check_stays(intervals, !intervals$to %in% c(exits, dated))
+    check_early_entries(paths, intervals, exits, dated)
   }
+}
+
+# Asks if the `living` (logical) among `intervals` are like those of a log. That
+# repeats a state only to close a record, and visits do so at any time.
+check_stays <- function(intervals, living) {
   stays <- intervals$from == intervals$to
-  living <- !intervals$to %in% c(exits, dated)
-  # A log repeats a state only to close a record. Visits do so at any time.
   inner <- living & !intervals$last
   chance <- if (any(stays & living)) {
     stats::phyper(
@@ -217,6 +221,12 @@ check_dating <- function(paths, intervals, exits) {
       TRUE, "Within a record, a state hardly ever follows itself."
     )
   }
+}
+
+# Asks if `intervals` enter any state too soon for visits, other than those that
+# are `dated` (positions).
+check_early_entries <- function(paths, intervals, exits, dated) {
+  stays <- intervals$from == intervals$to
   entered <- setdiff(intervals$to[!stays], dated)
   progress <- new_execution(label = "Checking the times")$progress
   found <- Filter(x = entered, function(state) {

@@ -21,7 +21,7 @@
 #' @param model Any model, or `NULL` for the observed shares alone.
 #' @param times Rising times, as in the data. By default every period, or about
 #'   50 times.
-#' @param ... Arguments of [trajectories()]. For `plot()`, not used.
+#' @param ...,time Arguments of [trajectories()]. For `plot()`, not used.
 #' @param level Number between 0 and 1: the share of replicates within the band.
 #' @inheritParams identity_test
 #' @return A data frame of `time`, `state` and the `observed` share, and with a
@@ -42,7 +42,8 @@
 #' @export
 prevalence <- function(x, model = NULL, times = NULL, ..., level = 0.95,
                        replicates = 399,
-                       threads = getOption("ergodic.threads", 2L)) {
+                       threads = getOption("ergodic.threads", 2L),
+                       time = NULL) {
   check_given(x)
   level <- check_probability(level)
   replicates <- check_draws(replicates, level)
@@ -52,7 +53,7 @@ prevalence <- function(x, model = NULL, times = NULL, ..., level = 0.95,
       abort("{.arg x} was fitted to counts, and holds no paths.")
   }
   if (!is.null(model)) model <- as_model(model)
-  records <- prevalence_records(x, model, ...)
+  records <- prevalence_records(x, model, ..., time = time)
   panel <- new_panel(records)
   rows <- records$rows
   # A stretch that is cut from a row ends earlier than the row does.

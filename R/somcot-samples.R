@@ -94,7 +94,7 @@ stored_side <- function(side, start) {
 
 # Is `x` (any value but a function) data that are not yet counted?
 is_uncounted <- function(x) {
-  holds_data(x) && !inherits(x, "ergodic_counts")
+  holds_data(x) && !inherits(x, "ergodic_counts") && !is_lazy(x)
 }
 
 # An element of open_sides() for `side`, which has taken in `arrival` (or NULL).

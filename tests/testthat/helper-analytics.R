@@ -110,6 +110,6 @@ gap_bracket <- function(chain) {
   error <- expect_error(
     spectral_gap(chain), class = "ergodic_error_convergence"
   )
-  words <- scan(text = first_line(error), what = "", quiet = TRUE)
+  words <- scan(text = error$message[1L], what = "", quiet = TRUE)
   as.numeric(sub("\\.$", "", words[match("between", words) + c(1L, 3L)]))
 }

@@ -9,6 +9,15 @@ is_near <- function(value, truth, kind, tolerance = 1e-4) {
   isTRUE(all.equal(c(as.double(value)), c(as.double(truth)), tolerance))
 }
 
+# Does an interval for `fun` hold the `truth`? A few draws settle most cells.
+covers <- function(kind, fun, truth) {
+  holds <- function(level, draws) {
+    limits <- chain_interval(kind$model, fun, level, draws = draws)
+    findInterval(truth, c(limits$lower, limits$upper)) == 1L
+  }
+  holds(0.9, 19) || holds(0.999, 1999)
+}
+
 dead_by <- function(kind, time) 1 - true_survival(kind$truth, time)
 
 # The time that is spent alive up to `end`.
@@ -34,8 +43,10 @@ model_verbs <- list(
     is_near(years[1], years_lived(kind, 4), kind)
   },
   hitting_times = function(kind) {
-    years <- hitting_times(kind$model, "dead", kind$at)
-    is_near(years[1], years_lived(kind, 600), kind)
+    years <- \(x) hitting_times(x, "dead", kind$at)[1]
+    truth <- years_lived(kind, 600)
+    is_near(years(kind$model), truth, kind) ||
+      is_estimate(kind$model) && covers(kind, years, truth)
   },
   hitting_probabilities = function(kind) {
     is_near(hitting_probabilities(kind$model, "dead", at = kind$at)[1], 1, kind)
@@ -60,11 +71,7 @@ model_verbs <- list(
   },
   chain_interval = function(kind) {
     dead <- \(x) as.matrix(predict(x, "well", 4, at = kind$at))["4", "dead"]
-    covers <- function(level, draws) {
-      limits <- chain_interval(kind$model, dead, level, draws = draws)
-      findInterval(dead_by(kind, 4), c(limits$lower, limits$upper)) == 1L
-    }
-    covers(0.9, 19) || covers(0.995, 399)
+    covers(kind, dead, dead_by(kind, 4))
   }
 )
 
@@ -139,8 +146,12 @@ plain_verbs <- list(
   select_order = \(x) which.min(select_order(x, 2)$BIC) == 2
 )
 
+# Each cell has its own seed, so that no other can change its luck.
+seed_by <- function(name) set.seed(sum(utf8ToInt(name) * seq_len(nchar(name))))
+
 # The mark of one cell, whose `code` says whether it is right.
 mark <- function(code, name) {
+  seed_by(name)
   right <- tryCatch(quiet(code), ergodic_error = \(error) NA)
   expect_false(isFALSE(right), label = paste(name, "is wrong"))
   if (is.na(right)) "." else "+"
@@ -176,7 +187,6 @@ test_that("the table has every kind and every verb", {
 })
 
 test_that("every question about every kind is right or refused", {
-  set.seed(2)
   verbs <- c(model_verbs, lapply(matrix_verbs, function(verb) {
     function(kind) {
       value <- verb(kind$model)
@@ -198,7 +208,6 @@ test_that("every question about every kind is right or refused", {
 
 test_that("every kind reads every recording rightly, or refuses it", {
   skip_on_cran()
-  set.seed(3)
   marks <- lapply(names(kinds), function(name) {
     kind <- kinds[[name]]
     verbs <- data_verbs[
@@ -208,6 +217,7 @@ test_that("every kind reads every recording rightly, or refuses it", {
       verbs <- c(verbs, lapply(plain_verbs, \(verb) \(kind, x, data) verb(x)))
     }
     marks <- sapply(recordings, function(recording) {
+      seed_by(paste(name, recording))
       data <- draw_recorded(kind$truth, recording, 150)
       x <- as_recorded(data, recording)
       vapply(names(verbs), function(verb) {

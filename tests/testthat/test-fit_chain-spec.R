@@ -25,7 +25,7 @@ test_that("a row without data keeps to its allowed moves", {
 test_that("arguments that clash are refused by name", {
   values <- list(
     continuous = TRUE, reversible = TRUE, connected = TRUE, order = 2,
-    prior = 1, absorbing = "c"
+    prior = 1, absorbing = "c", across_gaps = TRUE, formula = ~step, by = "step"
   )
   for (clash in clashing_arguments) {
     expect_refusal(

@@ -14,7 +14,7 @@ cells <- list(
   rates = c("visits", "stopped", "timed", "dated", "censored"),
   rates_by_age = c("timed", "dated"), fit = "weights", weighted_fit = "whole",
   fit_across_gaps = "timed", fit_of_rates = "visits", fit_squared = "whole",
-  published = "whole"
+  published = "whole", regression = "censored"
 )
 for (name in names(cells)) {
   for (recording in cells[[name]]) {

@@ -27,7 +27,12 @@ for (name in names(fits)) {
   truth <- kinds[[name]]()$truth
   recording <- if (truth$continuous) "timed" else "stopped"
   study(paste0("fit_test: ", name, ", ", recording), {
-    rejects(fit_test, fits[[name]](recorded(truth, recording)))
+    fit <- fits[[name]](recorded(truth, recording))
+    dead <- predict(fit, "well", times = 4, draws = 39)
+    c(
+      rejects(fit_test, fit),
+      coverage = holds(dead, 1 - true_survival(truth, 4))[3L]
+    )
   })
 }
 
