@@ -240,7 +240,7 @@ draw_forest <- function(ratios, xlab) {
   title <- if (nrow(ratios) > 40L) {
     paste("The first 40 of", nrow(ratios), "effects")
   } else {
-    "Effects, with 95% intervals"
+    "Effects, in orange if the 95% interval leaves out 1"
   }
   ratios <- utils::head(ratios, 40L)
   labels <- short_labels(estimate_names(ratios), 40L)

@@ -190,7 +190,7 @@ with_panel <- function(trial) {
   rows <- records$rows
   panel <- new_panel(records, free = TRUE)
   unit <- rows$unit[panel$row]
-  elapsed <- cumsum(panel$lag) - panel$lag
+  elapsed <- c(0, cumsum(panel$lag))[seq_along(unit)]
   trial$time <- if (trial$counted) {
     records$keys[["time"]][panel$row] %||% numeric(length(unit))
   } else {

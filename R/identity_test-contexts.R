@@ -6,8 +6,10 @@
 # `settings` of the test allow permuting them?
 has_context_samples <- function(model, settings) {
   about <- traits(model)
-  is_fit(model) && !about$plain && !about$continuous && !about$latent &&
-    is_counted_fit(model) && is.null(settings$correlation) &&
+  others <- c(
+    about$plain, about$continuous, about$latent, !is.null(settings$correlation)
+  )
+  is_fit(model) && !any(others) && is_counted_fit(model) &&
     length(estimate_error(model)$excess) == 0L
 }
 

@@ -64,7 +64,7 @@ population_forecast <- function(outlook, units, starts, times) {
   ends <- matrix(cumsum(tabulate(pieces$interval)), n + 1L)
   distinct <- distinct_keys(pieces$keys)
   size <- length(pieces$lag)
-  panel <- list(
+  plan <- list(
     lag = pieces$lag, record = replace(integer(size), ends[1L, ], begins$to),
     sight = replace(rep(sights$pass, size), ends[1L, ], sights$start),
     watched = logical(size), keys = distinct$keys, needed = TRUE, free = FALSE,
@@ -75,8 +75,8 @@ population_forecast <- function(outlook, units, starts, times) {
   rows <- ends[match(times, grid), , drop = FALSE]
   weights <- rep(begins$value, each = length(times))
   function(model) {
-    found <- panel_model(panel, model)
-    panel$regime <- found$regime[distinct$ranks]
+    found <- panel_model(plan, model)
+    panel <- c(plan, list(regime = found$regime[distinct$ranks]))
     chances <- core(
       cpp_posterior(found$process, panel, new_execution(1L, "Forecasting"))
     )

@@ -31,7 +31,7 @@ formula_keys <- function(formula, x, arg = "formula") {
 with_period_function <- function(formula, breaks) {
   environment(formula) <- new.env(parent = environment(formula))
   environment(formula)$period <- rlang::new_function(
-    alist(time = ), rlang::expr(
+    formals(\(time) NULL), rlang::expr(
       cut(as.double(time), !!c(-Inf, breaks, Inf), right = FALSE, dig.lab = 7L)
     ), baseenv()
   )

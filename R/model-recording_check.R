@@ -23,8 +23,11 @@ check_recording <- function(paths, continuous = FALSE, absorbing = NULL,
   recording <- paths$recording
   timed <- recording$timed
   irregular <- !continuous && is_irregular(paths)
-  if (!checks_recording() || !continuous && !irregular &&
-    is.null(c(recording$hidden, timed)) && !anyNA(paths$codes)) {
+  doubtful <- any(
+    continuous, irregular, !is.null(c(recording$hidden, timed))
+  ) ||
+    anyNA(paths$codes)
+  if (!doubtful || !checks_recording()) {
     return(invisible(paths))
   }
   check_memory((if (continuous) 360 else 120) * length(paths$codes),
@@ -35,19 +38,31 @@ check_recording <- function(paths, continuous = FALSE, absorbing = NULL,
   exits <- setdiff(seq_along(paths$states), moves$from)
   if (!is.null(absorbing)) exits <- which(paths$states %in% absorbing)
   check_hidden_exits(intersect(recording$hidden, paths$states[exits]))
-  open <- is.null(paths$until) && !isTRUE(recording$closed)
   if (continuous) {
     if (!isFALSE(timed)) check_dating(paths, intervals, exits)
-    if (open && isTRUE(timed)) check_closing_rows(paths, exits)
-    if (open && is.character(timed)) check_late_entries(paths, intervals, exits)
   } else if (irregular && !isTRUE(timed)) {
     if (strict || moves_grow_with_lag(intervals)) ask_about_steps()
+    return(invisible(paths))
   } else if (is.null(timed)) {
     check_missed_exits(paths, intervals, intersect(exits, moves$to))
-  } else if (open && is.character(timed) && is.null(recording$waves)) {
+  }
+  check_ends(paths, intervals, exits, continuous)
+  invisible(paths)
+}
+
+# Asks if the observation of `paths` went on after their last rows.
+check_ends <- function(paths, intervals, exits, continuous) {
+  recording <- paths$recording
+  if (!is.null(paths$until) || isTRUE(recording$closed)) {
+    return(invisible())
+  }
+  some <- is.character(recording$timed)
+  if (continuous) {
+    if (isTRUE(recording$timed)) check_closing_rows(paths, exits)
+    if (some) check_late_entries(paths, intervals, exits)
+  } else if (some && is.null(recording$waves)) {
     check_last_waves(paths, intervals, exits)
   }
-  invisible(paths)
 }
 
 # The user's data `x` (the argument `arg`) as paths, for a method that needs

@@ -62,6 +62,8 @@ start_state <- function(chain, start = NULL) {
 start_text <- function(start) {
   if (is.character(start)) {
     paste("in", quoted(start))
+  } else if (sum(start > 0) == 1L && !is.null(names(start))) {
+    start_text(names(start)[start > 0])
   } else {
     paste("at random among", count_of(sum(start > 0), "state"))
   }

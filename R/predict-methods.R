@@ -88,7 +88,7 @@ curves_text <- function(x) {
   paste(collapse = " ", c(
     if (is_forecast(x)) {
       paste0(
-        "The ", tolower(forecast_label(x)), ", starting ", start_text(x$start),
+        "The ", tolower(forecast_label(x)), ", starting ", forecast_start(x),
         "."
       )
     } else {
@@ -212,8 +212,16 @@ plot.ergodic_curves <- function(x, states = NULL, log = FALSE, ..., main = NULL,
 curves_title <- function(x) {
   if (is_forecast(x)) {
     start <- if (is.character(x$start)) short_labels(x$start, 30L) else x$start
-    paste("Forecast, starting", start_text(start))
+    paste("Forecast, starting", forecast_start(x, start))
   } else {
     paste("First passage to", list_labels(short_labels(x$target, 20L), 3L))
   }
+}
+
+# The `start` of the forecast `x` in words.
+forecast_start <- function(x, start = x$start) {
+  if (is.null(x[["total"]]) || sum(start > 0) == 1L) {
+    return(start_text(start))
+  }
+  paste("from the counts in", count_of(sum(start > 0), "state"))
 }

@@ -107,14 +107,14 @@ cohort_size <- function(start, model) {
 unit_forecast <- function(timetable, start, at) {
   execution <- new_execution(1L, "Forecasting")
   about <- traits(timetable$model)
-  chances <- model_start(timetable$model, start, at)$chances
+  fixed <- model_start(timetable$model, start, at)
   function(model) {
     # Which hidden state a unit begins in is part of the model.
-    if (about$latent) chances <- model_start(model, start, at)$chances
+    first <- if (about$latent) model_start(model, start, at) else fixed
     shown <- if (about$emits) emission(model)
     own <- with_model(timetable, model)
     forecast <- core(cpp_forecast(
-      timetable_steps(own), own$turns, own$kept, chances,
+      timetable_steps(own), own$turns, own$kept, first$chances,
       nrow(shown) %||% length(model$states), execution
     ))
     if (about$emits) unname(forecast %*% shown) else forecast

@@ -16,7 +16,10 @@ loaded_before <- function(file) {
     return(character())
   }
   sourced <- Filter(function(x) is_call_to(x, "source"), parse(file))
-  unlist(Filter(is.character, lapply(sourced, `[[`, 2L)))
+  direct <- unlist(Filter(is.character, lapply(sourced, `[[`, 2L)))
+  c(
+    direct, unlist(lapply(grep("^tools/", direct, value = TRUE), loaded_before))
+  )
 }
 
 lint_file <- function(file) {

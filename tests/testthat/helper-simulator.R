@@ -136,7 +136,7 @@ exponential <- function(rates, time = 1) {
   ))
 }
 
-`%||%` <- function(x, y) if (is.null(x)) y else x
+`%||%` <- rlang::`%||%` # nolint: object_name_linter.
 
 # `call` without its messages.
 quiet <- function(call) suppressMessages(call)

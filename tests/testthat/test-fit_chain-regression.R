@@ -20,7 +20,7 @@ arm_panel <- function(n, ratio = 2, waves = 5) {
     rows * ifelse(col(rows) == now, 1, ratio^(seq_len(n) %% 2))
   }
   x <- end_at(draw_panel(n, waves, odds))
-  transform(x, arm = c("a", "b")[1 + id %% 2], score = stats::rnorm(n)[id])
+  cbind(x, arm = c("a", "b")[1 + x$id %% 2], score = stats::rnorm(n)[x$id])
 }
 fit_arms <- function(x, formula, ...) {
   quiet(fit_chain(x, states = health_states, formula = formula, ...))
@@ -34,7 +34,8 @@ lives <- function(n) {
     start = 1, states = c("alive", "dead"), most = hazard(100),
     rates = \(id, now, time) cbind(0, (now == 1) * hazard(born[id] + time))
   )
-  transform(observe(log, visit_times(n, 4, 10, 10)), age = born[id] + time)
+  x <- observe(log, visit_times(n, 4, 10, 10))
+  cbind(x, age = born[x$id] + x$time)
 }
 
 test_that("the models of cav have msm's values", {
