@@ -176,12 +176,16 @@ lag_score <- function(intervals, event, power) {
   total <- function(values) sum_by(values, group, max(group))[group]
   size <- tabulate(group)[group]
   x <- x - total(x) / size
-  events <- total(as.double(event))
+  events <- tabulate(group[event], max(group))[group]
+  if (power == 0) {
+    excess <- sum(x[event])
+    variance <- sum(events / size * (1 - events / size) * x^2)
+    return(list(excess = excess, z = excess / sqrt(variance + 1e-6)))
+  }
   odds <- exp(power * x)
-  # The level of the odds is fitted by scaling, which converges quickly, and in
-  # one round if they are flat.
+  # The level of the odds is fitted by scaling, which converges quickly.
   level <- events / total(odds)
-  for (round in seq_len(if (power == 0) 2L else 8L)) {
+  for (round in seq_len(8L)) {
     chance <- level * odds / (1 + level * odds)
     expected <- total(chance)
     level <- level * (events + 1e-9) / (expected + 1e-9) *
@@ -246,8 +250,9 @@ check_early_entries <- function(paths, intervals, exits, dated) {
   progress <- new_execution(label = "Checking the times")$progress
   found <- Filter(x = entered, function(state) {
     progress(match(state, entered) / length(entered))
+    own <- stays | intervals$to == state
     has_early_entries(
-      take_rows(intervals, stays | intervals$to == state), state %in% exits
+      take_rows(intervals[c("from", "to", "lag")], own), state %in% exits
     )
   })
   if (length(found) > 0L) {

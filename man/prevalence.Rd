@@ -12,7 +12,8 @@ prevalence(
   ...,
   level = 0.95,
   replicates = 399,
-  threads = getOption("ergodic.threads", 2L)
+  threads = getOption("ergodic.threads", 2L),
+  time = NULL
 )
 
 \method{plot}{ergodic_prevalence}(x, ...)
@@ -26,7 +27,7 @@ data and model. For \code{plot()}, the result.}
 \item{times}{Rising times, as in the data. By default every period, or about
 50 times.}
 
-\item{...}{Arguments of \code{\link[=trajectories]{trajectories()}}. For \code{plot()}, not used.}
+\item{..., time}{Arguments of \code{\link[=trajectories]{trajectories()}}. For \code{plot()}, not used.}
 
 \item{level}{Number between 0 and 1: the share of replicates within the band.}
 

@@ -17,6 +17,29 @@ constexpr double kNegligible = 1e-11;
 constexpr double kMostTicks = 400;
 // Enough terms for a mean of one tick.
 constexpr int kTerms = 18;
+// The widths of padded rows.
+constexpr int kNarrow = 4;
+constexpr int kWide = 8;
+
+template <int kWidth>
+using Padded = Eigen::Array<double, kWidth, 1>;
+template <int kWidth>
+using Square = Eigen::Array<double, kWidth, kWidth>;
+
+// The columns of `matrix`, weighted by `v`. Adding in pairs shortens the chain
+// of additions that each tick waits for.
+template <int kWidth>
+EIGEN_ALWAYS_INLINE Padded<kWidth> mix(const Square<kWidth>& matrix,
+                                       const Padded<kWidth>& v) {
+  const auto pair = [&](int i) -> Padded<kWidth> {
+    return v[i] * matrix.col(i) + v[i + 1] * matrix.col(i + 1);
+  };
+  if constexpr (kWidth == kNarrow) {
+    return pair(0) + pair(2);
+  } else {
+    return (pair(0) + pair(2)) + (pair(4) + pair(6));
+  }
+}
 
 int longest_route(const SparseRows& cells) {
   int longest = 1;
@@ -62,6 +85,7 @@ Vector reached(const double* seed, int size, const std::vector<int>& from,
 Flow::Flow(const Process& process)
     : process_(&process),
       size_(process.n_true()),
+      width_(size_ <= kNarrow ? kNarrow : std::max(size_, kWide)),
       all_timed_(process.all_timed()) {
   if (!process.continuous) return;
   const SparseRows& cells = process.moves.cells;
@@ -70,9 +94,10 @@ Flow::Flow(const Process& process)
   for (int from = 0; from < size_; ++from) {
     from_.insert(from_.end(), cells.size(from), from);
   }
-  leaving_ = stay_ = later_ = now_ = std::vector<double>(size_);
+  leaving_ = stay_ = later_ = now_ = std::vector<double>(width_);
   move_ = std::vector<double>(to_.size());
   open_.assign(to_.size(), 1);
+  if (width_ <= kWide) dense_.resize(static_cast<std::size_t>(width_) * width_);
 }
 
 void Flow::load(const double* rates, bool watched) {
@@ -95,30 +120,98 @@ void Flow::load(const double* rates, bool watched) {
   for (std::size_t cell = 0; cell < to_.size(); ++cell) {
     move_[cell] = open_[cell] * rates[cell] * tick;
   }
+  if (dense_.empty()) return;
+  for (int i = 0; i < size_; ++i) dense_[i * width_ + i] = stay_[i];
+  for (std::size_t cell = 0; cell < to_.size(); ++cell) {
+    dense_[from_[cell] * width_ + to_[cell]] = move_[cell];
+  }
 }
 
 bool Flow::is_long(double lag) const { return !(speed_ * lag <= kMostTicks); }
 
+template <int kWidth>
+void Flow::tick_densely() {
+  const Square<kWidth> step = Square<kWidth>::Map(dense_.data());
+  double* at = ticks_.data();
+  Padded<kWidth> v = Padded<kWidth>::Map(at);
+  Padded<kWidth> sum = v;
+  for (int k = 1; k < n_ticks_; ++k) {
+    v = mix<kWidth>(step, v);
+    at += kWidth;
+    Padded<kWidth>::Map(at) = v;
+    sum += weights_[k] * v;
+  }
+  Padded<kWidth>::Map(now_.data()) = sum;
+}
+
+template <int kWidth>
+void Flow::untick_densely(double* b, double* derivatives) const {
+  const Square<kWidth> back = Square<kWidth>::Map(dense_.data()).transpose();
+  Padded<kWidth> end = Padded<kWidth>::Zero();
+  std::copy_n(b, size_, end.data());
+  Padded<kWidth> later = weights_[n_ticks_ - 1] * end;
+  Square<kWidth> sums = Square<kWidth>::Zero();
+  for (int k = n_ticks_ - 2; k >= 0; --k) {
+    const double* const v = &ticks_[static_cast<std::size_t>(k) * kWidth];
+    for (int i = 0; i < kWidth; ++i) sums.col(i) += v[i] * later;
+    later = weights_[k] * end + mix<kWidth>(back, later);
+  }
+  for (std::size_t cell = 0; cell < to_.size(); ++cell) {
+    const int from = from_[cell];
+    derivatives[cell] = open_[cell] * sums(to_[cell], from) - sums(from, from);
+  }
+  std::copy_n(later.data(), size_, b);
+}
+
 void Flow::tick(const double* a, double mean) {
   weights_.assign(1, 1);
+  double weight = 1;
   double least = 0;
-  for (int k = 1; k <= depth_ || k <= mean || weights_.back() > least; ++k) {
-    weights_.push_back(weights_.back() * mean / k);
-    if (k <= depth_ || k <= mean) least = kNegligible * weights_.back();
+  for (int k = 1; k <= depth_ || k <= mean || weight > least; ++k) {
+    weight *= mean / k;
+    weights_.push_back(weight);
+    if (k <= depth_ || k <= mean) least = kNegligible * weight;
   }
   n_ticks_ = static_cast<int>(weights_.size());
-  const std::size_t needed = static_cast<std::size_t>(n_ticks_) * size_;
+  const std::size_t needed = static_cast<std::size_t>(n_ticks_) * width_;
   if (ticks_.size() < needed) ticks_.resize(needed);
   double* last = ticks_.data();
   std::copy_n(a, size_, last);
+  if (width_ == kNarrow) return tick_densely<kNarrow>();
+  if (width_ == kWide) return tick_densely<kWide>();
   const int n_cells = static_cast<int>(to_.size());
+  std::copy_n(a, size_, now_.data());
   for (int k = 1; k < n_ticks_; ++k, last += size_) {
     double* const next = last + size_;
     for (int i = 0; i < size_; ++i) next[i] = stay_[i] * last[i];
     for (int cell = 0; cell < n_cells; ++cell) {
       next[to_[cell]] += move_[cell] * last[from_[cell]];
     }
+    for (int i = 0; i < size_; ++i) now_[i] += weights_[k] * next[i];
   }
+}
+
+void Flow::untick(double* b, double* derivatives) {
+  if (width_ == kNarrow) return untick_densely<kNarrow>(b, derivatives);
+  if (width_ == kWide) return untick_densely<kWide>(b, derivatives);
+  const int n_cells = static_cast<int>(to_.size());
+  std::fill_n(derivatives, n_cells, 0.0);
+  double* later = later_.data();
+  double* now = now_.data();
+  for (int i = 0; i < size_; ++i) later[i] = weights_[n_ticks_ - 1] * b[i];
+  for (int k = n_ticks_ - 2; k >= 0; --k, std::swap(now, later)) {
+    const double* const v = &ticks_[static_cast<std::size_t>(k) * size_];
+    for (int i = 0; i < size_; ++i) {
+      now[i] = weights_[k] * b[i] + stay_[i] * later[i];
+    }
+    for (int cell = 0; cell < n_cells; ++cell) {
+      const int from = from_[cell];
+      const double there = later[to_[cell]];
+      now[from] += move_[cell] * there;
+      derivatives[cell] += v[from] * (open_[cell] * there - later[from]);
+    }
+  }
+  std::copy_n(later, size_, b);
 }
 
 double Flow::stay_put(double* a, double lag) const {
@@ -188,12 +281,7 @@ double Flow::forward(double* a, double lag, const double* wanted) {
     return squared.log_scale;
   }
   tick(a, speed_ * lag);
-  for (int i = 0; i < size_; ++i) {
-    double sum = 0;
-    for (int k = 0; k < n_ticks_; ++k)
-      sum += weights_[k] * ticks_[k * size_ + i];
-    a[i] = sum;
-  }
+  std::copy_n(now_.data(), size_, a);
   return -speed_ * lag;
 }
 
@@ -218,23 +306,7 @@ void Flow::backward(const double* a, double* b, double lag, bool repeated,
         squared.chain.lazyProduct(Vector::Map(b, size_)).eval();
   } else {
     if (!repeated) tick(a, speed_ * lag);
-    std::fill_n(derivatives, n_cells, 0.0);
-    double* later = later_.data();
-    double* now = now_.data();
-    for (int i = 0; i < size_; ++i) later[i] = weights_[n_ticks_ - 1] * b[i];
-    for (int k = n_ticks_ - 2; k >= 0; --k, std::swap(now, later)) {
-      const double* const v = &ticks_[static_cast<std::size_t>(k) * size_];
-      for (int i = 0; i < size_; ++i) {
-        now[i] = weights_[k] * b[i] + stay_[i] * later[i];
-      }
-      for (int cell = 0; cell < n_cells; ++cell) {
-        const int from = from_[cell];
-        const double there = later[to_[cell]];
-        now[from] += move_[cell] * there;
-        derivatives[cell] += v[from] * (open_[cell] * there - later[from]);
-      }
-    }
-    std::copy_n(later, size_, b);
+    untick(b, derivatives);
     unit = 1 / speed_;
   }
   const double scale = 1 / std::inner_product(a, a + size_, b, 0.0);

@@ -39,8 +39,17 @@ class Flow {
 
  private:
   bool is_long(double lag) const;
-  // Sets weights_ to Poisson chances times exp(mean), and ticks_ to the v_k.
+  // Sets weights_ to Poisson chances times exp(mean), ticks_ to the v_k, and
+  // now_ to their weighted sum.
   void tick(const double* a, double mean);
+  // The series forward and back, on few states. Rows are padded to a fixed
+  // width, so that they stay in registers.
+  template <int kWidth>
+  void tick_densely();
+  template <int kWidth>
+  void untick_densely(double* b, double* derivatives) const;
+  // The series back: as backward(), but the derivatives lack their factor.
+  void untick(double* b, double* derivatives);
   double stay_put(double* a, double lag) const;
   // exp(Q lag) and the integral of exp(Q s) b a exp(Q (lag - s)), both times
   // exp(-log_scale), on the states that lie between `a` and `b`.
@@ -54,6 +63,8 @@ class Flow {
 
   const Process* process_;
   int size_;
+  // The room that each v_k takes, which on few states is padded.
+  int width_;
   bool all_timed_;
   // The most moves that any state needs in order to reach another.
   int depth_ = 1;
@@ -67,6 +78,8 @@ class Flow {
   // R: its diagonal, and its value in each cell.
   std::vector<double> stay_;
   std::vector<double> move_;
+  // On few states, R as a padded matrix.
+  std::vector<double> dense_;
   // For each cell, 1 if it leads to its state, and 0 if it only drains.
   std::vector<double> open_;
 

@@ -32,6 +32,7 @@ void ForwardBackward::begin(Want want, int n_parameters, Derivatives& sums) {
   sums_ = &sums;
   filtered_ = false;
   filter_.forget_regime();
+  if (want == Want::kCounts) hidden_.load(*process_);
   sums.log_likelihood = 0;
   sums.gradient.setZero(n_parameters);
   target_ = sums.gradient.data();
@@ -256,20 +257,30 @@ void ForwardBackward::go_back() {
   beliefs_.clear();
 }
 
+bool ForwardBackward::add_rows(const Panel& panel, const Unit& unit,
+                               const Worker& worker, LogProduct& likelihood) {
+  if (want_ == Want::kCounts && hidden_.suits(panel, unit)) {
+    filtered_ = true;
+    return hidden_.add(panel, unit, worker, likelihood, target_);
+  }
+  for (std::size_t at = unit.begin; at < unit.end; ++at) {
+    if (at % kRowsPerLook == 0) worker.checkpoint();
+    if (!add_row(panel.rows[at], likelihood)) return false;
+  }
+  go_back();
+  return true;
+}
+
 double ForwardBackward::add(const Panel& panel, const Unit& unit,
                             const Worker& worker) {
   weight_ = unit.weight;
   LogProduct likelihood;
-  for (std::size_t at = unit.begin; at < unit.end; ++at) {
-    if (at % kRowsPerLook == 0) worker.checkpoint();
-    if (!add_row(panel.rows[at], likelihood)) {
-      steps_.clear();
-      beliefs_.clear();
-      sums_->log_likelihood = kImpossible;
-      return kImpossible;
-    }
+  if (!add_rows(panel, unit, worker, likelihood)) {
+    steps_.clear();
+    beliefs_.clear();
+    sums_->log_likelihood = kImpossible;
+    return kImpossible;
   }
-  go_back();
   if (want_ == Want::kUnitOuter) add_outer();
   const double value = likelihood.value();
   sums_->log_likelihood += weight_ * value;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/panel/filter.h"
+#include "core/panel/hidden_steps.h"
 #include "core/support/parallel.h"
 
 namespace ergodic {
@@ -63,6 +64,8 @@ class ForwardBackward {
     int record;
   };
 
+  bool add_rows(const Panel& panel, const Unit& unit, const Worker& worker,
+                LogProduct& likelihood);
   bool add_row(const Row& row, LogProduct& likelihood);
   bool add_known_step(const Row& row, LogProduct& likelihood);
   void push(const Row& row, Act act, int record);
@@ -78,6 +81,7 @@ class ForwardBackward {
 
   const Process* process_;
   Filter filter_;
+  HiddenSteps hidden_;
   Want want_ = Want::kValue;
   Derivatives* sums_ = nullptr;
   const std::vector<int>* clusters_ = nullptr;

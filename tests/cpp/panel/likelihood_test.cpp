@@ -95,6 +95,42 @@ TEST(Likelihood, GradientsAgreeWithDifferences) {
   expect_differences_agree(process, visits);
 }
 
+// Each width of the series has its own code.
+TEST(Likelihood, ALineOfStatesHasPoissonChances) {
+  for (const int size : {4, 7, 11}) {
+    Table rates(size, std::vector<double>(size));
+    for (int at = 0; at + 1 < size; ++at) rates[at][at + 1] = 0.7;
+    Process process = seen_process(rates, true);
+    EXPECT_NEAR(value(process, {start_at(0), visit(2, 2)}),
+                std::log(1.4 * 1.4 / 2) - 1.4, 1e-10);
+    rates[2][0] = 0.4;
+    expect_differences_agree(seen_process(rates, true),
+                             panel_of({{start_at(0), visit(2, 2),
+                                        visit(1, size), visit(3, size - 1)}}));
+  }
+}
+
+TEST(Likelihood, TheShortCaseOfEmCountsAsTheGeneralPassDoes) {
+  Process process = hidden_process();
+  const int size = static_cast<int>(set_free(process).size());
+  const auto counts = [&](const std::vector<Row>& rows) {
+    Panel panel = panel_of({rows});
+    panel.units[0].weight = 3;
+    Derivatives result;
+    Likelihood(process).evaluate(panel, Want::kCounts, size, result, {});
+    return result;
+  };
+  std::vector<Row> rows{start_at(0), visit(0, 2), visit(1, 0), visit(1, 1)};
+  const Derivatives quick = counts(rows);
+  // A row that takes no time changes nothing but the route.
+  rows.push_back(pass(0));
+  const Derivatives general = counts(rows);
+  EXPECT_NEAR(quick.log_likelihood, general.log_likelihood, 1e-12);
+  EXPECT_LT((quick.gradient - general.gradient).norm(), 1e-12);
+  // A start, two moves and three records.
+  EXPECT_NEAR(quick.gradient.sum(), 3 * (1 + 2 + 3), 1e-12);
+}
+
 TEST(Likelihood, ALongPathDoesNotUnderflow) {
   Process process = hidden_process();
   process.emission = table_of({{0.5, 0.3, 0.2}, {0.5, 0.1, 0.4}});
