@@ -10,6 +10,9 @@ fit_request <- function(x, reading, settings, latent = FALSE, membership = NULL,
   spec <- do.call(new_fit_spec, settings[names(formals(new_fit_spec))])
   spec <- with_formula(spec, settings, x, membership)
   check_combination(spec, settings$absorbing, latent)
+  if (length(settings$absorbing) > 0L && !is.atomic(settings$absorbing)) {
+    check_labels(settings$absorbing, "absorbing")
+  }
   sample <- rlang::inject(read_sample(x, !!!reading,
     spec = spec, timed = settings$timed,
     absorbing = if (!hidden) settings$absorbing

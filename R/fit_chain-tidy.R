@@ -161,3 +161,25 @@ update.ergodic_fit <- function(object, ...) {
   arguments$x <- quote(data)
   do.call(spec[["latent"]]$name %||% "fit_chain", arguments)
 }
+
+# A stated model, and a result that is a table already, have nothing to add to
+# as.data.frame().
+tidy_as_frame <- function(x, ...) {
+  check_no_dots(...)
+  as.data.frame(x)
+}
+
+#' @export
+tidy.ergodic_chain <- tidy_as_frame
+
+#' @export
+tidy.ergodic_model <- tidy_as_frame
+
+#' @export
+tidy.ergodic_curves <- tidy_as_frame
+
+#' @export
+tidy.ergodic_hidden_states <- tidy_as_frame
+
+#' @export
+tidy.ergodic_prevalence <- tidy_as_frame

@@ -31,6 +31,7 @@ hidden_states <- function(model, x = NULL, ...) {
   x <- x %||% model[["data"]] %||%
     abort("{.arg x} is needed, since {.arg model} holds no paths.")
   paths <- model_paths(x, model, "x", ..., across_gaps = TRUE)
+  if (all(is.na(paths$codes))) abort_no_data("x", paths)
   if (!own) check_model_recording(paths, model)
   records <- read_records(paths, model, skip = own, whole = TRUE)
   if (nrow(records$units) == 0L) abort_no_data("x", paths)

@@ -157,11 +157,21 @@ check_model.ergodic_fit <- function(model, arg) {
     identical(fit$counts$states, fit$states) &&
       fit$spec$continuous == about$continuous &&
       fit$spec$order == about$order &&
-      is.data.frame(fit[["flags"]] %||% data.frame())
+      is.data.frame(fit[["flags"]] %||% data.frame()) && has_sound_errors(fit)
   })
   fit
 }
 # nolint end
+
+# Do any `covariance` and `flat` directions of the parametric `fit` belong
+# together?
+has_sound_errors <- function(fit) {
+  parts <- Filter(Negate(is.null), fit[c("covariance", "flat")])
+  !inherits(fit, "ergodic_parametric") || length(parts) == 0L ||
+    length(parts) == 2L &&
+    all(vapply(parts, \(x) is.matrix(x) && is.numeric(x), NA)) &&
+    all(nrow(fit$flat) == dim(fit$covariance))
+}
 
 # Is `fit` the shares of its own counts, which are of single, unweighted moves?
 is_counted_fit <- function(fit) {

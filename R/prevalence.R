@@ -139,7 +139,7 @@ prevalence_times <- function(times, records) {
   plain <- is.numeric(times) || is_dated(times) && is_visits(records$paths)
   values <- if (plain) {
     as.double(times)
-  } else {
+  } else if (is.atomic(times)) {
     periods[
       match(as_label(times), as_label(user_times(periods, records$paths)))
     ]

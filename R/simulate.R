@@ -29,7 +29,7 @@
 #'   default a fit records as its own data did. `until` is one time, or one for
 #'   each path.
 #' @param ... Not used.
-#' @return [trajectories()].
+#' @return [trajectories()], with the attribute `"seed"` of [stats::simulate()].
 #' @examples
 #' weather <- markov_chain(rbind(c(0.8, 0.2), c(0.4, 0.6)), c("dry", "wet"))
 #' simulate(weather, nsim = 3, length = 10, start = "wet", seed = 1)
@@ -70,11 +70,12 @@ simulate.ergodic_chain <- function(object, nsim = 1, seed = NULL, length,
     paths
   }
   if (is.null(seed)) {
-    return(draw())
+    state <- keep_seed(globalenv()$.Random.seed)
+    return(structure(draw(), seed = state))
   }
   keep_seed({
     set.seed(check_whole(seed, -.Machine$integer.max))
-    draw()
+    structure(draw(), seed = structure(seed, kind = as.list(RNGkind())))
   })
 }
 

@@ -68,7 +68,7 @@ default a fit records as its own data did. \code{until} is one time, or one for
 each path.}
 }
 \value{
-\code{\link[=trajectories]{trajectories()}}.
+\code{\link[=trajectories]{trajectories()}}, with the attribute \code{"seed"} of \code{\link[stats:simulate]{stats::simulate()}}.
 }
 \description{
 Each step takes constant time, and a sparse chain stays sparse. The paths

@@ -119,6 +119,8 @@ test_that("published fits of hidden states are reached", {
   ) |> suppressWarnings()
   converted <- hidden_chain(peer)
   expect_equal(c(logLik(converted, cav)), c(logLik(peer)), tolerance = 1e-7)
+  # Without its paths, a fit has msm's errors, and no allowance for its units.
+  fit$data <- NULL
   limits <- chain_interval(converted, \(x) x$emission[2, 1], draws = 399)
   expect_equal(c(limits$lower, limits$upper),
     unlist(

@@ -58,3 +58,11 @@ test_that("sizes past the limit and bad arguments are refused", {
   expect_error(simulate(chain), "length", class = "ergodic_error")
   expect_error(simulate(chain, length = 2, strat = 1), class = "ergodic_error")
 })
+
+test_that("the attribute `seed` repeats a simulation", {
+  chain <- markov_chain(matrix(0.5, 2, 2))
+  first <- simulate(chain, length = 50)
+  assign(".Random.seed", attr(first, "seed"), globalenv())
+  expect_identical(simulate(chain, length = 50), first)
+  expect_identical(c(attr(simulate(chain, seed = 3, length = 2), "seed")), 3)
+})
