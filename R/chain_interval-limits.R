@@ -47,7 +47,9 @@ fit_limits <- function(fit, value_of, estimate, level, draws, ...) {
   }
   centre <- as.vector(estimate)
   reach <- probe_reach(around, trial, centre)
-  limits <- combine_limits(centre, draw_ranks(values, level), reach)
+  limits <- combine_limits(
+    centre, draw_ranks(values, level), reach, isTRUE(around$normal)
+  )
   lacking <- sum(is.na(limits$lower))
   list(
     lower = replace(estimate, TRUE, limits$lower),
@@ -143,8 +145,10 @@ draw_ranks <- function(values, level) {
 tie_stretch <- 4 / 3
 
 # The `lower` and `upper` limits around `centre` (numeric), from `drawn` (from
-# draw_ranks()) and `reach` (from probe_reach()).
-combine_limits <- function(centre, drawn, reach) {
+# draw_ranks()) and `reach` (from probe_reach()). Draws are biased as the
+# estimate may be. If that is about `normal` (logical), they are centred on it.
+# Otherwise the limits also cover what they would be without either bias.
+combine_limits <- function(centre, drawn, reach, normal = FALSE) {
   drawn <- lapply(drawn, as.vector)
   positive <- do.call(pmin, c(drawn["least"], reach$least)) >= 0
   share <- positive & do.call(pmax, c(drawn["most"], reach$most)) <= 1
@@ -152,9 +156,12 @@ combine_limits <- function(centre, drawn, reach) {
   both_ends <- new_scale(positive, share)
   bias <- both_ends$to(drawn$median) - both_ends$to(centre)
   bias[!is.finite(bias)] <- 0
-  unbiased <- function(limit) both_ends$from(both_ends$to(limit) - 2 * bias)
-  lower <- ifelse(bias > 0, unbiased(drawn$lower), drawn$lower)
-  upper <- ifelse(bias < 0, unbiased(drawn$upper), drawn$upper)
+  moved <- function(limit, side) {
+    shift <- if (normal) bias else 2 * bias * (side * bias < 0)
+    ifelse(shift == 0, limit, both_ends$from(both_ends$to(limit) - shift))
+  }
+  lower <- moved(drawn$lower, -1)
+  upper <- moved(drawn$upper, 1)
   # A count of steps stays whole. A chance of 0 is no count, as its reach shows.
   tried <- do.call(cbind, c(reach$least, reach$most, list(centre)))
   whole <- which(drawn$whole == 1 & rowSums(tried != floor(tried)) == 0)

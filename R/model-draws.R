@@ -35,7 +35,8 @@ check_knows_error <- function(model, arg) {
 # - `draw()` gives a random one, and `centre` is the estimate itself;
 # - `probe(i)` gives the estimate with one rare move at its confidence limit.
 #   That move goes `to[i]` a state, and was `seen[i]` or not;
-# - `cautions`, and `notes` on the spread that the draws allow for.
+# - `cautions`, and `notes` on the spread that the draws allow for;
+# - `normal` is TRUE if the estimate is about normal, as a regression's is.
 # `wanted` (list) has the `level` of those limits, the `most` moves to probe,
 # the `target` states (positions) at which paths stop, and the `members`
 # (positions) that matter. With `unseen`, draws and centre give some chance to
@@ -114,7 +115,7 @@ joined_draws <- function(sources, known, used, error, wanted, cautions) {
       at <- source[tried[i]]
       build(at, list(sources[[at]]$probe(tried[i] - match(at, source) + 1L)))
     },
-    to = to[tried], seen = seen[tried],
+    to = to[tried], seen = seen[tried], normal = field("normal"),
     cautions = unique(c(cautions, field("cautions"))),
     notes = unique(c(error$text, field("notes")))
   )

@@ -165,7 +165,8 @@ neighbours.ergodic_parametric <- function(model, basis, wanted) {
       with_theta(known, centre + own + (noise %||% 0))
     },
     probe = function(i) with_theta(known, limits[[i]]),
-    to = integer(length(limits)), seen = logical(length(limits))
+    to = integer(length(limits)), seen = logical(length(limits)),
+    normal = !traits(model)$latent
   )
 }
 # nolint end

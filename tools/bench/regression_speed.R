@@ -103,7 +103,8 @@ if (wanted("hidden")) {
       utils::capture.output(depmixS4::fit(model, verbose = FALSE))
     }
     each <- seconds(\() hush(fit_hidden(path, 2)), 1L) / 10
-    time <- mean(replicate(3L, system.time(peer())[[1L]]))
+    # Now and then its EM stops at the first round, far from any maximum.
+    time <- stats::median(replicate(3L, system.time(peer())[[1L]]))
     report_ratio(
       paste("two hidden states,", length(path), "steps, a start"), each, time,
       20
