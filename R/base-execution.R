@@ -12,10 +12,16 @@ new_execution <- function(threads = 1L, label = "Working",
                           env = parent.frame()) {
   force(env)
   bar <- NULL
+  # Making a bar takes longer than much work does.
+  due <- unclass(Sys.time()) +
+    min(getOption("cli.progress_show_after", 2), 0.02)
   list(
     threads = as.integer(check_whole(threads, 1, 1024)),
     progress = function(share_done) {
       if (is.null(bar)) {
+        if (unclass(Sys.time()) < due) {
+          return(invisible())
+        }
         bar <<- cli::cli_progress_bar(label,
           total = 1000L, current = FALSE, auto_terminate = FALSE, .envir = env
         )

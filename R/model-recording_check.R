@@ -132,14 +132,15 @@ time_unit <- function(x, continuous) {
 known_intervals <- function(paths) {
   known <- which(!is.na(paths$codes))
   path <- path_numbers(paths)[known]
-  later <- which(duplicated(path))
+  same <- path[-1L] == path[-length(path)]
+  later <- which(same) + 1L
   from <- known[later - 1L]
   to <- known[later]
   times <- row_times(paths)
   list2DF(list(
     path = path[later], from = paths$codes[from], to = paths$codes[to],
     lag = times[to] - times[from], time = times[to], steps = to - from,
-    last = !duplicated(path, fromLast = TRUE)[later]
+    last = !c(same, FALSE)[later]
   ))
 }
 
@@ -248,12 +249,11 @@ check_early_entries <- function(paths, intervals, exits, dated) {
   stays <- intervals$from == intervals$to
   entered <- setdiff(intervals$to[!stays], dated)
   progress <- new_execution(label = "Checking the times")$progress
+  columns <- as.list(intervals)[c("from", "to", "lag")]
   found <- Filter(x = entered, function(state) {
     progress(match(state, entered) / length(entered))
-    own <- stays | intervals$to == state
-    has_early_entries(
-      take_rows(intervals[c("from", "to", "lag")], own), state %in% exits
-    )
+    own <- which(stays | intervals$to == state)
+    has_early_entries(lapply(columns, `[`, own), state %in% exits)
   })
   if (length(found) > 0L) {
     all <- !all(found %in% exits) && all(intervals$to[!stays] %in% found)
@@ -299,11 +299,13 @@ check_not_visits <- function(paths, intervals, dated) {
   if (sum(enters) < 10L || sum(visits) < nrow(intervals) / 4) {
     return(invisible())
   }
-  passed <- stats::ave(intervals$lag, intervals$from, FUN = function(lag) {
-    sorted <- sort(lag)
+  passed <- unlist(lapply(unique(intervals$from[enters]), function(state) {
+    own <- intervals$from == state
+    sorted <- sort.int(intervals$lag[own], method = "quick")
+    lag <- intervals$lag[own & enters]
     shorter <- findInterval(lag, sorted)
-    (cumsum(sorted)[shorter] + lag * (length(lag) - shorter)) / sum(lag)
-  })[enters]
+    (cumsum(sorted)[shorter] + lag * (length(sorted) - shorter)) / sum(sorted)
+  }))
   # On a fine grid, dating a move at the next visit does no harm.
   matters <- mean(intervals$from != intervals$to) > 0.02
   excess <- mean(passed) - 0.5

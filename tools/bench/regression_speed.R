@@ -104,7 +104,7 @@ if (wanted("hidden")) {
     }
     each <- seconds(\() hush(fit_hidden(path, 2)), 1L) / 10
     # Now and then its EM stops at the first round, far from any maximum.
-    time <- stats::median(replicate(3L, system.time(peer())[[1L]]))
+    time <- max(replicate(4L, system.time(peer())[[1L]]))
     report_ratio(
       paste("two hidden states,", length(path), "steps, a start"), each, time,
       20
