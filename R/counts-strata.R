@@ -53,13 +53,6 @@ count_by <- function(paths, by) {
   counts_of(paths, counted)
 }
 
-# count_paths() with `strata` by any `keys`, and a design without them.
-count_strata <- function(paths, keys) {
-  counts <- count_paths(paths)
-  counts$strata <- sum_moves(strata_moves(paths, keys))
-  counts
-}
-
 # The moves of `paths` (list of `codes` and `lengths`) for each value of `keys`
 # (data frame, with a row for each code), as a list of columns.
 strata_moves <- function(paths, keys) {

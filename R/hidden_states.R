@@ -46,7 +46,7 @@ hidden_states <- function(model, x = NULL, ...) {
     )
   }
   check_memory(
-    24 * length(panel$lag) * panel$process$moves$n_rows,
+    length(panel$lag) * (200 + 24 * panel$process$moves$n_rows),
     "The chances of the hidden states"
   )
   execution <- new_execution(1L, "Finding the hidden states")

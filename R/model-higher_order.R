@@ -60,11 +60,6 @@ start_history <- function(start, states, order) {
   rep_len(match_states(start, states, "start"), order)
 }
 
-# The state after each code of `paths`. NA at the end of a path.
-next_codes <- function(paths) {
-  replace(c(paths$codes[-1L], NA), path_ends(paths), NA)
-}
-
 # nolint start: object_name_linter.
 #' @export
 check_model.ergodic_higher_order_chain <- function(model, arg) {

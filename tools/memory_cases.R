@@ -279,8 +279,8 @@ cases <- list(
   ),
   case("1e6 steps", hidden_states(y, x), x = path(1e6), y = hidden(10)),
   case(
-    "1e6 rows", prevalence(x, small, replicates = 39),
-    x = trajectories(panel(1e6))
+    "1e6 rows", prevalence(x, y, replicates = 39),
+    x = trajectories(panel(1e6)), y = small
   ),
   case(
     "1,500 hidden states", hidden_chain(x, y), x = full(1500), y = dense(1500)

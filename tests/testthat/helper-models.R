@@ -74,3 +74,10 @@ with_stayers <- function(n, movers, stayers = 0.4, weights = NULL) {
   paths$weights <- weights
   paths
 }
+
+# count_paths() with `strata` by any `keys`, and a design without them.
+count_strata <- function(paths, keys) {
+  counts <- count_paths(paths)
+  counts$strata <- sum_moves(strata_moves(paths, keys))
+  counts
+}
