@@ -30,11 +30,15 @@ formula_keys <- function(formula, x, arg = "formula") {
 # (rising numbers).
 with_period_function <- function(formula, breaks) {
   environment(formula) <- new.env(parent = environment(formula))
-  environment(formula)$period <- rlang::new_function(
-    formals(\(time) NULL), rlang::expr(
-      cut(as.double(time), !!c(-Inf, breaks, Inf), right = FALSE, dig.lab = 7L)
-    ), baseenv()
+  # The limits are written into the function, so that it keeps no other data.
+  period <- function(time) {
+    cut(as.double(time), breaks, right = FALSE, dig.lab = 7L)
+  }
+  body(period) <- do.call(
+    substitute, list(body(period), list(breaks = c(-Inf, breaks, Inf)))
   )
+  environment(period) <- baseenv()
+  environment(formula)$period <- period
   formula
 }
 

@@ -45,17 +45,18 @@ misread <- rbind(
   c(0.973, 0.027, 0, 0), c(0.175, 0.762, 0.063, 0), c(0, 0.115, 0.885, 0),
   diag(4)[4, ]
 )
-study("Power: two classes at speeds 0.5 and 2, 600 patients", {
-  speed <- sample(c(0.5, 2), 600, TRUE)
-  log <- draw_jumps(
-    600, 13, \(id, now, time) cav_rates[now, , drop = FALSE] * speed[id], 1:4,
-    1, 0.7
-  )
-  x <- observe(log, visit_times(600, 9), exit = 4)
-  later <- duplicated(x$id)
-  x$state[later] <- draw_columns(misread[x$state[later], ])
-  fit <- fit_hidden(x, misread > 0,
-    continuous = TRUE, allowed = cav_rates > 0, true_start = TRUE, starts = 1
-  )
-  c(power = fit_test(fit, replicates = 39)$p.value <= 0.05)
-})
+# The visits of cav are 1.6 years apart on average.
+for (gap in c(1, 1.6)) {
+  study(paste("Power: speeds 0.5 and 2, 600 patients, a visit every", gap), {
+    speed <- sample(c(0.5, 2), 600, TRUE)
+    rates <- \(id, now, time) cav_rates[now, , drop = FALSE] * speed[id]
+    log <- draw_jumps(600, 13 * gap, rates, 1:4, 1, 0.7)
+    x <- observe(log, visit_times(600, 9, gap / 2, 1.5 * gap), exit = 4)
+    later <- duplicated(x$id)
+    x$state[later] <- draw_columns(misread[x$state[later], ])
+    fit <- fit_hidden(x, misread > 0,
+      continuous = TRUE, allowed = cav_rates > 0, true_start = TRUE, starts = 1
+    )
+    c(power = fit_test(fit, replicates = 39)$p.value <= 0.05)
+  })
+}
