@@ -193,6 +193,10 @@ cpp_total_reward <- function(matrix, gains, losses, leak, target, solver) {
     .Call(`_ergodic_cpp_total_reward`, matrix, gains, losses, leak, target, solver)
 }
 
+cpp_sweep <- function(matrix, target, avoid, solver) {
+    .Call(`_ergodic_cpp_sweep`, matrix, target, avoid, solver)
+}
+
 cpp_path_moves <- function(paths) {
     .Call(`_ergodic_cpp_path_moves`, paths)
 }
@@ -353,30 +357,6 @@ cpp_resample_loops <- function(paths, observed, key, range, execution) {
     .Call(`_ergodic_cpp_resample_loops`, paths, observed, key, range, execution)
 }
 
-cpp_shortcut_stationary <- function(matrix, solver) {
-    .Call(`_ergodic_cpp_shortcut_stationary`, matrix, solver)
-}
-
-cpp_shortcut_times <- function(matrix, target, solver) {
-    .Call(`_ergodic_cpp_shortcut_times`, matrix, target, solver)
-}
-
-cpp_shortcut_entry <- function(matrix, target, solver) {
-    .Call(`_ergodic_cpp_shortcut_entry`, matrix, target, solver)
-}
-
-cpp_shortcut_committor <- function(matrix, target, avoid, solver) {
-    .Call(`_ergodic_cpp_shortcut_committor`, matrix, target, avoid, solver)
-}
-
-cpp_shortcut_pairs <- function(matrix, solver) {
-    .Call(`_ergodic_cpp_shortcut_pairs`, matrix, solver)
-}
-
-cpp_shortcut_kemeny <- function(matrix, solver) {
-    .Call(`_ergodic_cpp_shortcut_kemeny`, matrix, solver)
-}
-
 cpp_score_residuals <- function(residuals) {
     .Call(`_ergodic_cpp_score_residuals`, residuals)
 }
@@ -435,10 +415,6 @@ cpp_compose <- function(left, right, execution) {
 
 cpp_log_radius <- function(matrix, bound, solver) {
     .Call(`_ergodic_cpp_log_radius`, matrix, bound, solver)
-}
-
-cpp_eigenvalue_moduli <- function(matrix, symmetric, solver) {
-    .Call(`_ergodic_cpp_eigenvalue_moduli`, matrix, symmetric, solver)
 }
 
 cpp_pseudo_gap <- function(matrix, tolerance, solver) {

@@ -31,16 +31,6 @@ absorption_probabilities <- function(chain, at = NULL, after = NULL) {
   }
   unfolded <- unfold_model(model, at, after, character())
   check_rows(unfolded$model)
-  solver <- new_solver("Absorption")
-  chances <- if (length(unfolded$latest) == length(unfolded$states)) {
-    shortcut_absorption(unfolded$chain, solver)
-  }
-  chances %||% ending_chances(unfolded, solver)
-}
-
-# absorption_probabilities() for `unfolded` (from unfold_model()), by way of its
-# classes. `solver` is from new_solver().
-ending_chances <- function(unfolded, solver) {
   chain <- unfolded$chain
   check_size <- function(n_transient, n_closed) {
     check_memory(
@@ -53,7 +43,7 @@ ending_chances <- function(unfolded, solver) {
     )
   }
   check_system_memory(chain, "Finding the absorption probabilities")
-  result <- core(cpp_absorption(chain$matrix, check_size, solver))
+  result <- core(cpp_absorption(chain$matrix, check_size, new_solver("Absorption")))
   transient <- which(!result$closed[result$of_state])
   chances <- result$chances
   classes <- closed_class_names(result, unfolded$states[unfolded$latest])

@@ -50,7 +50,9 @@ hitting_probabilities <- function(chain, target, avoid = NULL, at = NULL,
   target <- unfolded_states(unfolded, target)
   avoid <- unfolded_states(unfolded, avoid)
   solver <- new_solver("Hitting probabilities")
-  result <- list(chances = shortcut_committor(chain, target, avoid, solver))
+  result <- list(
+    chances = if (length(avoid) > 0L) swept(chain, solver, target, avoid)
+  )
   if (is.null(result$chances)) {
     check_system_memory(chain, "Finding the hitting probabilities")
     result <- core(

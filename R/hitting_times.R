@@ -83,7 +83,7 @@ hitting_times <- function(chain, target = NULL, at = NULL, after = NULL,
 target_times <- function(target, unfolded, solver) {
   chain <- unfolded$chain
   target <- unfolded_states(unfolded, target)
-  result <- list(times = shortcut_times(chain, target, solver))
+  result <- list(times = swept(chain, solver, target))
   if (is.null(result$times)) {
     check_system_memory(chain, "Finding the hitting times")
     result <- core(cpp_hitting_times(chain$matrix, target, solver))
@@ -94,17 +94,10 @@ target_times <- function(target, unfolded, solver) {
 
 # The same between all pairs of states of `chain` (ergodic_chain).
 pair_times <- function(chain, solver) {
-  check_copies <- function(copies) {
-    check_dense_size(length(chain$states), "Finding all the hitting times",
-      copies = copies, instead = "Give a `target`."
-    )
-  }
-  check_copies(4)
-  result <- list(times = shortcut_pairs(chain, solver))
-  if (is.null(result$times)) {
-    check_copies(if (is_thin(chain)) 5 else 7)
-    result <- core(cpp_hitting_table(chain$matrix, solver))
-  }
+  check_dense_size(length(chain$states), "Finding all the hitting times",
+    copies = if (is_thin(chain)) 5 else 7, instead = "Give a `target`."
+  )
+  result <- core(cpp_hitting_table(chain$matrix, solver))
   dimnames(result$times) <- list(chain$states, chain$states)
   result
 }

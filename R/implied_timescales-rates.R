@@ -77,7 +77,7 @@ dense_rates <- function(block, exits, known, n) {
     }
     symmetric <- max(abs(scaled[1L, ] - scaled[, 1L])) < 1e-13 &&
       max(abs(scaled - t(scaled))) < 1e-13
-    moduli <- core(cpp_eigenvalue_moduli(scaled, symmetric, solver))
+    moduli <- Mod(eigen(scaled, symmetric, only.values = TRUE)$values)
     moduli <- sort(moduli, decreasing = TRUE)[seq_len(n)]
     own <- -log(moduli * (moduli > 1e-14))
     # A small rate would lose its digits, so it waits for a higher power.

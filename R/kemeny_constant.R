@@ -34,12 +34,9 @@ kemeny_constant <- function(chain, at = NULL,
   unfolded <- unfold_model(model)
   chain <- unfolded$chain
   solver <- new_solver("Kemeny's constant", threads)
-  constant <- shortcut_kemeny(chain, solver)
-  if (is.null(constant)) {
-    require_irreducible(chain, "Kemeny's constant")
-    check_matrix_memory(chain$matrix, "Kemeny's constant", 70, per_state = 250)
-    constant <- core(cpp_kemeny(chain$matrix, solver))
-  }
+  require_irreducible(chain, "Kemeny's constant")
+  check_matrix_memory(chain$matrix, "Kemeny's constant", 70, per_state = 250)
+  constant <- core(cpp_kemeny(chain$matrix, solver))
   if (is.null(constant)) {
     abort(c(
       "Kemeny's constant needs an elimination, and the chain is too large.",

@@ -17,6 +17,15 @@ work_limit <- function() {
   )
 }
 
+# The answer of cpp_sweep() for `chain` (ergodic_chain), or NULL if that needs
+# the general route. `solver` is from new_solver(), and `target` and `avoid`
+# (integer) hold positions.
+swept <- function(chain, solver, target = integer(), avoid = integer()) {
+  if (is.matrix(chain$matrix)) {
+    core(cpp_sweep(chain$matrix, target, avoid, solver))
+  }
+}
+
 # Refuses the result if `report` (list, from a binding) shows that the iteration
 # behind `what` (string) was cut short.
 check_converged <- function(report, what) {

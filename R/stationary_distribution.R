@@ -106,7 +106,7 @@ solve_stationary <- function(unfolded, start, log = FALSE) {
     from <- c(from, numeric(length(chain$states) - length(from)))
   }
   solver <- new_solver("Stationary distribution")
-  mass <- shortcut_stationary(chain, solver)
+  mass <- swept(chain, solver)
   if (!is.null(mass)) {
     return(list(mass = if (log) base::log(mass) else mass))
   }

@@ -3,16 +3,16 @@
 #include "convert_panel.h"
 #include "convert_resampling.h"
 #include "core/examine/examiner.h"
+#include "core/examine/longer_lags.h"
 #include "core/examine/prevalence.h"
 #include "core/panel/simulator.h"
 
 namespace {
 
+using ergodic::kMisfit;
 using ergodic::require;
 using Ask = ergodic::Question::Kind;
 using Kind = ergodic::Strata::Kind;
-
-constexpr const char* kMisfit = "A part of the test does not match the model.";
 
 // The result of new_strata() in R.
 ergodic::Strata as_strata(const Rcpp::List& list,
@@ -30,7 +30,9 @@ ergodic::Strata as_strata(const Rcpp::List& list,
   require(std::is_sorted(strata.breaks.begin(), strata.breaks.end()), kMisfit);
   if (strata.kind == Kind::kLongerLags) {
     require(n_breaks == strata.n_strata && n_breaks > 0 &&
-                strata.breaks[0] > 1 && !examination.shared.kinds.empty(),
+                strata.breaks[0] > 1 &&
+                strata.breaks.back() <= ergodic::LongerLags::Run::kKept &&
+                !examination.shared.kinds.empty(),
             kMisfit);
   } else if (strata.kind == Kind::kStay) {
     require(n_breaks + 1 == strata.n_strata, kMisfit);

@@ -1,5 +1,6 @@
 #include "convert_dense.h"
 #include "convert_solver.h"
+#include "core/solve/dense_sweeps.h"
 #include "core/solve/hitting.h"
 #include "core/solve/hitting_pairs.h"
 #include "core/solve/hitting_table.h"
@@ -97,4 +98,26 @@ Rcpp::List cpp_total_reward(SEXP matrix, const std::vector<double>& gains,
       Rcpp::Named("values") = total.values,
       Rcpp::Named("overflowed") = total.overflowed,
       Rcpp::Named("report") = ergodic::as_r_report(total.report));
+}
+
+// By the sweeps of a dense `matrix`, or NULL if they do not settle. Without a
+// `target` it is the stationary distribution. With one it is the times to it,
+// or with states to `avoid` the chances of reaching it first.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_sweep(SEXP matrix, const Rcpp::IntegerVector& target,
+               const Rcpp::IntegerVector& avoid, const Rcpp::List& solver) {
+  const ergodic::DenseChain chain = ergodic::as_dense_chain(matrix);
+  const ergodic::Execution execution = ergodic::as_settings(solver).execution;
+  const std::vector<bool> wanted = ergodic::as_flags(target, Rf_nrows(matrix));
+  std::vector<bool> exits = wanted;
+  for (const int state : ergodic::as_indices(avoid, Rf_nrows(matrix))) {
+    exits[state] = true;
+  }
+  const std::optional<ergodic::Vector> answer =
+      target.size() == 0 ? ergodic::swept_stationary(chain, execution)
+      : avoid.size() == 0
+          ? ergodic::swept_times(chain, wanted, execution)
+          : ergodic::swept_committor(chain, wanted, exits, execution);
+  if (!answer) return R_NilValue;
+  return ergodic::as_r_vector(*answer);
 }

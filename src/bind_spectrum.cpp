@@ -2,7 +2,7 @@
 #include "convert_solver.h"
 #include "core/chain/dense_rows.h"
 #include "core/chain/reversal.h"
-#include "core/solve/dense_shortcut.h"
+#include "core/solve/dense_sweeps.h"
 #include "core/solve/stationary.h"
 #include "core/spectrum/dense_gap.h"
 #include "core/spectrum/gap.h"
@@ -24,12 +24,12 @@ ergodic::SparseRows as_irreducible(SEXP matrix) {
   return rows;
 }
 
-// The stationary distribution, where a dense `matrix` has a shortcut to it.
+// The stationary distribution, where a dense `matrix` mixes quickly.
 std::optional<ergodic::ExtendedVector> quick_stationary(
     SEXP matrix, const ergodic::SolverSettings& settings) {
   if (Rf_isS4(matrix)) return std::nullopt;
-  const std::optional<ergodic::Vector> mass =
-      ergodic::shortcut_stationary(ergodic::as_dense_chain(matrix), settings);
+  const std::optional<ergodic::Vector> mass = ergodic::swept_stationary(
+      ergodic::as_dense_chain(matrix), settings.execution);
   if (!mass || mass->minCoeff() == 0) return std::nullopt;
   return ergodic::ExtendedVector(mass->data(), mass->data() + mass->size());
 }
@@ -206,18 +206,6 @@ double cpp_log_radius(const Rcpp::NumericMatrix& matrix, bool bound,
   return (bound ? ergodic::log_radius_bound : ergodic::log_radius)(
       ergodic::as_matrix(matrix),
       ergodic::as_search_settings(solver).execution);
-}
-
-// [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_eigenvalue_moduli(const Rcpp::NumericMatrix& matrix,
-                                          bool symmetric,
-                                          const Rcpp::List& solver) {
-  ergodic::require(matrix.nrow() == matrix.ncol() && matrix.nrow() > 0,
-                   "The matrix has a wrong shape.");
-  const ergodic::Vector moduli =
-      ergodic::eigenvalue_moduli(ergodic::as_matrix(matrix), symmetric,
-                                 ergodic::as_settings(solver).execution);
-  return {moduli.data(), moduli.data() + moduli.size()};
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -116,6 +116,19 @@ std::vector<int> as_indices(const Rcpp::IntegerVector& positions, int size) {
   return indices;
 }
 
+std::vector<int> as_optional_indices(const Rcpp::IntegerVector& positions,
+                                     int size) {
+  std::vector<int> indices(positions.begin(), positions.end());
+  const int missing = NA_INTEGER;
+  bool in_range = true;
+  for (int& index : indices) {
+    in_range &= index == missing || (index >= 1 && index <= size);
+    index = index == missing ? -1 : index - 1;
+  }
+  require(in_range, "A state is out of range.");
+  return indices;
+}
+
 std::vector<bool> as_flags(const Rcpp::IntegerVector& positions, int size) {
   std::vector<bool> flags(size, false);
   for (const int position : positions) flags[as_index(position, size)] = true;

@@ -14,6 +14,8 @@ namespace ergodic {
 // Throws std::invalid_argument unless `holds`.
 void require(bool holds, const char* message);
 
+constexpr const char* kMisfit = "The parts of the test do not fit together.";
+
 // The positive entries of a square double matrix or dgCMatrix.
 SparseRows as_sparse_rows(SEXP matrix);
 // The same for one that has `n_columns`, and any number of rows.
@@ -22,6 +24,9 @@ SparseRows as_sparse_rows(SEXP matrix, int n_columns);
 // R's one-based positions, each at most `size`, as zero-based ones.
 int as_index(int position, int size);
 std::vector<int> as_indices(const Rcpp::IntegerVector& positions, int size);
+// The same, where NA gives -1.
+std::vector<int> as_optional_indices(const Rcpp::IntegerVector& positions,
+                                     int size);
 
 // `size` flags, of which those at R's one-based `positions` are set.
 std::vector<bool> as_flags(const Rcpp::IntegerVector& positions, int size);

@@ -116,16 +116,6 @@ Panel read_panel(const Rcpp::List& list, const Process& process,
 
 }  // namespace
 
-std::vector<int> as_optional_indices(const Rcpp::IntegerVector& positions,
-                                     int size) {
-  std::vector<int> indices;
-  indices.reserve(positions.size());
-  for (const int position : positions) {
-    indices.push_back(position == NA_INTEGER ? -1 : as_index(position, size));
-  }
-  return indices;
-}
-
 Vector as_theta(const Rcpp::List& process) {
   return as_vector(process["theta"]);
 }

@@ -15,8 +15,4 @@ Vector as_theta(const Rcpp::List& process);
 Panel as_panel(const Rcpp::List& panel, const Process& process);
 Plan as_plan(const Rcpp::List& panel, const Process& process);
 
-// R's positions, each at most `size`, as zero-based ones. NA becomes -1.
-std::vector<int> as_optional_indices(const Rcpp::IntegerVector& positions,
-                                     int size);
-
 }  // namespace ergodic

@@ -12,24 +12,8 @@
 
 namespace ergodic {
 
-constexpr const char* kMisfit = "The parts of the test do not fit together.";
-
 // Cells and moves are numbered by ints.
 constexpr double kMostPlaces = std::numeric_limits<int>::max();
-
-// As as_indices(), where NA gives -1.
-inline std::vector<int> as_optional_indices(
-    const Rcpp::IntegerVector& positions, int size) {
-  std::vector<int> indices(positions.begin(), positions.end());
-  const int missing = NA_INTEGER;
-  bool in_range = true;
-  for (int& index : indices) {
-    in_range &= index == missing || (index >= 1 && index <= size);
-    index = index == missing ? -1 : index - 1;
-  }
-  require(in_range, "A state is out of range.");
-  return indices;
-}
 
 // The result of core_paths() in R.
 inline CodedPaths as_coded_paths(const Rcpp::List& list) {

@@ -17,7 +17,8 @@ find_package(Threads REQUIRED)
 add_subdirectory(${GOOGLETEST} googletest EXCLUDE_FROM_ALL)
 
 get_filename_component(SOURCE ${CMAKE_SOURCE_DIR}/../../src ABSOLUTE)
-file(GLOB_RECURSE CORE CONFIGURE_DEPENDS ${SOURCE}/core/*.cpp)
+file(GLOB CORE CONFIGURE_DEPENDS ${SOURCE}/units/*.cpp)
+list(FILTER CORE EXCLUDE REGEX "bindings.cpp$")
 file(GLOB_RECURSE TESTS CONFIGURE_DEPENDS *_test.cpp)
 
 add_executable(core_tests ${CORE} ${TESTS})

@@ -6,6 +6,11 @@
 
 namespace ergodic {
 
+struct Move {
+  int from = 0;
+  int to = 0;
+};
+
 // Compressed rows. A "cell" is a position in `columns` and `values`: row i
 // owns the cells from offsets[i] up to offsets[i + 1], by increasing column.
 struct SparseRows {

@@ -7,7 +7,7 @@ namespace ergodic {
 
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
+constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kUsualSeparators = ",;\t| ";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
@@ -59,7 +59,7 @@ std::string rewrite(std::string_view text, const Append& append) {
 }  // namespace
 
 QuoteScanner::QuoteScanner(std::string_view separators)
-    : padding_(separators.find(' ') == kNone ? " " : "") {
+    : padding_(separators.find(' ') == kNowhere ? " " : "") {
   for (const char byte : std::string(separators) + "\n\r") {
     field_ends_.set(static_cast<unsigned char>(byte));
   }
@@ -69,7 +69,7 @@ QuoteScanner::QuoteScanner(std::string_view separators)
 // padding, so most of a file is passed over at the speed of a search.
 void QuoteScanner::follow(std::string_view unquoted) {
   const std::size_t first = unquoted.find_first_not_of(padding_);
-  if (first == kNone) return;
+  if (first == kNowhere) return;
   if (place_ == Place::kClosed && !ends_field(unquoted[first]) && !stray_at_) {
     stray_at_ = opened_at_;
   }
@@ -82,7 +82,7 @@ std::size_t QuoteScanner::find_opening(std::string_view piece,
   while (true) {
     const std::size_t quote = piece.find('"', from);
     follow(piece.substr(from, quote - from));
-    if (quote == kNone || place_ == Place::kStart) return quote;
+    if (quote == kNowhere || place_ == Place::kStart) return quote;
     follow("\"");
     from = quote + 1;
   }
@@ -94,7 +94,7 @@ void QuoteScanner::feed(std::string_view piece, const Visit& outside) {
   for (std::size_t at = 0; at < piece.size(); ++at) {
     if (place_ == Place::kQuoted) {
       at = piece.find('"', at);
-      if (at == kNone) return;
+      if (at == kNowhere) return;
       // Where every field is quoted, the next one opens two bytes later.
       if (!outside && at + 2 < piece.size() && piece[at + 2] == '"' &&
           ends_field(piece[at + 1])) {
@@ -112,7 +112,7 @@ void QuoteScanner::feed(std::string_view piece, const Visit& outside) {
         outside(piece.substr(at, opening - at),
                 before + static_cast<std::int64_t>(at));
       }
-      if (opening == kNone) return;
+      if (opening == kNowhere) return;
       at = opening;
       opened_at_ = before + static_cast<std::int64_t>(at);
       place_ = Place::kQuoted;
@@ -166,8 +166,8 @@ std::string replace_unquoted(std::string_view text, std::string_view from,
                              std::string_view to) {
   return rewrite(text,
                  [&](std::string_view run, bool quoted, std::string& out) {
-                   for (std::size_t at = quoted ? kNone : run.find(from);
-                        at != kNone; at = run.find(from)) {
+                   for (std::size_t at = quoted ? kNowhere : run.find(from);
+                        at != kNowhere; at = run.find(from)) {
                      out.append(run.substr(0, at)).append(to);
                      run.remove_prefix(at + from.size());
                    }
@@ -177,7 +177,7 @@ std::string replace_unquoted(std::string_view text, std::string_view from,
 
 std::string unify_line_ends(std::string_view text) {
   return rewrite(text, [](std::string_view run, bool quoted, std::string& out) {
-    for (std::size_t at = quoted ? kNone : run.find('\r'); at != kNone;
+    for (std::size_t at = quoted ? kNowhere : run.find('\r'); at != kNowhere;
          at = run.find('\r')) {
       const std::size_t end =
           std::min(run.find_first_not_of('\r', at), run.size());

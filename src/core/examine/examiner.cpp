@@ -8,6 +8,7 @@
 
 #include "core/examine/longer_lags.h"
 #include "core/examine/speed_scores.h"
+#include "core/examine/step_tally.h"
 #include "core/examine/table_statistics.h"
 #include "core/fit/fitter.h"
 #include "core/panel/simulator.h"
@@ -115,11 +116,17 @@ class Examiner {
   // With `refit` false, the data are those that the process was fitted to.
   void score(const Panel& data, bool refit, Scores& scores,
              const Worker& worker);
+  // The same for a data set that `tally` draws.
+  void score(StepTally& tally, Stream& stream, Scores& scores,
+             const Worker& worker);
   // Of the last data set.
   Findings findings(const Scores& scores) const;
 
  private:
-  void take(const Prediction& seen);
+  void begin(const Panel& data, bool refit, const Worker& worker);
+  void add_to_tables(const Prediction& seen);
+  void add_to_speeds(const Prediction& seen);
+  void finish(Scores& scores, const Worker& worker);
   void finish_table(std::size_t at, Scores& scores);
   double answer(std::size_t question);
 
@@ -129,7 +136,7 @@ class Examiner {
   Predictor predictor_;
   std::vector<ResidualTable> tables_;
   std::vector<std::optional<DesignEffect>> effects_;
-  LongerLags longer_lags_{{}};
+  std::optional<LongerLags> longer_lags_;
   // The questions that take each prediction, and their sums.
   std::vector<std::size_t> speeds_;
   std::vector<SpeedTrend> trends_;
@@ -138,6 +145,7 @@ class Examiner {
   std::vector<double> worst_;
   std::vector<double> values_;
   std::vector<TableCell> impossible_;
+  bool converged_ = true;
 };
 
 Examiner::Examiner(const Examination& examination)
@@ -153,7 +161,9 @@ Examiner::Examiner(const Examination& examination)
   for (const Strata& strata : examination.tables) {
     const bool longer = strata.kind == Kind::kLongerLags;
     if (longer) {
-      longer_lags_ = LongerLags({strata.breaks.begin(), strata.breaks.end()});
+      longer_lags_.emplace(
+          std::vector<int>(strata.breaks.begin(), strata.breaks.end()),
+          process_, static_cast<int>(examination.shared.rows.size()));
     }
     tables_.emplace_back(
         longer ? all_moves(process_.n_histories(), process_.n_recorded)
@@ -169,7 +179,7 @@ Examiner::Examiner(const Examination& examination)
   }
 }
 
-void Examiner::take(const Prediction& seen) {
+void Examiner::add_to_tables(const Prediction& seen) {
   if (seen.impossible) {
     impossible_.push_back({seen.planned, seen.from, seen.to, seen.weight, 0});
   }
@@ -191,10 +201,13 @@ void Examiner::take(const Prediction& seen) {
     std::optional<DesignEffect>& effect = effects_[at];
     if (effect) effect->add_move(seen, stratum);
   }
+}
+
+void Examiner::add_to_speeds(const Prediction& seen) {
   for (const std::size_t at : speeds_) {
     const Question& question = examination_->questions[at];
     if (question.kind == Ask::kFrailty) {
-      frailty_.add(seen);
+      frailty_.add(seen.unit, seen.weight, seen.excess, seen.variance);
     } else if (question.kind == Ask::kDuration) {
       trends_[at].add(seen, std::sqrt(seen.stayed));
     } else if (!std::isnan(question.values[seen.planned])) {
@@ -258,16 +271,14 @@ double Examiner::answer(std::size_t question) {
   }
 }
 
-void Examiner::score(const Panel& data, bool refit, Scores& scores,
-                     const Worker& worker) {
-  const Examination& examination = *examination_;
-  bool converged = true;
+void Examiner::begin(const Panel& data, bool refit, const Worker& worker) {
+  converged_ = true;
   if (refit && fitter_) {
-    Vector theta = examination.theta;
+    Vector theta = examination_->theta;
     FitSettings settings;
     settings.tolerance = kRefitTolerance;
     settings.checkpoint = worker.checkpoint;
-    converged = fitter_->fit(data, theta, settings).converged;
+    converged_ = fitter_->fit(data, theta, settings).converged;
   }
   for (ResidualTable& table : tables_) table.clear();
   for (std::optional<DesignEffect>& effect : effects_) {
@@ -277,13 +288,44 @@ void Examiner::score(const Panel& data, bool refit, Scores& scores,
     trends_[at].clear(process_.n_histories());
   frailty_ = {};
   impossible_.clear();
-  predictor_.run(data, worker, [&](const Prediction& seen) { take(seen); });
+}
 
+void Examiner::score(const Panel& data, bool refit, Scores& scores,
+                     const Worker& worker) {
+  begin(data, refit, worker);
+  predictor_.run(data, worker, [&](const Prediction& seen) {
+    add_to_tables(seen);
+    add_to_speeds(seen);
+  });
+  if (longer_lags_) longer_lags_->count(process_, examination_->shared, data);
+  finish(scores, worker);
+}
+
+void Examiner::score(StepTally& tally, Stream& stream, Scores& scores,
+                     const Worker& worker) {
+  tally.draw(stream, longer_lags_ ? &*longer_lags_ : nullptr, worker);
+  begin(tally.panel(), true, worker);
+  predictor_.run(tally.panel(), worker, [&](Prediction seen) {
+    const StepTally::Tally& own = tally.complete(seen);
+    const double x = own.sum / own.weight;
+    add_to_tables(seen);
+    for (const std::size_t at : speeds_) {
+      trends_[at].add(seen, x, own.squares / own.weight - x * x);
+    }
+  });
+  for (const std::size_t at : speeds_) {
+    if (examination_->questions[at].kind == Ask::kFrailty)
+      frailty_ = tally.frailty();
+  }
+  finish(scores, worker);
+}
+
+void Examiner::finish(Scores& scores, const Worker& worker) {
+  const Examination& examination = *examination_;
   scores.families.assign(2, {});
   for (std::size_t at = 0; at < tables_.size(); ++at) {
-    if (examination.tables[at].kind == Kind::kLongerLags) {
-      longer_lags_.add(process_, examination.plan, examination.shared,
-                       predictor_, data, tables_[at]);
+    if (longer_lags_ && examination.tables[at].kind == Kind::kLongerLags) {
+      longer_lags_->add(process_, examination.plan, predictor_, tables_[at]);
     }
     finish_table(at, scores);
     worker.checkpoint();
@@ -302,7 +344,7 @@ void Examiner::score(const Panel& data, bool refit, Scores& scores,
     }
     scores.parts.push_back(value);
   }
-  scores.parts.push_back(converged ? 0 : 1);
+  scores.parts.push_back(converged_ ? 0 : 1);
   if (!impossible_.empty() && !fitter_) {
     std::fill(scores.parts.begin(), scores.parts.end(),
               std::numeric_limits<double>::infinity());
@@ -321,20 +363,30 @@ Findings Examiner::findings(const Scores& scores) const {
 class ExaminerTrial {
  public:
   ExaminerTrial(const Examination& examination, const Process& truth)
-      : examination_(&examination), simulator_(truth, examination.plan) {}
+      : examination_(&examination), simulator_(truth, examination.plan) {
+    if (auto steps = StepTally::plan(examination, truth))
+      tally_.emplace(examination, std::move(steps));
+  }
   ExaminerTrial(const ExaminerTrial& other)
-      : examination_(other.examination_), simulator_(other.simulator_) {}
+      : examination_(other.examination_),
+        simulator_(other.simulator_),
+        tally_(other.tally_) {}
   ExaminerTrial& operator=(const ExaminerTrial&) = delete;
 
   void operator()(Stream& stream, Scores& scores, const Worker& worker) {
     if (!examiner_) examiner_ = std::make_unique<Examiner>(*examination_);
-    simulator_(stream, data_, worker);
-    examiner_->score(data_, true, scores, worker);
+    if (tally_) {
+      examiner_->score(*tally_, stream, scores, worker);
+    } else {
+      simulator_(stream, data_, worker);
+      examiner_->score(data_, true, scores, worker);
+    }
   }
 
  private:
   const Examination* examination_;
   Simulator simulator_;
+  std::optional<StepTally> tally_;
   std::unique_ptr<Examiner> examiner_;
   Panel data_;
 };

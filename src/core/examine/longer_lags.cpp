@@ -1,6 +1,16 @@
 #include "core/examine/longer_lags.h"
 
+#include <utility>
+
 namespace ergodic {
+
+LongerLags::LongerLags(std::vector<int> lags, const Process& process,
+                       int n_kinds)
+    : lags_(std::move(lags)),
+      n_kinds_(n_kinds),
+      n_states_(process.n_recorded),
+      size_(n_states_ * process.n_histories()),
+      counts_(n_kinds * lags_.size() * size_) {}
 
 void LongerLags::add_powers(const Process& process, const Plan& plan,
                             Predictor& predictor, int kind) {
@@ -34,37 +44,34 @@ void LongerLags::add_powers(const Process& process, const Plan& plan,
   }
 }
 
-void LongerLags::add(const Process& process, const Plan& plan,
-                     const SharedRows& shared, Predictor& predictor,
-                     const Panel& data, ResidualTable& table) {
-  chances_.clear();
-  for (int kind = 0; kind < static_cast<int>(shared.rows.size()); ++kind) {
-    add_powers(process, plan, predictor, kind);
-  }
-  const std::size_t size = power_.size();
-  const int n_lags = static_cast<int>(lags_.size());
+void LongerLags::count(const Process& process, const SharedRows& shared,
+                       const Panel& data) {
+  Run run;
   for (const Unit& unit : data.units) {
     int history = 0;
-    int last_kind = -1;
     for (std::size_t at = unit.begin; at < unit.end; ++at) {
       const Row& row = data.rows[at];
       const int kind =
           row.sight == Sight::kVisit ? shared.kinds[row.planned] : -1;
-      if (kind != last_kind) run_.clear();
-      last_kind = kind;
+      count(run, kind, history, row.record, unit.weight);
       if (row.sight == Sight::kStart) history = row.record;
-      if (kind < 0) continue;
-      run_.push_back(history);
-      history = process.after(history, row.record);
-      for (int k = 0; k < n_lags && lags_[k] <= static_cast<int>(run_.size());
-           ++k) {
-        const int from = run_[run_.size() - lags_[k]];
-        const int first = from * process.n_recorded;
-        const std::size_t matrix = kind * lags_.size() + k;
-        table.add(k, from, first + row.record, &chances_[matrix * size + first],
-                  unit.weight);
-      }
+      if (kind >= 0) history = process.after(history, row.record);
     }
+  }
+}
+
+void LongerLags::add(const Process& process, const Plan& plan,
+                     Predictor& predictor, ResidualTable& table) {
+  chances_.clear();
+  for (int kind = 0; kind < n_kinds_; ++kind) {
+    add_powers(process, plan, predictor, kind);
+  }
+  for (std::size_t at = 0; at < counts_.size(); ++at) {
+    if (counts_[at] == 0) continue;
+    const std::size_t cell = at % size_;
+    table.add(static_cast<int>(at / size_ % lags_.size()),
+              static_cast<int>(cell / n_states_), static_cast<int>(cell),
+              &chances_[at - cell % n_states_], std::exchange(counts_[at], 0));
   }
 }
 

@@ -10,19 +10,33 @@ namespace {
 // An expectation under this is rounding. The floor also keeps G finite.
 constexpr double kLeastExpected = 1e-12;
 
+// A row with this many cells may be light.
+constexpr int kWideRow = 24;
+
 // The mean deviance of a Poisson count.
 double mean_deviance(double expected) {
   // From here on, the expansion in 1 / expected is right to 0.005.
-  constexpr double kLarge = 8;
-  constexpr double kNegligible = 1e-6;
+  constexpr int kLarge = 8;
+  constexpr int kPointsPerUnit = 128;
   if (expected >= kLarge) return 1 + 1 / (6 * expected);
-  double total = -expected * std::log(expected);
-  double chance = std::exp(-expected) * expected;
-  for (int n = 2; n <= expected || chance > kNegligible * expected; ++n) {
-    chance *= expected / n;
-    total += chance * n * std::log(n);
-  }
-  return 2 * total;
+  // The mean of n log n, which is smooth, is read off a table.
+  static const std::vector<double> means = [] {
+    std::vector<double> table(kLarge * kPointsPerUnit + 1);
+    for (std::size_t at = 0; at < table.size(); ++at) {
+      const double mean = static_cast<double>(at) / kPointsPerUnit;
+      double chance = std::exp(-mean) * mean;
+      for (int n = 2; n < 6 * kLarge; ++n) {
+        chance *= mean / n;
+        table[at] += chance * n * std::log(n);
+      }
+    }
+    return table;
+  }();
+  const double place = expected * kPointsPerUnit;
+  const auto below = static_cast<int>(place);
+  return 2 *
+         (means[below] + (place - below) * (means[below + 1] - means[below]) -
+          expected * std::log(expected));
 }
 
 // The freedom of one row. Its total is fixed, which takes from each cell its
@@ -54,23 +68,59 @@ double deviance(double observed, double expected) {
 ResidualTable::ResidualTable(SparseRows moves, int n_strata)
     : moves_(std::move(moves)),
       places_(static_cast<std::size_t>(n_strata) * moves_.n_rows(), -1),
-      deviances_(n_strata) {}
+      deviances_(n_strata) {
+  if (moves_.n_cells() / kWideRow >= moves_.n_rows())
+    shared_.resize(moves_.n_rows());
+}
 
 void ResidualTable::clear() {
   const std::size_t n_histories = moves_.n_rows();
   for (const Row& row : rows_) {
     places_[row.stratum * n_histories + row.from] = -1;
+    if (!shared_.empty()) shared_[row.from] = {};
   }
+  entries_.clear();
   rows_.clear();
   observed_.clear();
   expected_.clear();
 }
 
 int ResidualTable::open_row(int stratum, int from) {
-  rows_.push_back({stratum, from, observed_.size(), nullptr, 0});
-  observed_.resize(observed_.size() + moves_.size(from));
-  expected_.resize(observed_.size());
+  rows_.push_back({stratum, from});
+  if (shared_.empty()) fill_out(rows_.back());
   return static_cast<int>(rows_.size()) - 1;
+}
+
+void ResidualTable::fill_out(Row& row) {
+  row.begin = observed_.size();
+  observed_.resize(row.begin + moves_.size(row.from));
+  expected_.resize(observed_.size());
+  for (int at = row.last; at >= 0; at = entries_[at].previous) {
+    observed_[row.begin + (entries_[at].cell - moves_.begin(row.from))] =
+        entries_[at].observed;
+  }
+}
+
+bool ResidualTable::add_lightly(Row& row, int cell, const double* expected,
+                                double weight) {
+  Shared& shared = shared_[row.from];
+  if (shared.expected == nullptr) shared.expected = expected;
+  if (shared.expected != expected || cell < 0 ||
+      8 * row.n_entries > moves_.size(row.from)) {
+    fill_out(row);
+    return false;
+  }
+  row.pending = expected;
+  row.n_pending += weight;
+  int at = row.last;
+  while (at >= 0 && entries_[at].cell != cell) at = entries_[at].previous;
+  if (at < 0) {
+    entries_.push_back({cell, row.last, 0});
+    at = row.last = static_cast<int>(entries_.size()) - 1;
+    ++row.n_entries;
+  }
+  entries_[at].observed += weight;
+  return true;
 }
 
 void ResidualTable::settle(Row& row) {
@@ -83,11 +133,20 @@ void ResidualTable::settle(Row& row) {
 
 template <typename Visit>
 void ResidualTable::for_cells(const Row& row, Visit visit) const {
-  std::size_t at = row.begin;
-  for (int cell = moves_.begin(row.from); cell < moves_.end(row.from);
-       ++cell, ++at) {
-    if (observed_[at] > 0 || expected_[at] > kLeastExpected) {
-      visit(cell, observed_[at], std::max(expected_[at], kLeastExpected));
+  const int first = moves_.begin(row.from);
+  std::vector<double> listed(row.begin == kLight ? moves_.size(row.from) : 0);
+  for (int at = row.last; at >= 0 && row.begin == kLight;
+       at = entries_[at].previous) {
+    listed[entries_[at].cell - first] = entries_[at].observed;
+  }
+  for (int k = 0; k < moves_.size(row.from); ++k) {
+    const double observed =
+        row.begin == kLight ? listed[k] : observed_[row.begin + k];
+    const double expected = row.begin == kLight
+                                ? row.n_pending * each_[first + k]
+                                : expected_[row.begin + k];
+    if (observed > 0 || expected > kLeastExpected) {
+      visit(first + k, observed, std::max(expected, kLeastExpected));
     }
   }
 }
@@ -95,7 +154,9 @@ void ResidualTable::for_cells(const Row& row, Visit visit) const {
 void ResidualTable::add_now(int stratum, int from, int cell,
                             const double* shares, const double* expected,
                             double weight) {
-  const std::size_t begin = row_of(stratum, from).begin;
+  Row& row = row_of(stratum, from);
+  if (row.begin == kLight) fill_out(row);
+  const std::size_t begin = row.begin;
   const int size = moves_.size(from);
   for (int k = 0; expected != nullptr && k < size; ++k) {
     expected_[begin + k] += weight * expected[k];
@@ -106,53 +167,104 @@ void ResidualTable::add_now(int stratum, int from, int cell,
   if (cell >= 0) observed_[begin + (cell - moves_.begin(from))] += weight;
 }
 
-void ResidualTable::match_totals() {
-  std::vector<double> observed(moves_.n_cells());
+void ResidualTable::pool() {
   pooled_.assign(moves_.n_cells(), 0);
   for (const Row& row : rows_) {
-    for (int k = 0; k < moves_.size(row.from); ++k) {
-      observed[moves_.begin(row.from) + k] += observed_[row.begin + k];
+    for (int k = 0; row.begin != kLight && k < moves_.size(row.from); ++k) {
       pooled_[moves_.begin(row.from) + k] += expected_[row.begin + k];
     }
   }
-  for (const Row& row : rows_) {
-    for (int k = 0; k < moves_.size(row.from); ++k) {
-      const int cell = moves_.begin(row.from) + k;
-      if (pooled_[cell] > 0) {
-        expected_[row.begin + k] *= observed[cell] / pooled_[cell];
-      }
+  for (int from = 0; from < static_cast<int>(shared_.size()); ++from) {
+    for (int cell = moves_.begin(from); cell < moves_.end(from); ++cell) {
+      pooled_[cell] += shared_[from].n_moves * each_[cell];
     }
   }
 }
 
+void ResidualTable::match_totals() {
+  std::vector<double> scale(moves_.n_cells());
+  for (const Row& row : rows_) {
+    for (int k = 0; row.begin != kLight && k < moves_.size(row.from); ++k) {
+      scale[moves_.begin(row.from) + k] += observed_[row.begin + k];
+    }
+    for (int at = row.last; at >= 0 && row.begin == kLight;
+         at = entries_[at].previous) {
+      scale[entries_[at].cell] += entries_[at].observed;
+    }
+  }
+  pool();
+  for (int cell = 0; cell < moves_.n_cells(); ++cell) {
+    scale[cell] = pooled_[cell] > 0 ? scale[cell] / pooled_[cell] : 1;
+    if (!shared_.empty()) each_[cell] *= scale[cell];
+  }
+  for (const Row& row : rows_) {
+    for (int k = 0; row.begin != kLight && k < moves_.size(row.from); ++k) {
+      expected_[row.begin + k] *= scale[moves_.begin(row.from) + k];
+    }
+  }
+}
+
+Deviance ResidualTable::light_deviance(const Row& row) {
+  auto& known = shared_[row.from].empty_rows;
+  auto empty = std::find_if(known.begin(), known.end(), [&](const auto& own) {
+    return own.first == row.n_pending;
+  });
+  if (empty == known.end()) {
+    empty = known.emplace(
+        known.end(), row.n_pending,
+        full_deviance({0, row.from, kLight, nullptr, row.n_pending}));
+  }
+  Deviance own = empty->second;
+  for (int at = row.last; at >= 0; at = entries_[at].previous) {
+    const double expected =
+        std::max(row.n_pending * each_[entries_[at].cell], kLeastExpected);
+    own.g += deviance(entries_[at].observed, expected) - deviance(0, expected);
+  }
+  return own;
+}
+
+Deviance ResidualTable::full_deviance(const Row& row) const {
+  double g = 0;
+  RowFreedom freedom;
+  for_cells(row, [&](int /*cell*/, double observed, double expected) {
+    g += deviance(observed, expected);
+    freedom.add(expected);
+  });
+  return {g, freedom.value()};
+}
+
 const std::vector<Deviance>& ResidualTable::finish(bool relative) {
   std::fill(deviances_.begin(), deviances_.end(), Deviance());
-  for (Row& row : rows_) settle(row);
+  each_.assign(shared_.empty() ? 0 : moves_.n_cells(), 0);
+  for (Row& row : rows_) {
+    if (row.begin != kLight) {
+      settle(row);
+      continue;
+    }
+    Shared& shared = shared_[row.from];
+    if (shared.n_moves == 0) {
+      std::copy_n(shared.expected, moves_.size(row.from),
+                  &each_[moves_.begin(row.from)]);
+    }
+    shared.n_moves += row.n_pending;
+  }
   if (relative) match_totals();
   for (const Row& row : rows_) {
-    Deviance& own = deviances_[row.stratum];
-    RowFreedom freedom;
-    for_cells(row, [&](int /*cell*/, double observed, double expected) {
-      own.g += deviance(observed, expected);
-      freedom.add(expected);
-    });
-    own.freedom += freedom.value();
+    const Deviance own =
+        row.begin == kLight ? light_deviance(row) : full_deviance(row);
+    deviances_[row.stratum].g += own.g;
+    deviances_[row.stratum].freedom += own.freedom;
   }
   return deviances_;
 }
 
 double ResidualTable::pooled_freedom() {
-  pooled_.assign(moves_.n_cells(), 0);
-  for (const Row& row : rows_) {
-    for_cells(row, [&](int cell, double /*observed*/, double expected) {
-      pooled_[cell] += expected;
-    });
-  }
+  pool();
   double total = 0;
   for (int from = 0; from < moves_.n_rows(); ++from) {
     RowFreedom freedom;
     for (int cell = moves_.begin(from); cell < moves_.end(from); ++cell) {
-      if (pooled_[cell] > 0) freedom.add(pooled_[cell]);
+      if (pooled_[cell] > kLeastExpected) freedom.add(pooled_[cell]);
     }
     total += freedom.value();
   }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "core/chain/sparse_rows.h"
@@ -28,6 +30,8 @@ struct Deviance {
 };
 
 // Only the rows that a sample meets take time, so a table may be vast and thin.
+// A wide row with few moves is *light*: it lists them, and shares what each
+// expects with the other light rows of its history.
 class ResidualTable {
  public:
   // Each stratum has the cells of `moves`.
@@ -40,6 +44,7 @@ class ResidualTable {
   void add(int stratum, int from, int cell, const double* expected,
            double weight) {
     Row& row = row_of(stratum, from);
+    if (row.begin == kLight && add_lightly(row, cell, expected, weight)) return;
     if (row.pending != expected) settle(row);
     row.pending = expected;
     row.n_pending += weight;
@@ -55,6 +60,7 @@ class ResidualTable {
   template <typename Visit>
   void drain(Visit visit) {
     for (Row& row : rows_) {
+      if (row.begin == kLight) fill_out(row);
       settle(row);
       for (int k = 0; k < moves_.size(row.from); ++k) {
         visit(moves_.begin(row.from) + k,
@@ -74,13 +80,31 @@ class ResidualTable {
   std::vector<TableCell> cells() const;
 
  private:
+  static constexpr std::size_t kLight = SIZE_MAX;
+
   struct Row {
     int stratum;
     int from;
-    std::size_t begin;
+    // Its place in observed_ and expected_, or kLight.
+    std::size_t begin = kLight;
     // Successive moves often expect the same, which is then added only once.
-    const double* pending;
-    double n_pending;
+    const double* pending = nullptr;
+    double n_pending = 0;
+    // Of a light row, the last of its entries or -1, and their number.
+    int last = -1;
+    int n_entries = 0;
+  };
+  struct Entry {
+    int cell;
+    int previous;
+    double observed;
+  };
+  // What the light rows of a history share: the expectation of a move, the
+  // number of moves, and the deviance of an empty row that expects so many.
+  struct Shared {
+    const double* expected = nullptr;
+    double n_moves = 0;
+    std::vector<std::pair<double, Deviance>> empty_rows;
   };
 
   Row& row_of(int stratum, int from) {
@@ -89,9 +113,16 @@ class ResidualTable {
     if (place < 0) place = open_row(stratum, from);
     return rows_[place];
   }
+  // Sets pooled_ to what each move expects in all the strata.
+  void pool();
   void match_totals();
   int open_row(int stratum, int from);
   void settle(Row& row);
+  // False if the row had to be filled out instead.
+  bool add_lightly(Row& row, int cell, const double* expected, double weight);
+  void fill_out(Row& row);
+  Deviance full_deviance(const Row& row) const;
+  Deviance light_deviance(const Row& row);
   // Calls visit(cell of moves_, observed, expected) for each one that counts.
   template <typename Visit>
   void for_cells(const Row& row, Visit visit) const;
@@ -102,6 +133,11 @@ class ResidualTable {
   std::vector<Row> rows_;
   std::vector<double> observed_;
   std::vector<double> expected_;
+  std::vector<Entry> entries_;
+  // By history, and empty if no row is wide.
+  std::vector<Shared> shared_;
+  // After finish(), what a move of a light row expects in each cell.
+  std::vector<double> each_;
   std::vector<Deviance> deviances_;
   std::vector<double> pooled_;
 };

@@ -18,12 +18,14 @@ inline double standardized(double score, double variance) {
 // The score for the slope of some residuals on x, apart from their level.
 class Slope {
  public:
-  void add(double x, double residual, double variance) {
+  // Several like residuals may come as one, with the mean of their x and its
+  // `spread`, which is a variance.
+  void add(double x, double residual, double variance, double spread = 0) {
     residuals_ += residual;
     products_ += x * residual;
     total_ += variance;
     moment_ += x * variance;
-    squares_ += x * x * variance;
+    squares_ += (x * x + spread) * variance;
   }
   double score() const { return products_ - mean() * residuals_; }
   double variance() const { return squares_ - mean() * moment_; }
@@ -42,9 +44,9 @@ class Slope {
 class SpeedTrend {
  public:
   void clear(int n_histories) { slopes_.assign(n_histories, {}); }
-  void add(const Prediction& seen, double x) {
+  void add(const Prediction& seen, double x, double spread = 0) {
     slopes_[seen.from].add(x, seen.weight * seen.excess,
-                           seen.weight * seen.variance);
+                           seen.weight * seen.variance, spread);
   }
   double value() const {
     double score = 0;
@@ -64,15 +66,16 @@ class SpeedTrend {
 // expected, foretell the next? It is positive if units differ.
 class Frailty {
  public:
-  void add(const Prediction& seen) {
-    if (seen.unit != unit_) excess_ = expected_ = 0;
-    unit_ = seen.unit;
+  // The last three are those of a Prediction.
+  void add(int unit, double weight, double excess, double variance) {
+    if (unit != unit_) excess_ = expected_ = 0;
+    unit_ = unit;
     // A unit's past counts for less than its face value while it is short.
     const double past = excess_ / (kPriorChanges + expected_);
-    score_ += seen.weight * past * seen.excess;
-    variance_ += seen.weight * past * past * seen.variance;
-    excess_ += seen.excess;
-    expected_ += seen.variance;
+    score_ += weight * past * excess;
+    variance_ += weight * past * past * variance;
+    excess_ += excess;
+    expected_ += variance;
   }
   double value() const { return standardized(score_, variance_); }
 

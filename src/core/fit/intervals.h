@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "core/chain/sparse_rows.h"
+
 namespace ergodic {
 
 // A unit seen in `from`, and next seen `lag` later in `to`.
@@ -11,11 +13,6 @@ struct Interval {
   int to = 0;
   double lag = 0;
   double weight = 1;
-};
-
-struct Move {
-  int from = 0;
-  int to = 0;
 };
 
 // A vector of rates has one entry for each of `moves`. All others are zero.

@@ -23,10 +23,10 @@ constexpr int kMostOuterSteps = 15;
 // not answer an interrupt, and thousands of rates take seconds. False if the
 // system is not positive definite.
 bool solve(Matrix& system, Vector& target, const FitSettings& settings) {
-  constexpr Eigen::Index kRowsPerLook = 64;
+  constexpr Eigen::Index kPivotsPerLook = 64;
   const Eigen::Index size = target.size();
   for (Eigen::Index i = 0; i < size; ++i) {
-    if ((i + 1) % kRowsPerLook == 0) settings.checkpoint();
+    if ((i + 1) % kPivotsPerLook == 0) settings.checkpoint();
     for (Eigen::Index j = 0; j <= i; ++j) {
       const double rest =
           system(i, j) - system.row(i).head(j).dot(system.row(j).head(j));

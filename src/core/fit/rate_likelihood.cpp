@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
@@ -13,7 +12,6 @@ namespace {
 constexpr int kBlock = TickPowers::kBlock;
 using Block = Eigen::Matrix<double, kBlock, 1>;
 
-constexpr double kImpossible = -std::numeric_limits<double>::infinity();
 // A smaller likelihood has lost digits to underflow, and counts as zero.
 constexpr double kLeastLikelihood = 1e-280;
 
@@ -101,7 +99,7 @@ double RateLikelihood::score_timed(const Interval& interval,
 
 double RateLikelihood::score_visit(const Interval& interval) {
   const int to = interval.to;
-  if (absorbing_[interval.from]) return kImpossible;
+  if (absorbing_[interval.from]) return -HUGE_VAL;
   // A timed state keeps nothing from one tick to the next, so its entry in the
   // following power is the chance of entering it at that very tick.
   const int ahead = pattern_.is_timed(to) ? 1 : 0;
@@ -110,7 +108,7 @@ double RateLikelihood::score_visit(const Interval& interval) {
         powers_.reach(chain_, k + ahead);
         return *powers_.at(k + ahead, to);
       });
-  if (likelihood < kLeastLikelihood) return kImpossible;
+  if (likelihood < kLeastLikelihood) return -HUGE_VAL;
 
   const int begin = weights_.begin();
   const int end = weights_.end();
@@ -175,8 +173,8 @@ void RateLikelihood::evaluate(const Vector& rates, Derivatives& result,
     }
     const double own = pattern_.all_timed ? score_timed(interval, rates)
                                           : score_visit(interval);
-    if (own == kImpossible) {
-      result.log_likelihood = kImpossible;
+    if (own == -HUGE_VAL) {
+      result.log_likelihood = -HUGE_VAL;
       return;
     }
     total += interval.weight * own;

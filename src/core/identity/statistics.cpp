@@ -44,23 +44,23 @@ double skew_corrected(double z, double skewness) {
   return y < 1e-4 ? z * z / 2 : 4 * (y - std::log1p(y)) / (skewness * skewness);
 }
 
-// A sum of centred terms, and its variance.
-struct Score {
-  double sum = 0;
-  double variance = 0;
-
-  void add(double term, double term_variance) {
-    sum += term;
-    variance += term_variance;
-  }
-  double standardised() const {
-    return variance > 0 ? sum / std::sqrt(variance) : 0;
-  }
-};
-
 }  // namespace
 
 struct Statistics::Sums {
+  // A sum of centred terms, and its variance.
+  struct Score {
+    double sum = 0;
+    double variance = 0;
+
+    void add(double term, double term_variance) {
+      sum += term;
+      variance += term_variance;
+    }
+    double standardised() const {
+      return variance > 0 ? sum / std::sqrt(variance) : 0;
+    }
+  };
+
   Score diagonal;
   Score surprise;
   Score noise;

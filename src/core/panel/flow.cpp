@@ -10,13 +10,12 @@
 namespace ergodic {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // The series ends at this share of the last term that some move depends on.
 constexpr double kNegligible = 1e-11;
 // Past this mean number of ticks, the unscaled weights would near overflow.
 constexpr double kMostTicks = 400;
 // Enough terms for a mean of one tick.
-constexpr int kTerms = 18;
+constexpr int kFlowTerms = 18;
 // The widths of padded rows.
 constexpr int kNarrow = 4;
 constexpr int kWide = 8;
@@ -215,7 +214,7 @@ void Flow::untick(double* b, double* derivatives) {
 }
 
 double Flow::stay_put(double* a, double lag) const {
-  double slowest = kInfinity;
+  double slowest = HUGE_VAL;
   for (int i = 0; i < size_; ++i) {
     if (a[i] > 0) slowest = std::min(slowest, leaving_[i]);
   }
@@ -245,7 +244,7 @@ Flow::Squared Flow::square(const double* a, const double* b, double lag,
   Matrix power = kept.asDiagonal();
   Matrix mixed = Matrix::Zero(size_, size_);
   Squared result{power, mixed, -mean};
-  for (int k = 1; k <= kTerms; ++k) {
+  for (int k = 1; k <= kFlowTerms; ++k) {
     if (integrate) {
       const Vector column = power.lazyProduct(Vector::Map(b, size_)) / speed_;
       const Vector row = kept.cwiseProduct(Vector::Map(a, size_));
@@ -272,7 +271,7 @@ Flow::Squared Flow::square(const double* a, const double* b, double lag,
 }
 
 double Flow::forward(double* a, double lag, const double* wanted) {
-  if (!std::isfinite(speed_ * lag)) return -kInfinity;
+  if (!std::isfinite(speed_ * lag)) return -HUGE_VAL;
   if (all_timed_ && watched_) return stay_put(a, lag);
   if (is_long(lag)) {
     const Squared squared = square(a, wanted, lag, false);

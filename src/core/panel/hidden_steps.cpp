@@ -7,7 +7,6 @@ namespace {
 
 // The matrix is dense.
 constexpr int kMostStates = 128;
-constexpr std::size_t kRowsPerLook = 1 << 12;
 // The inverse of a smaller chance could overflow.
 constexpr double kLeastChance = 1e-300;
 

@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
-#include <limits>
+#include <cmath>
 #include <numeric>
 
 namespace ergodic {
 namespace {
 
-constexpr double kImpossible = -std::numeric_limits<double>::infinity();
 // A long uncertain stretch adds to `outer` once for this many steps.
 constexpr std::size_t kStepsPerOuter = 32;
-constexpr std::size_t kRowsPerLook = 1 << 12;
 // A task has at least this many rows, and there are at most this many tasks.
 constexpr std::size_t kLeastRows = 1 << 13;
 constexpr std::size_t kMostTasks = 16;
@@ -278,8 +276,8 @@ double ForwardBackward::add(const Panel& panel, const Unit& unit,
   if (!add_rows(panel, unit, worker, likelihood)) {
     steps_.clear();
     beliefs_.clear();
-    sums_->log_likelihood = kImpossible;
-    return kImpossible;
+    sums_->log_likelihood = -HUGE_VAL;
+    return -HUGE_VAL;
   }
   if (want_ == Want::kUnitOuter) add_outer();
   const double value = likelihood.value();
@@ -307,8 +305,7 @@ void Likelihood::evaluate(const Panel& panel, Want want, int n_parameters,
     for (std::size_t at = task * n_units / n_tasks;
          at < (task + 1) * n_units / n_tasks; ++at) {
       const Unit& unit = panel.units[at];
-      if (unit.weight > 0 && pass.add(panel, unit, worker) == kImpossible)
-        break;
+      if (unit.weight > 0 && pass.add(panel, unit, worker) == -HUGE_VAL) break;
     }
     if (pass.filtered()) filtered = true;
     parts_[task] = std::move(sums);
@@ -322,7 +319,7 @@ void Likelihood::evaluate(const Panel& panel, Want want, int n_parameters,
     result.gradient += parts_[task].gradient;
     if (want >= Want::kOuter) result.outer += parts_[task].outer;
   }
-  if (std::isnan(result.log_likelihood)) result.log_likelihood = kImpossible;
+  if (std::isnan(result.log_likelihood)) result.log_likelihood = -HUGE_VAL;
 }
 
 }  // namespace ergodic

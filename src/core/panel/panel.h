@@ -8,6 +8,9 @@
 
 namespace ergodic {
 
+// A loop over rows looks for an interrupt after this many.
+constexpr std::size_t kRowsPerLook = 1 << 12;
+
 // What is learnt of a unit at the end of a row.
 enum class Sight : std::uint8_t {
   // Its record begins, or begins again after a gap. `record` is a row of the

@@ -6,8 +6,6 @@
 namespace ergodic {
 namespace {
 
-constexpr std::size_t kRowsPerLook = 1 << 12;
-
 SparseRows model_moves(const Process& process) {
   SparseRows moves = process.moves.cells;
   for (int& to : moves.columns) to %= process.n_recorded;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kWorkPerLook = 1 << 14;
 // Past this many jumps in one stretch, its end is drawn from its distribution.
-constexpr std::size_t kMostJumps = 256;
+constexpr std::size_t kMostDrawnJumps = 256;
 // About two gigabytes of rows.
 constexpr std::size_t kMostRows = 80'000'000;
 
@@ -86,7 +86,7 @@ bool Simulator::jump_through(Row& row, Walker& walker, Stream& stream,
       row.lag = left;
       if (stops(entry.record, stream)) return false;
     }
-    if (jumps == kMostJumps && !(row.watched && process_->has_timed())) {
+    if (jumps == kMostDrawnJumps && !(row.watched && process_->has_timed())) {
       Filter filter(*process_);
       LogProduct unused;
       Row rest = row;

@@ -2,13 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace ergodic {
 namespace {
-
-constexpr double kImpossible = -std::numeric_limits<double>::infinity();
-constexpr std::size_t kRowsPerLook = 1 << 12;
 
 // Takes in the rows from `first` to `last`. False if they are impossible.
 bool follow(Filter& filter, const Row* first, const Row* last,
@@ -41,17 +37,17 @@ std::vector<int> likeliest_states(const Process& process, const Panel& panel,
   std::vector<double> next;
   for (const Unit& unit : panel.units) {
     before.clear();
-    best.assign(size, kImpossible);
+    best.assign(size, -HUGE_VAL);
     best[0] = 0;
     for (std::size_t at = unit.begin, first = at; at < unit.end; ++at) {
       if (at % kRowsPerLook == 0) worker.checkpoint();
       if (!reported[at]) continue;
-      next.assign(size, kImpossible);
+      next.assign(size, -HUGE_VAL);
       before.resize(before.size() + size);
       for (int from = 0; from < size; ++from) {
         LogProduct likelihood;
         filter.set_state(from);
-        if (best[from] == kImpossible ||
+        if (best[from] == -HUGE_VAL ||
             !follow(filter, &panel.rows[first], &panel.rows[at], likelihood)) {
           continue;
         }

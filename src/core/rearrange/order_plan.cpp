@@ -15,10 +15,10 @@ namespace {
 constexpr double kAmpleVisits = 50;
 
 // The share of the moves that drawing counts may leave in place. Past
-// kManyMoves a pass over the paths is slow enough to be worth some power.
+// kManyWords a pass over the paths is slow enough to be worth some power.
 constexpr double kMostHeld = 0.01;
 constexpr double kMostHeldOfMany = 0.2;
-constexpr int kManyMoves = 50000;
+constexpr int kManyWords = 50000;
 
 // A class for each run, within which runs may trade their futures. One that was
 // absorbed, or whose path resumes after a gap, has its last state in the
@@ -152,7 +152,7 @@ OrderPlan plan_order_test(const Runs& runs, int order,
   const double held =
       pooled ? std::min(held_within, n_slots * runs.n_nodes / moves)
              : held_within;
-  if (held > (moves > kManyMoves ? kMostHeldOfMany : kMostHeld)) {
+  if (held > (moves > kManyWords ? kMostHeldOfMany : kMostHeld)) {
     return {pooled, false};
   }
   return {held < held_within, true};

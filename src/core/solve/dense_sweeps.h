@@ -1,6 +1,7 @@
 // Answers for a large dense chain that mixes in a few steps, by following it
-// for those steps. That takes a dozen passes over the matrix, where an
-// elimination takes the time of a hundred.
+// for those steps. That takes a dozen passes over the matrix and no copy. It is
+// our own for speed: on 5,000 states it saves nine tenths of an elimination
+// that takes seconds.
 //
 // Nothing is subtracted, and the iteration bounds its own error, so entries
 // have the small relative error that elimination would give. Each function
@@ -11,9 +12,13 @@
 #include <optional>
 #include <vector>
 
-#include "core/solve/dense_shortcut.h"
+#include "core/support/dense.h"
+#include "core/support/parallel.h"
 
 namespace ergodic {
+
+// A square matrix stored column by column.
+using DenseChain = Eigen::Map<const Eigen::MatrixXd>;
 
 // Follows the chain from one heavy state r, until after k steps no mass changes
 // by more than a relative e. Run backwards, the chain then comes to r within k

@@ -10,19 +10,17 @@
 #include "core/chain/dense_rows.h"
 #include "core/spectrum/gap.h"
 #include "core/spectrum/powers.h"
-#include "core/support/real_arnoldi.h"
+#include "core/support/arnoldi.h"
 #include "core/support/vector_product.h"
 
 namespace ergodic {
 namespace {
 
-using Complex = std::complex<double>;
-
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 // No eigenvalue may lie outside the largest one found by this share of the gap.
 constexpr double kMargin = 1e-6;
 constexpr double kLeastMargin = 1e-12;
-// The most that the two chances of real_arnoldi.h may be.
+// The most that the two chances of arnoldi.h may be.
 constexpr double kMissing = 1e-6;
 constexpr double kFromRounding = 1e-3;
 // One minus a modulus keeps twelve digits down to here.
@@ -99,7 +97,7 @@ class RadiusSearch {
   }
 
   Radius iterate(bool squaring) const {
-    RealArnoldi arnoldi(
+    RitzValues arnoldi(
         [this](const Vector& x) {
           execution_.report(0);
           return times_vector(power_, x);
@@ -122,11 +120,11 @@ class RadiusSearch {
     }
   }
 
-  // The test of real_arnoldi.h rules out larger eigenvalues. But far from a
+  // The test of arnoldi.h rules out larger eigenvalues. But far from a
   // normal matrix, the largest value found need not be an eigenvalue at all. It
   // then depends on the vectors, so it must be found in the transpose too.
   bool is_confirmed(double modulus, double tolerance, int steps) const {
-    RealArnoldi arnoldi(
+    RitzValues arnoldi(
         [this](const Vector& x) {
           execution_.report(0);
           Vector y = Vector::Zero(x.size());
@@ -144,7 +142,7 @@ class RadiusSearch {
     return false;
   }
 
-  Radius judge(const RealArnoldi& arnoldi) const {
+  Radius judge(const RitzValues& arnoldi) const {
     const std::vector<Complex>& values = arnoldi.values();
     const double modulus = std::max(std::abs(values[0]), 1e-300);
     const double log = (log_scale_ + std::log(modulus)) / exponent();
@@ -195,8 +193,8 @@ std::optional<double> refine(const Matrix& chain,
   const std::optional<CentredInverse> inverse =
       centred_inverse(matrix_to_rows(chain), stationary, settings);
   if (!inverse) return std::nullopt;
-  RealArnoldi arnoldi(inverse->apply, start_vector(chain.rows()),
-                      most_steps(chain.rows()));
+  RitzValues arnoldi(inverse->apply, start_vector(chain.rows()),
+                     most_steps(chain.rows()));
   for (int steps = kFirstSteps; !arnoldi.is_finished();
        steps = next_steps(steps)) {
     arnoldi.extend(steps);

@@ -17,7 +17,7 @@
 namespace ergodic {
 
 // `chain` is irreducible and aperiodic. A gap is given only if it passes the
-// test of real_arnoldi.h: a chance under 1e-6 of having missed an eigenvalue
+// test of arnoldi.h: a chance under 1e-6 of having missed an eigenvalue
 // that lowers it by a millionth, and no such change from rounding. A second
 // iteration, on the transpose or the inverse, must also find it. A reversible
 // chain is never squared, as reversible_gap() is then the quicker.

@@ -17,7 +17,7 @@ namespace ergodic {
 namespace {
 
 // The Lanczos residual, relative to the gap, at which to stop.
-constexpr double kTolerance = 1e-10;
+constexpr double kLanczosTolerance = 1e-10;
 // Past this many steps, the tridiagonal problems cost more than the products.
 constexpr int kMaxSteps = 3000;
 
@@ -111,12 +111,13 @@ class OrdinaryGap {
     };
     const RitzValue ritz = largest_eigenvalue(
         apply, centring_.start(), [&](const RitzValue& found) {
-          return found.residual <= kTolerance * found.value ||
+          return found.residual <= kLanczosTolerance * found.value ||
                  found.steps >= most;
         });
     const double spread = ritz.residual / ritz.value;
-    return {(1 / (unit * ritz.value)).value(),
-            {factors.method(), spread <= kTolerance, ritz.steps, spread}};
+    return {
+        (1 / (unit * ritz.value)).value(),
+        {factors.method(), spread <= kLanczosTolerance, ritz.steps, spread}};
   }
 
   Gap by_products(Sweeps sweeps) const {
@@ -147,8 +148,8 @@ class OrdinaryGap {
     largest_eigenvalue(apply, centring_.start(), [&](const RitzValue& found) {
       gap.value = std::max(1 - found.value, kRounding);
       const double spread = (found.residual + kRounding) / gap.value;
-      gap.report = {SolverMethod::kIteration, spread <= kTolerance, found.steps,
-                    spread};
+      gap.report = {SolverMethod::kIteration, spread <= kLanczosTolerance,
+                    found.steps, spread};
       return gap.report.converged || sweeps.are_spent(found.steps, spread);
     });
     return gap;
@@ -290,8 +291,7 @@ Gap reversible_gap(const SparseRows& chain, const ExtendedVector& stationary,
   if (!dense || (n > 200 && chain.n_cells() < 4 * n)) iterated = iterate();
   if (iterated && (!dense || iterated->report.converged)) return *iterated;
   const double gap =
-      1 - symmetric_radius(centred(rows_to_matrix(chain), stationary),
-                           settings.execution);
+      1 - symmetric_radius(centred(rows_to_matrix(chain), stationary));
   if (gap > 1e-3) return {gap, {}};
   return iterated ? *iterated : iterate();
 }

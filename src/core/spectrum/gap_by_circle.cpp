@@ -72,7 +72,7 @@ class Circle final : public GapMethod {
         return chain_.project(resolvent.solve(chain_.project(x), transposed));
       };
     };
-    const Arnoldi arnoldi(inverse(false), chain_.start(), kArnoldiSteps);
+    const RitzPairs arnoldi(inverse(false), chain_.start(), kArnoldiSteps);
     if (arnoldi.pairs().empty()) return 0;
     const auto gap_of = [&](const RitzPair& pair) {
       return 1 - std::abs(centre - 1.0 / pair.value);

@@ -17,8 +17,8 @@ class PowersMethod final : public GapMethod {
   }
 
   GapFinding advance() override {
-    const Arnoldi arnoldi(power_of(chain_.matrix), chain_.start(),
-                          kArnoldiSteps);
+    const RitzPairs arnoldi(power_of(chain_.matrix), chain_.start(),
+                            kArnoldiSteps);
     if (arnoldi.pairs().empty() || arnoldi.pairs()[0].value == 0.0) {
       power_ = HUGE_VAL;
       return {};

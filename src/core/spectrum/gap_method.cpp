@@ -33,11 +33,11 @@ ComplexVector ScaledChain::start() const {
   return project(start_vector(n_states()).cast<Complex>());
 }
 
-GapFinding verify(const Arnoldi& right, const RitzPair& pair,
+GapFinding verify(const RitzPairs& right, const RitzPair& pair,
                   const ComplexOperator& transposed, double gap, double slope) {
   const ComplexVector x = right.eigenvector(pair);
   // Of several left eigenvectors, this start leads to the one that matches x.
-  const Arnoldi left(transposed, x.conjugate(), kArnoldiSteps);
+  const RitzPairs left(transposed, x.conjugate(), kArnoldiSteps);
   if (left.pairs().empty()) return {gap};
   const auto distance = [&](const RitzPair& other) {
     return std::abs(other.value - pair.value) + other.residual;

@@ -87,7 +87,7 @@ inline bool has_converged(double gap, double error) {
 // eigenvector is found too, through `transposed`, and the error is the residual
 // times the condition number that the two give. `slope` is the change in the
 // eigenvalue of A for a unit change in that of the operator.
-GapFinding verify(const Arnoldi& right, const RitzPair& pair,
+GapFinding verify(const RitzPairs& right, const RitzPair& pair,
                   const ComplexOperator& transposed, double gap, double slope);
 
 }  // namespace ergodic

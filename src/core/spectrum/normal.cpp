@@ -9,7 +9,7 @@ namespace ergodic {
 namespace {
 
 // The stationary distribution of a large chain is known to about 1e-12.
-constexpr double kTolerance = 1e-11;
+constexpr double kCommuting = 1e-11;
 
 // P - I. Its diagonal comes last in each row, and is found without subtraction.
 SparseRows generator(const SparseRows& chain) {
@@ -52,7 +52,7 @@ bool commute(const SparseRows& a, const SparseRows& b, double max_work,
     add(a, b, 1);
     add(b, a, -1);
     for (const int to : touched) {
-      if (std::abs(difference[to]) > kTolerance * size[to]) return false;
+      if (std::abs(difference[to]) > kCommuting * size[to]) return false;
       difference[to] = size[to] = 0;
     }
     touched.clear();

@@ -13,7 +13,7 @@ namespace {
 
 // The relative width of a bracket that counts as closed. sweep_rewards() gives
 // no more digits than this.
-constexpr double kTolerance = 1e-11;
+constexpr double kBracketWidth = 1e-11;
 // Two or three shifts are usual. This only ends a search that is stuck.
 constexpr int kMaxShifts = 500;
 // A solve costs far less than a factorisation, so each factor serves this many.
@@ -49,7 +49,7 @@ InverseStep iterate_inverse(const ExitSystem& system, double shift,
       step.advance(factors.solve(step.after));
       const auto [least, most] =
           std::minmax_element(step.ratios.begin(), step.ratios.end());
-      if (*most - *least <= 0.01 * kTolerance * (shift + *most)) break;
+      if (*most - *least <= 0.01 * kBracketWidth * (shift + *most)) break;
     }
     return step;
   };
@@ -80,7 +80,7 @@ PerronGap class_gap(ExitSystem system, double enough,
     // Sweeps that were cut short overstate the exits.
     if (gap.report.converged) gap.lower = std::max(gap.lower, shift + least);
     gap.upper = std::min(gap.upper, shift + *ends.second);
-    if (gap.upper - gap.lower <= kTolerance * gap.upper ||
+    if (gap.upper - gap.lower <= kBracketWidth * gap.upper ||
         gap.lower >= enough || !gap.report.converged ||
         gap.report.iterations == kMaxShifts) {
       return gap;
@@ -125,7 +125,7 @@ PerronGap least_gap(const SparseRows& matrix,
     least.upper = std::min(least.upper, gap.upper);
   }
   least.report.spread = least.upper > 0 ? 1 - least.lower / least.upper : 0;
-  least.report.converged = least.report.spread <= 2 * kTolerance;
+  least.report.converged = least.report.spread <= 2 * kBracketWidth;
   return least;
 }
 

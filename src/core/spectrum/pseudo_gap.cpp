@@ -23,8 +23,7 @@ Gap evaluate(const Matrix& power, const ExtendedVector& stationary,
              const SolverSettings& settings) {
   const Matrix scaled = centred(power, stationary);
   const double gap = 1 - symmetric_radius(product(scaled, scaled.transpose(),
-                                                  settings.execution),
-                                          settings.execution);
+                                                  settings.execution));
   // Where masses underflow so do entries of the power, and its reversal is
   // lost.
   const bool in_range =

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
-#include <utility>
 
-#include "core/support/hessenberg.h"
 #include "core/support/product.h"
 #include "core/support/symmetric_eigen.h"
 
@@ -39,37 +36,14 @@ double log_radius_bound(Matrix a, const Execution& execution) {
   double error = rounding;
   double least = 0;
   for (int level = 0; level <= kMaxLevel; ++level) {
-    const double size = std::sqrt(
-        symmetric_radius(product(a, a.transpose(), execution), execution));
+    const double size =
+        std::sqrt(symmetric_radius(product(a, a.transpose(), execution)));
     least = std::min(least, std::ldexp(std::log(size + error), -level));
     if (size < 100 * error) break;
     error = (2 * size + error) * error + rounding * size * size;
     a = product(a, a, execution);
   }
   return least;
-}
-
-Vector eigenvalue_moduli(Matrix a, bool symmetric, const Execution& execution) {
-  if (symmetric) {
-    return symmetric_eigenvalues(std::move(a), execution).cwiseAbs();
-  }
-  // A slow chain has all its eigenvalues near one. The shift spreads them.
-  const double shift = a.diagonal().mean();
-  a.diagonal().array() -= shift;
-  Vector moduli(a.rows());
-  const auto half = [&execution](double done) {
-    return Execution{1, [&execution, done](double share) {
-                       execution.report(done + share / 2);
-                     }};
-  };
-  const auto values =
-      hessenberg_eigenvalues(hessenberg_form(std::move(a), half(0)), half(0.5));
-  if (values.empty()) {
-    throw std::runtime_error("The eigenvalues did not converge.");
-  }
-  std::transform(values.begin(), values.end(), moduli.data(),
-                 [shift](auto value) { return std::abs(value + shift); });
-  return moduli;
 }
 
 }  // namespace ergodic

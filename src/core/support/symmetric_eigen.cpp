@@ -6,12 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/support/product.h"
-
 namespace ergodic {
 namespace {
-
-using Solver = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>;
 
 // The largest eigenvalue of a tridiagonal matrix, by bisection: x is above it
 // if x I minus the matrix has positive pivots.
@@ -55,37 +51,10 @@ RitzValue top_ritz_value(const std::vector<double>& diagonal,
 
 }  // namespace
 
-Vector symmetric_eigenvalues(Matrix symmetric, const Execution& execution) {
-  const Eigen::Index n = symmetric.rows();
-  // Eigen's tridiagonal solver judges what is negligible on a scale of one.
-  const double scale = symmetric.cwiseAbs().maxCoeff();
-  if (scale == 0) return Vector::Zero(n);
-  symmetric /= scale;
-  Vector links(n - 1);
-  for (Eigen::Index k = 0; k < n - 1; ++k) {
-    // The reflection I - v v' leaves one entry of this row past the diagonal.
-    const Eigen::Index m = n - k - 1;
-    Vector v = symmetric.row(k).tail(m).transpose();
-    const double size = links[k] = v.norm();
-    if (size < 1e-100) continue;
-    v[0] += std::copysign(size, v[0]);
-    v /= std::sqrt(size * std::abs(v[0]));
-    MatrixSpan rest = symmetric.bottomRightCorner(m, m);
-    Vector w = rest.selfadjointView<Eigen::Upper>() * v;
-    w -= 0.5 * w.dot(v) * v;
-    rest.selfadjointView<Eigen::Upper>().rankUpdate(v, w, -1);
-    execution.report(static_cast<double>(k) / static_cast<double>(n));
-  }
-  Solver solver;
-  solver.computeFromTridiagonal(symmetric.diagonal(), links,
-                                Eigen::EigenvaluesOnly);
-  return scale * solver.eigenvalues();
-}
-
-double symmetric_radius(Matrix symmetric, const Execution& execution) {
-  return symmetric_eigenvalues(std::move(symmetric), execution)
-      .cwiseAbs()
-      .maxCoeff();
+double symmetric_radius(const Matrix& symmetric) {
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(
+      symmetric, Eigen::EigenvaluesOnly);
+  return solver.eigenvalues().cwiseAbs().maxCoeff();
 }
 
 RitzValue largest_eigenvalue(

@@ -4,16 +4,11 @@
 #include <functional>
 
 #include "core/support/dense.h"
-#include "core/support/parallel.h"
 
 namespace ergodic {
 
-// All the eigenvalues, by reduction to a tridiagonal matrix. The reduction is
-// done here because Eigen's own cannot be interrupted.
-Vector symmetric_eigenvalues(Matrix symmetric, const Execution& execution = {});
-
-// The largest of them in absolute value.
-double symmetric_radius(Matrix symmetric, const Execution& execution = {});
+// The largest eigenvalue in absolute value, by Eigen.
+double symmetric_radius(const Matrix& symmetric);
 
 // A lower bound on the largest eigenvalue, which is within `residual` of some
 // eigenvalue.
@@ -26,7 +21,8 @@ struct RitzValue {
 // The Lanczos iteration from `start`, until `is_done` accepts a value. It keeps
 // three vectors: losing orthogonality repeats the extreme eigenvalue, but does
 // not move it (Paige 1980). `is_done` is asked each time the steps have grown
-// by a thirty-second.
+// by a thirty-second. A restarted solver keeps dozens of vectors, and cannot
+// judge a residual against the gap or against the work that is left.
 RitzValue largest_eigenvalue(
     const std::function<Vector(const Vector&)>& apply, Vector start,
     const std::function<bool(const RitzValue&)>& is_done);

@@ -43,7 +43,7 @@ class DiscountedSolver {
   // The right side and the solution of (I - L - U) x = b.
   Vector b_, x_;
   Vector next_, r_, work_;
-  Bicgstab<double> krylov_;
+  Bicgstab krylov_;
 };
 
 // I - gamma `chain`.

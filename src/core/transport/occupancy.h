@@ -10,12 +10,6 @@
 
 namespace ergodic {
 
-// One draw from a chain's discounted occupancy of moves.
-struct Move {
-  int from;
-  int to;
-};
-
 // Independent moves (X_T, X_T+1) of paths from a start, where T is t with
 // chance (1 - gamma) gamma^t. X_T is drawn from its distribution, so no path is
 // simulated and the cost of a draw does not depend on gamma.

@@ -24,11 +24,6 @@ TEST(SymmetricRadius, MeetsKnownSpectraAtAnyScale) {
   }
 }
 
-TEST(SymmetricRadius, CanBeInterrupted) {
-  const Execution stop{1, [](double) { throw std::runtime_error("stop"); }};
-  EXPECT_THROW(symmetric_radius(Matrix::Ones(5, 5), stop), std::runtime_error);
-}
-
 TEST(Lanczos, ReportsAResidualThatBoundsItsError) {
   const Vector spectrum = Vector::LinSpaced(200, 0, 1);
   const RitzValue ritz = largest_eigenvalue(

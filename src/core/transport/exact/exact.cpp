@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <memory>
 #include <utility>
 
 #include "core/transport/discounted.h"
 #include "core/transport/exact/pair_plans.h"
-#include "core/transport/exact/short_plans.h"
 #include "core/transport/view.h"
 
 namespace ergodic {
@@ -16,15 +13,6 @@ namespace {
 
 // Residuals below this are rounding error.
 constexpr double kRounding = 2e-15;
-
-// On fewer pairs than this, little time is at stake.
-constexpr int kPairsForShortPlans = 400;
-
-std::unique_ptr<Policy> first_plans(const ChainPair& chains) {
-  std::unique_ptr<Policy> plans;
-  if (chains.n_pairs() >= kPairsForShortPlans) plans = short_plans(chains);
-  return plans ? std::move(plans) : std::make_unique<PairPlans>(chains);
-}
 
 }  // namespace
 
@@ -45,7 +33,7 @@ ExactDistance solve_exact(const ChainPair& chains,
       execution.threads, [&](double share) {
         execution.report(1 - std::ldexp(2 - share, -result.sweeps - 1));
       }};
-  const std::unique_ptr<Policy> plans = first_plans(chains);
+  PairPlans plans(chains);
   std::vector<double> values(settings.guess ? *settings.guess : chains.cost);
   std::vector<double>& next = result.by_start;
   next.resize(n_pairs);
@@ -53,9 +41,8 @@ ExactDistance solve_exact(const ChainPair& chains,
   DiscountedSolver solver;
   double low = 0;
   double high = 0;
-  double width = std::numeric_limits<double>::infinity();
   while (true) {
-    const bool changed = plans->improve(values, sweeping, next);
+    const bool changed = plans.improve(values, sweeping, next);
     ++result.sweeps;
     view(next) = view(step_cost) + gamma * view(next);
     const double least = (view(next) - view(values)).minCoeff();
@@ -68,13 +55,9 @@ ExactDistance solve_exact(const ChainPair& chains,
     const double target =
         std::max({0.1 * tolerance * (1 - gamma), kRounding,
                   changed ? 1e-2 * std::max(most, -least) : 0.0});
-    const bool stalled = !changed && high - low > width / 2;
-    width = high - low;
-    if (stalled || !plans->correct(next, target, sweeping, values)) {
-      values = next;
-      plans->write_system(system);
-      solver.solve(system, step_cost, target, sweeping, values);
-    }
+    values = next;
+    plans.write_system(system);
+    solver.solve(system, step_cost, target, sweeping, values);
     view(values) = view(values).cwiseMax(0).cwiseMin(1);
   }
   const double shift = std::clamp(0.0, low, high);
@@ -82,12 +65,12 @@ ExactDistance solve_exact(const ChainPair& chains,
   result.below = shift - low;
   result.above = high - shift;
   if (settings.with_coupling) {
-    plans->write_system(system);
+    plans.write_system(system);
     Occupancy occupancy =
         solver.occupancy(system, chains.start(), gamma, sweeping);
     result.coupling = std::move(occupancy.shares);
     result.coupling_error = occupancy.error;
-    result.gradient = distance_gradient(chains, settings.gradient, *plans,
+    result.gradient = distance_gradient(chains, settings.gradient, plans,
                                         values, result.coupling, sweeping);
   }
   return result;

@@ -83,7 +83,8 @@ class SideGradient {
 }  // namespace
 
 Gradient distance_gradient(const ChainPair& chains, GradientSides wanted,
-                           Policy& plans, const std::vector<double>& values,
+                           const PairPlans& plans,
+                           const std::vector<double>& values,
                            const std::vector<double>& coupling,
                            const Execution& execution) {
   if (!wanted.x && !wanted.y) return {};

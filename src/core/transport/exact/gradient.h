@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/transport/exact/policy.h"
+#include "core/transport/exact/pair_plans.h"
 
 namespace ergodic {
 
@@ -27,7 +27,8 @@ struct Gradient {
 // `values`. Rare pairs are passed over, which moves a difference within a row
 // by at most 1e-10, or by 2e-6 if one of its moves has no chance.
 Gradient distance_gradient(const ChainPair& chains, GradientSides wanted,
-                           Policy& plans, const std::vector<double>& values,
+                           const PairPlans& plans,
+                           const std::vector<double>& values,
                            const std::vector<double>& coupling,
                            const Execution& execution);
 

@@ -43,11 +43,14 @@ CostRows PairPlans::gather_costs(int x, int y,
   return {scratch.rows.data(), a, b};
 }
 
-bool PairPlans::improve(std::vector<double>& values, const Execution& execution,
+bool PairPlans::improve(const std::vector<double>& values,
+                        const Execution& execution,
                         std::vector<double>& expected) {
   const SparseRows& p = chains_.x;
   const SparseRows& q = chains_.y;
-  const Execution shared = sweep_execution(chains_, execution);
+  // A sweep over few routes is quicker than starting a thread.
+  const bool small = static_cast<double>(p.n_cells()) * q.n_cells() < 5e4;
+  const Execution shared{small ? 1 : execution.threads, execution.poll};
   std::vector<Scratch> scratches(std::max(shared.threads, 1));
   parallel_for(
       p.n_states(), shared, [&](std::size_t task, const Worker& worker) {
@@ -105,7 +108,7 @@ void PairPlans::write_system(SplitSystem& system) const {
 }
 
 void PairPlans::potentials(int x, int y, const std::vector<double>& values,
-                           std::vector<double>& result) {
+                           std::vector<double>& result) const {
   const int a = chains_.x.size(x);
   const int* to_x = &chains_.x.columns[chains_.x.begin(x)];
   const int* to_y = &chains_.y.columns[chains_.y.begin(y)];

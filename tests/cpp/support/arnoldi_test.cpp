@@ -1,20 +1,23 @@
-#include "core/support/real_arnoldi.h"
+#include "core/support/arnoldi.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
 #include "core/spectrum/gap.h"
-#include "core/support/hessenberg.h"
 
 namespace ergodic {
 namespace {
 
-TEST(Hessenberg, ACyclicPermutationHasTheRootsOfUnity) {
+TEST(RitzValues, ACyclicPermutationHasTheRootsOfUnity) {
   Matrix cycle = Matrix::Zero(12, 12);
   cycle.diagonal(-1).setOnes();
   cycle(0, 11) = 1;
-  const std::vector<std::complex<double>> roots = hessenberg_eigenvalues(cycle);
+  RitzValues arnoldi(
+      [&](const Vector& x) -> Vector { return cycle.lazyProduct(x); },
+      Vector::Unit(12, 0), 12);
+  arnoldi.extend(12);
+  const std::vector<Complex>& roots = arnoldi.values();
   ASSERT_EQ(roots.size(), 12U);
   std::complex<double> sum;
   for (const std::complex<double> root : roots) {
@@ -23,17 +26,17 @@ TEST(Hessenberg, ACyclicPermutationHasTheRootsOfUnity) {
   }
   EXPECT_LT(std::abs(sum), 1e-12);
   // The entries of u are z^(11 - i) / (z^12 - 1).
-  EXPECT_NEAR(resolvent_length(cycle, 2), std::sqrt(16777215 / 3.0) / 4095,
-              1e-14);
+  EXPECT_NEAR(arnoldi.chance_from_rounding(2, 1),
+              std::sqrt(12 * 16777215 / 3.0) / 4095, 1e-13);
 }
 
-TEST(RealArnoldi, DoesNotRuleOutAnEigenvalueThatItHasYetToFind) {
+TEST(RitzValues, DoesNotRuleOutAnEigenvalueThatItHasYetToFind) {
   constexpr int kSize = 200;
   Vector values = Vector::LinSpaced(kSize, -0.5, 0.5);
   values[0] = 0.6;
   Vector start = Vector::Ones(kSize);
   start[0] = 1e-5;
-  RealArnoldi arnoldi(
+  RitzValues arnoldi(
       [&](const Vector& x) -> Vector { return values.cwiseProduct(x); }, start,
       100);
   arnoldi.extend(8);
@@ -45,10 +48,10 @@ TEST(RealArnoldi, DoesNotRuleOutAnEigenvalueThatItHasYetToFind) {
   EXPECT_LT(arnoldi.chance_from_rounding(0.600001, 1e-16), 1e-6);
 }
 
-TEST(RealArnoldi, SeesThatAJordanBlockIsSensitive) {
+TEST(RitzValues, SeesThatAJordanBlockIsSensitive) {
   Matrix block = Matrix::Identity(40, 40) / 2;
   block.diagonal(1).setConstant(0.25);
-  RealArnoldi arnoldi(
+  RitzValues arnoldi(
       [&](const Vector& x) -> Vector { return block.lazyProduct(x); },
       start_vector(40), 40);
   arnoldi.extend(40);

@@ -1,30 +1,15 @@
-test_that("the shortcuts apply to dense chains, and agree with sparse ones", {
+test_that("sweeps apply to a dense chain, and agree with elimination", {
   set.seed(1)
-  solver <- new_solver("Test")
-  x <- scattered_matrix(130, 0.9)
-  expect_equal(shortcut_stationary(markov_chain(x), solver),
-    as.vector(stationary_distribution(sparse_form(x))),
+  x <- scattered_matrix(310, 0.9)
+  by_sweeps <- function(...) swept(markov_chain(x), new_solver("Test"), ...)
+  sparse <- sparse_form(x)
+  expect_relative(by_sweeps(), as.vector(stationary_distribution(sparse)))
+  expect_equal(by_sweeps(c(70L, 3L, 3L)),
+    unname(hitting_times(sparse, c(3, 70))),
     tolerance = 1e-13
   )
-  expect_equal(shortcut_times(markov_chain(x), c(70L, 3L, 3L), solver),
-    unname(hitting_times(sparse_form(x), c(3, 70))),
-    tolerance = 1e-13
-  )
-  expect_equal(shortcut_committor(markov_chain(x), c(70L, 3L), 9L, solver),
-    unname(hitting_probabilities(sparse_form(x), c(3, 70), 9)),
-    tolerance = 1e-13
-  )
-  expect_equal(shortcut_pairs(markov_chain(x), solver),
-    unname(hitting_times(sparse_form(x))),
-    tolerance = 1e-13
-  )
-  expect_equal(shortcut_kemeny(markov_chain(x), solver),
-    Re(sum(1 / (1 - eigen(x)$values[-1])))
-  )
-  x[c(5, 9, 77), ] <- diag(130)[c(5, 9, 77), ]
-  x[77, 1] <- 1e-20
-  expect_equal(shortcut_absorption(markov_chain(x), solver),
-    absorption_probabilities(sparse_form(x)),
+  expect_equal(by_sweeps(c(70L, 3L), 9L),
+    unname(hitting_probabilities(sparse, c(3, 70), 9)),
     tolerance = 1e-13
   )
 })
