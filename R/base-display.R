@@ -20,13 +20,11 @@ say_list <- function(heading, items) {
 }
 
 # Prints the first `most` (number) rows of `table` (data frame) under `heading`
-# (string).
-say_table <- function(heading, table, most = Inf) {
+# (string), and how many are left of its full `size` (number).
+say_table <- function(heading, table, most = nrow(table), size = nrow(table)) {
   cat("\n", heading, "\n", sep = "")
   print(utils::head(table, most), digits = 3L, row.names = FALSE)
-  if (nrow(table) > most) {
-    cat(" ... and", format_count(nrow(table) - most), "more\n")
-  }
+  if (size > most) cat(" ... and", format_count(size - most), "more\n")
 }
 
 # `n` (numeric) in full, with thousands marked.
@@ -88,4 +86,22 @@ list_some <- function(items, most = 6L, show = identity) {
   shown <- toString(show(utils::head(items, most)))
   rest <- length(items) - most
   if (rest > 0L) paste(shown, "and", format_count(rest), "more") else shown
+}
+
+# A print() method from `show` (function of the result and of `full`), which
+# gives all that it has if `full` (logical), and else about 15 lines.
+printer <- function(show, full = FALSE) {
+  function(x, ...) {
+    check_print_dots(...)
+    show(x, full)
+    invisible(x)
+  }
+}
+
+# A summary() method that keeps the fields of a result, under `class` (string).
+summariser <- function(class) {
+  function(object, ...) {
+    check_no_dots(...)
+    structure(unclass(object), class = class)
+  }
 }

@@ -68,7 +68,7 @@ glance.ergodic_monitor <- function(x, ...) {
 print.ergodic_monitor <- function(x, ...) {
   check_no_dots(...)
   check_monitor(x, "x")
-  say_monitor(x, if (x$alarm) 5L else 0L)
+  say_monitor(x, FALSE)
   invisible(x)
 }
 
@@ -84,7 +84,7 @@ summary.ergodic_monitor <- function(object, ...) {
 #' @export
 print.ergodic_monitor_summary <- function(x, ...) {
   check_no_dots(...)
-  say_monitor(x$monitor, 30L)
+  say_monitor(x$monitor, TRUE)
   invisible(x)
 }
 
@@ -97,17 +97,17 @@ format_evidence <- function(log_evidence) {
   }
 }
 
-# Prints the monitor `x`, with `most` (number) of its states.
-say_monitor <- function(x, most) {
+# Prints the monitor `x`. `full` is as in printer().
+say_monitor <- function(x, full) {
   detector <- !is.null(x$run_length)
+  verdict <- monitor_verdict(x)
   say(
     if (detector) "Change detector" else "Monitor", " of ",
     model_phrase(x$reference),
-    ", after ", count_of(x$n, "move"), "."
+    ", after ", count_of(x$n, "move"), ".", verdict$rate_unit
   )
   cat("\n")
   say(if (x$alarm) alarm_text(x) else "No alarm.")
-  verdict <- monitor_verdict(x)
   say(
     "The evidence ", if (detector && x$alarm) "stopped at " else "is ",
     format_evidence(x$log_e_value), ", against a threshold of ",
@@ -131,18 +131,13 @@ say_monitor <- function(x, most) {
   }
   states <- tidy(x)
   states <- states[states$n > 0, ]
-  if (most > 0L && nrow(states) > 0L) {
-    states <- states[order(-states$log_e_value), ]
-    states$n <- format_count(states$n)
-    states$tv <- signif(states$tv, 2L)
-    states$log_e_value <- round(states$log_e_value, 1L)
-    say_table(paste0(
+  if (full || x$alarm) {
+    say_states(states[order(-states$log_e_value), ], full, paste0(
       "States",
-      if (detector) paste(" from move", format_count(x$leader$since + 1)),
-      ", worst first (tv: total variation)"
-    ), states, most)
+      if (detector) paste(" from move", format_count(x$leader$since + 1))
+    ))
   }
-  say_doubts(verdict)
+  say_doubts(verdict, full)
 }
 
 # The kind of `model`, in words.

@@ -23,24 +23,13 @@ glance.ergodic_equivalence_test <- function(x, ...) {
 }
 
 #' @export
-print.ergodic_equivalence_test <- function(x, ...) {
-  check_no_dots(...)
-  say_result(x, x$design, say_equivalence(x, 5L))
-  invisible(x)
-}
+print.ergodic_equivalence_test <- printer(say_equivalence)
 
 #' @export
-summary.ergodic_equivalence_test <- function(object, ...) {
-  check_no_dots(...)
-  structure(unclass(object), class = "ergodic_equivalence_summary")
-}
+summary.ergodic_equivalence_test <- summariser("ergodic_equivalence_summary")
 
 #' @export
-print.ergodic_equivalence_summary <- function(x, ...) {
-  check_no_dots(...)
-  say_result(x, x$design, say_equivalence(x, 30L))
-  invisible(x)
-}
+print.ergodic_equivalence_summary <- printer(say_equivalence, full = TRUE)
 
 # Does the test `x` judge ratios? Results saved by 0.1.0 have no scale.
 is_ratio_test <- function(x) {
@@ -72,8 +61,11 @@ decision_text <- function(x) {
   }, x$tolerance, ".")
 }
 
-# Prints the findings of the test `x`, with `most` (number) rows of its table.
-say_equivalence <- function(x, most) {
+say_equivalence <- function(x, full) {
+  say_result(x, x$design, full, say_intervals(x, full))
+}
+
+say_intervals <- function(x, full) {
   states <- worst_intervals(x)
   by_ratio <- is_ratio_test(x)
   cat("\n")
@@ -110,18 +102,14 @@ say_equivalence <- function(x, most) {
       "order_test() looks for memory, and homogeneity_test() for change."
     )
   }
-  estimates <- if (by_ratio) c("expected", "ratio") else "tv"
-  for (column in c(estimates, "lower", "upper")) {
-    states[[column]] <- format_number(states[[column]])
-  }
-  states$n <- format_count(states$n)
   states$more <- ifelse(states$more > 0, format_count(states$more), "")
   if (all(states$more == "")) states$more <- NULL
   if (by_ratio) {
-    states$observed <- format_count(states$observed)
-    say_table("Moves, worst first (ratio: observed to expected)", states, most)
+    say_findings(
+      "Moves, worst first (ratio: observed to expected)", states, full
+    )
   } else {
-    say_table("States, worst first (tv: total variation)", states, most)
+    say_states(states, full)
   }
 }
 

@@ -179,8 +179,9 @@ equivalence_test <- function(x, reference, tolerance, alpha = 0.05,
       if (length(asked) < length(labels)) {
         paste0("Not judged: ", list_labels(labels[-asked]), ".")
       },
-      found$cautions, counts$notes
-    )
+      found$cautions
+    ),
+    notes = counts$notes
   )
 }
 

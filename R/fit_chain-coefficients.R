@@ -48,6 +48,15 @@ loose_estimates <- function(model, flat) {
   rowSums(slopes * replace(scale, is.na(scale), 1) > 0.02) > 0
 }
 
+# Which of the estimates() of `fit` can the data not identify?
+unidentified <- function(fit) {
+  flat <- fit[["flat"]] %||% matrix(0, 0L, 0L)
+  # In a hidden chain or a mixture, a chance of zero is an ordinary estimate.
+  ordinary <- traits(fit)$latent & colSums(flat != 0) == 1L &
+    colSums(flat * model_theta(fit)[seq_len(nrow(flat))]) < -4
+  loose_estimates(fit, flat[, !ordinary, drop = FALSE])
+}
+
 # A name for each row of `table`, from estimates().
 estimate_names <- function(table) {
   move <- ifelse(is.na(table$from), table$to, paste(table$from, ">", table$to))
@@ -84,8 +93,11 @@ estimates_with_errors <- function(fit) {
 #' @export
 coef.ergodic_parametric_fit <- function(object, ...) {
   check_no_dots(...)
-  table <- estimates(check_model(object, "object"))
-  stats::setNames(table$estimate, estimate_names(table))
+  fit <- check_model(object, "object")
+  table <- estimates(fit)
+  stats::setNames(
+    replace(table$estimate, unidentified(fit), NA), estimate_names(table)
+  )
 }
 
 #' @export
@@ -115,6 +127,7 @@ tidy.ergodic_parametric_fit <- function(x, exponentiate = FALSE,
     table$conf.low <- by_link(linked - reach, table$link, "from")
     table$conf.high <- by_link(linked + reach, table$link, "from")
   }
+  table$estimate[unidentified(x)] <- NA
   if (exponentiate) {
     logs <- intersect(c("estimate", "conf.low", "conf.high"), names(table))
     table[coefficient, logs] <- exp(table[coefficient, logs])

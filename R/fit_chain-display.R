@@ -73,13 +73,7 @@ ratio_table <- function(model, level = 0.95) {
     table$estimate <- exp(table$estimate)
   }
   kept <- setdiff(names(table), c("link", "std.error", "statistic"))
-  table <- structure(
-    take_rows(table[kept], effects), text = attr(table, "text")
-  )
-  if (!is.null(table[["p.value"]])) {
-    table$estimate[is.na(table$p.value)] <- NA
-  }
-  table
+  structure(take_rows(table[kept], effects), text = attr(table, "text"))
 }
 
 ratio_name <- function(model) {

@@ -107,14 +107,7 @@ thin_notes <- function(fit, left) {
 # Warns of the reasons to distrust `fit`, and returns them.
 fit_cautions <- function(fit) {
   members <- model_members(fit)
-  stalled <- !vapply(members, `[[`, NA, "converged")
-  convergence <- if (any(stalled)) {
-    paste0(
-      "The fit has not converged", list_some(member_labels(fit)[stalled], 3L),
-      ", so its values and intervals are not to be trusted."
-    )
-  }
-  if (any(stalled)) warn("{convergence}", "convergence")
+  check_fit_converged(vapply(members, `[[`, NA, "converged"))
   rates <- if (fit$spec$continuous) rate_cautions(members, member_labels(fit))
   if (length(rates) > 0L) {
     warn(c(
@@ -123,5 +116,16 @@ fit_cautions <- function(fit) {
            merge states."
     ), "rates")
   }
-  as.character(c(convergence, rates))
+  as.character(rates)
+}
+
+# Refuses a fit, unless all its searches have `converged` (logical).
+check_fit_converged <- function(converged) {
+  if (!all(converged)) {
+    abort(c(
+      "The fit did not converge: the data say too little about some
+       parameters.",
+      i = "Rule out moves with {.arg allowed}, or use fewer states or terms."
+    ), "convergence")
+  }
 }

@@ -6,6 +6,9 @@ most_search_rows <- 5e4
 # Two starts have reached one maximum if they end this near in log-likelihood.
 same_maximum <- 0.01
 
+# The best start may use up its iterations this many more times.
+most_resumptions <- 5L
+
 # The information is found at once for this many parameters, and else when
 # asked.
 most_eager_parameters <- 200L
@@ -33,6 +36,7 @@ fit_parametric <- function(starts, request, spec = request$spec,
       ]
     model <- with_theta(finer, found$theta)
   }
+  check_fit_converged(found$converged)
   fit <- parametric_fit(tidy(model), request$sample, spec)
   panel$process <- panel_model(panel, fit)$process
   size <- length(panel$process$theta)
@@ -95,7 +99,9 @@ search_starts <- function(panel, starts, threads, enough = Inf) {
     if (reached >= max(enough, length(fits) / 2)) break
   }
   best <- check_possible(fits[[which.max(values)]])
-  if (!identical(part$units, whole$units)) {
+  # The best start goes on with all the data, and for longer if it needs to.
+  for (round in seq_len(most_resumptions)) {
+    if (best$converged && (round > 1L || identical(part, whole))) break
     theta <- model_theta(with_theta(starts[[1L]], best$theta))
     best <- check_possible(fit_panel(whole, theta, threads))
   }
@@ -170,21 +176,11 @@ unkeyed_note <- function(records) {
 # Warns of the reasons to distrust the parametric `fit`, and returns them.
 parametric_cautions <- function(fit) {
   latent <- traits(fit)$latent
-  flat <- fit[["flat"]] %||% matrix(0, 0L, 0L)
-  # In a hidden chain or a mixture, a chance of zero is an ordinary estimate.
-  ordinary <- latent & colSums(flat != 0) == 1L &
-    colSums(flat * model_theta(fit)[seq_len(nrow(flat))]) < -4
-  loose <- loose_estimates(fit, flat[, !ordinary, drop = FALSE])
+  loose <- unidentified(fit)
   aliased <- unique(unlist(lapply(
     c(inner_chains(fit), fit["membership"]), \(x) x[["predictor"]]$aliased
   )))
   cautions <- c(
-    convergence = if (!fit$converged) {
-      paste(
-        "The fit has not converged, so its values and intervals are not to be",
-        "trusted."
-      )
-    },
     aliased = if (length(aliased) > 0L) {
       paste0(
         "The other terms determine ", list_labels(aliased),
@@ -196,7 +192,7 @@ parametric_cautions <- function(fit) {
         "The data cannot identify these estimates",
         if (!latent) ", as a move never happens in some group or has no data",
         ": ", list_labels(estimate_names(estimates(fit))[loose]),
-        ". Their values are arbitrary, and the others stand."
+        ". They are given as NA, and the others stand."
       )
     },
     search = if (fit$search[["reached"]] == 1L && fit$search[["tried"]] > 1L) {

@@ -67,9 +67,9 @@
 #'
 #' Visits rarely identify every rate, so name the direct moves in `allowed`. The
 #' fit warns of a rate that runs to zero or to infinity, or that the data cannot
-#' identify, and when it has not converged. Its maximum is the one uphill from
-#' crude rates: where several moves fit between two visits, there may be others.
-#' It takes no `prior`, `connected` or higher `order`.
+#' identify. One that does not converge is an error. Its maximum is the one
+#' uphill from crude rates: where several moves fit between two visits, there
+#' may be others. It takes no `prior`, `connected` or higher `order`.
 #'
 #' @param x Data: anything that [transition_counts()] takes. `order` and `timed`
 #'   need paths, and `by` needs paths or counts that have those strata.

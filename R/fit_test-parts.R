@@ -39,6 +39,8 @@ choose_parts <- function(trial, against) {
     names(records$paths$covariates)
   }
   asked <- check_against(against, covariates)
+  trial$moves <- trial_moves(trial)
+  trial$has_speed <- has_speed(trial)
   found <- lapply(stats::setNames(nm = asked), function(question) {
     switch(question,
       moves = moves_parts(trial),
@@ -177,7 +179,7 @@ time_parts <- function(trial) {
   x <- if (cut) as.double(times) else middles
   c(
     list(table_part("time", "planned", trial$periods$levels, period)),
-    if (has_speed(trial)) list(new_part("trend", "speed", x))
+    if (trial$has_speed) list(new_part("trend", "speed", x))
   )
 }
 
@@ -185,7 +187,7 @@ history_parts <- function(trial) {
   if (trial$counted) {
     return(needs_paths)
   }
-  moves <- trial_moves(trial)
+  moves <- trial$moves
   if (follows_by_time(trial$records)) {
     moves <- take_rows(moves, moves$from != moves$to)
   }
@@ -197,10 +199,10 @@ history_parts <- function(trial) {
       list(table_part("history", "history", states))
     },
     if (length(later) > 0L && moves$unit[1L] < max(moves$unit) &&
-      has_speed(trial)) {
+      trial$has_speed) {
       list(new_part("frailty", "frailty"))
     },
-    if (traits(trial$fit)$latent && length(later) > 0L && has_speed(trial)) {
+    if (traits(trial$fit)$latent && length(later) > 0L && trial$has_speed) {
       list(new_part("duration", "duration"))
     }
   ) %||% "No state is left after two different earlier ones."
@@ -240,7 +242,7 @@ lag_parts <- function(trial) {
     return(longer_lag_parts(trial))
   }
   if (follows_by_time(records)) {
-    moves <- trial_moves(trial)
+    moves <- trial$moves
     stay <- data.table::rleid(moves$start, moves$from)
     lags <- sum_by(moves$lag, stay, max(stay))[stay[moves$from != moves$to]]
   } else {
@@ -315,7 +317,7 @@ trial_covariate <- function(name, trial) {
 # Can the data of `trial` show a unit's speed? In steps, some state must be both
 # kept and left.
 has_speed <- function(trial) {
-  moves <- trial_moves(trial)
+  moves <- trial$moves
   stays <- latest_states(moves$from, length(trial$fit$states)) == moves$to
   trial$fit$spec$continuous || varies_within(stays, moves$from)
 }

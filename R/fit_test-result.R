@@ -1,6 +1,6 @@
 # The result of a test of fit: its fields, text and picture.
 
-# `report` is from cpp_examine_fit(), `null` from resample(), and `chosen` from
+# `report` is from cpp_examine(), `null` from resample(), and `chosen` from
 # choose_parts() for `trial`. `alpha` (number) is the level.
 fit_test_result <- function(report, null, chosen, trial, alpha) {
   fit <- trial$fit
@@ -47,25 +47,13 @@ fit_test_result <- function(report, null, chosen, trial, alpha) {
 }
 
 #' @export
-print.ergodic_fit_test <- function(x, ...) {
-  most <- if (x$p.value <= x$alpha) 5L else 0L
-  say_result(x, x$design, say_fit_findings(x, most))
-  invisible(x)
-}
+print.ergodic_fit_test <- printer(say_fit_test)
 
 #' @export
-summary.ergodic_fit_test <- function(object, ...) {
-  structure(unclass(object), class = "ergodic_fit_test_summary")
-}
+summary.ergodic_fit_test <- summariser("ergodic_fit_test_summary")
 
 #' @export
-print.ergodic_fit_test_summary <- function(x, ...) {
-  say_result(x, x$design, {
-    say_fit_findings(x, 20L)
-    say_list("Not tested", sprintf("%s: %s", names(x$skipped), x$skipped))
-  })
-  invisible(x)
-}
+print.ergodic_fit_test_summary <- printer(say_fit_test, full = TRUE)
 
 #' @export
 as.data.frame.ergodic_fit_test <- function(x, ...) {
@@ -78,50 +66,66 @@ tidy.ergodic_fit_test <- function(x, ...) {
 }
 
 # Prints the verdict and the parts of the test `x`, and `most` (number) strata.
-say_fit_findings <- function(x, most) {
-  say_verdict(x,
-    rejected = "The model does not fit its data",
-    kept = "The data are consistent with the fitted model"
-  )
-  parts <- x$parts
-  if (x$p.value <= x$alpha) {
-    failing <- parts[parts$p_adjusted <= x$alpha, ]
-    say_list(
-      "Where it fails (one fault can show in several parts)",
-      unlist(Map(fault_text, failing$part, failing$value))
+say_fit_test <- function(x, full) {
+  say_result(x, x$design, full, {
+    say_verdict(x,
+      rejected = "The model does not fit its data",
+      kept = "The data are consistent with the fitted model"
     )
-    memory <- c("history", "frailty", "duration")
-    if (any(failing$part %in% memory)) {
-      say(if (is.null(x[["hidden"]])) {
-        paste(
-          "Units that differ, or states that are misrecorded, would do that:",
-          "see fit_mixture() and fit_hidden()."
-        )
-      } else {
-        paste0(
-          "The past still tells of the next move, so another ", x$hidden,
-          " is needed."
-        )
-      })
+    if (x$p.value <= x$alpha) {
+      say_faults(x, full)
+    } else {
+      say("Examined: ", toString(x$parts$part), ".")
+      if (!is.null(x[["hidden"]])) {
+        say("They show no need for another ", x$hidden, ".")
+      }
     }
-    least <- parts$part[parts$p.value * (x$replicates + 1) < 1.5]
-    if (nrow(failing) == 0L && length(least) > 0L) {
-      say(
-        "No replicate was as extreme as the data in ", list_labels(least),
-        ". To name the failing parts among so many, use `replicates = ",
-        ceiling(2 * nrow(parts) / x$alpha), "` or more."
+    if (full) {
+      say_findings(
+        "Parts (value: G for a table, z for a score)",
+        x$parts[names(x$parts) != "weight"], full
       )
+      say_worst_strata(x$strata)
+      say_list("Not tested", sprintf("%s: %s", names(x$skipped), x$skipped))
     }
+  })
+}
+
+# Prints where the model of the test `x` fails.
+say_faults <- function(x, full) {
+  parts <- x$parts[order(x$parts$p.value), ]
+  failing <- parts[parts$p_adjusted <= x$alpha, ]
+  faults <- paste0(
+    failing$part, ": ", Map(fault_text, failing$part, failing$value),
+    recycle0 = TRUE
+  )
+  if (!full && length(faults) > 4L) {
+    faults <- c(
+      faults[1:3], paste0("Also ", toString(failing$part[-1:-3]), ".")
+    )
   }
-  if (x$p.value > x$alpha && !is.null(x[["hidden"]])) {
-    say("They show no need for another ", x$hidden, ".")
+  say_list("Where it fails (one fault can show in several parts)", faults)
+  if (any(failing$part %in% c("history", "frailty", "duration"))) {
+    say(if (is.null(x[["hidden"]])) {
+      paste(
+        "For units that differ, see fit_mixture(); for misrecording,",
+        "fit_hidden()."
+      )
+    } else {
+      paste0(
+        "The past still tells of the next move, so another ", x$hidden,
+        " is needed."
+      )
+    })
   }
-  parts$weight <- NULL
-  parts$value <- format_number(parts$value)
-  parts$p.value <- format_p(parts$p.value)
-  parts$p_adjusted <- format_p(parts$p_adjusted)
-  say_table("Parts (value: G for a table, z for a score)", parts)
-  if (most > 0L && nrow(x$strata) > 0L) say_worst_strata(x$strata, most)
+  least <- parts$part[parts$p.value * (x$replicates + 1) < 1.5]
+  if (nrow(failing) == 0L && length(least) > 0L) {
+    say(
+      "No replicate was as extreme as the data in ", list_labels(least),
+      ". To name the failing parts among so many, use `replicates = ",
+      ceiling(2 * nrow(parts) / x$alpha), "` or more."
+    )
+  }
 }
 
 # What it means that the `part` (string) fails with this `value` (number).

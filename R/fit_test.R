@@ -97,15 +97,7 @@ fit_test <- function(fit, against = NULL, replicates = 999, alpha = 0.05,
   if (!is.null(horizon)) horizon <- check_whole(horizon, 2)
   trial <- fit_trial(fit, list(stop = stop, horizon = horizon))
   chosen <- choose_parts(trial, against)
-  tables <- Filter(\(part) !is.null(part$strata), chosen$parts)
-  examination <- new_examination(
-    trial$panel, lapply(tables, `[[`, "strata"),
-    Map(
-      \(part, table) new_question(part$kind, table, part$values), chosen$parts,
-      cumsum(vapply(chosen$parts, \(part) !is.null(part$strata), NA))
-    ), trial$shared,
-    refit = TRUE, reversible = fit$spec$reversible
-  )
+  examination <- fit_examination(trial, chosen$parts)
   report <- core(cpp_examine(examination))
   null <- examine_replicates(
     examination, examination$process, report$scores, replicates, draw_key(),
@@ -114,6 +106,18 @@ fit_test <- function(fit, against = NULL, replicates = 999, alpha = 0.05,
   result <- fit_test_result(report, null, chosen, trial, alpha)
   result$data.name <- data_name
   result
+}
+
+# What the core needs to score the `parts` (list) of `trial`.
+fit_examination <- function(trial, parts) {
+  tables <- lapply(parts, `[[`, "strata")
+  tabled <- lengths(tables) > 0L
+  questions <- Map(function(part, table) {
+    new_question(part$kind, table, part$values)
+  }, parts, cumsum(tabled))
+  new_examination(trial$panel, tables[tabled], questions, trial$shared,
+    refit = TRUE, reversible = trial$fit$spec$reversible
+  )
 }
 
 # `fit` (the user's argument), checked, and without its prior.

@@ -298,7 +298,7 @@ timed_paths <- function(paths, periods) {
     ), "groups")
   }
   if (crossing > 0) {
-    paths$notes <- c(paths$notes, paste(
+    paths$notes <- c(paths$notes, caution = paste(
       "Left out:", count_of(crossing, "move"), "between two periods."
     ))
   }
@@ -374,7 +374,7 @@ labelled_moves <- function(paths, moves, labels, groups, compared) {
     counts = as.double(tabulate((moves$kinds - 1L) * sum(used) + labels, size)),
     paths = core_paths(paths), first = paths$first, labels = labels,
     n_paths = length(unique(moves$paths)), n_runs = length(moves$paths),
-    notes = c(paths$notes, if (!all(used)) {
+    notes = c(paths$notes, caution = if (!all(used)) {
       paste0("Left out, with no move: ", list_labels(groups[!used]), ".")
     })
   )

@@ -1,30 +1,15 @@
 # The homogeneity test's text and picture.
 
 #' @export
-print.ergodic_homogeneity_test <- function(x, ...) {
-  check_no_dots(...)
-  say_homogeneity(x, 5L, x$p.value <= x$alpha)
-  invisible(x)
-}
+print.ergodic_homogeneity_test <- printer(say_homogeneity)
 
 #' @export
-summary.ergodic_homogeneity_test <- function(object, ...) {
-  check_no_dots(...)
-  structure(unclass(object), class = "ergodic_homogeneity_summary")
-}
+summary.ergodic_homogeneity_test <- summariser("ergodic_homogeneity_summary")
 
 #' @export
-print.ergodic_homogeneity_summary <- function(x, ...) {
-  check_no_dots(...)
-  say_homogeneity(x, 20L, TRUE)
-  groups <- x$groups
-  groups$n <- format_count(groups$n)
-  say_table(paste("Moves in each", x$compared), groups, 20L)
-  invisible(x)
-}
+print.ergodic_homogeneity_summary <- printer(say_homogeneity, full = TRUE)
 
-# `most` (number) and `cells` (logical) are as in say_table_test().
-say_homogeneity <- function(x, most, cells) {
+say_homogeneity <- function(x, full) {
   data <- paste0(
     count_of(nrow(x$groups), x$compared), " of ", range_text(x$groups$n),
     " transitions, on ", count_of(nrow(x$states), "state")
@@ -39,7 +24,10 @@ say_homogeneity <- function(x, most, cells) {
       "s. order_test() looks for memory."
     )
   }
-  say_result(x, data, say_table_test(x, verdicts, scope, "States", most, cells))
+  say_result(x, data, full, {
+    say_table_test(x, verdicts, scope, "States", full)
+    if (full) say_findings(paste("Moves in each", x$compared), x$groups, full)
+  })
 }
 
 #' @export

@@ -167,8 +167,9 @@ homogeneity_test <- function(x, y = NULL, group = NULL, periods = NULL,
       "The chi-square distribution takes the paths of a group to share one",
       "chain. Units that differ from each other make it reject far too often."
     )
-  }, data$notes)
+  })
   new_test("ergodic_homogeneity_test",
+    notes = data$notes,
     c(test, list(
       full_df = (n_groups - 1) * n_states * (n_states - 1),
       groups = data.frame(group = data$groups, n = rowSums(moves)),

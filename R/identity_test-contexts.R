@@ -1,16 +1,16 @@
 # The identity test against a fit by group or of higher order. The moves out of
 # each context are permuted between its data and these, which needs no count to
-# be large.
+# be large. Chains drawn around such a fit would reject a true one up to five
+# times too often, where its rows are thin.
 
-# Is `model` such a fit, whose moves are independent and all seen, and do the
+# Is `model` such a fit, whose moves are all seen, and do the
 # `settings` of the test allow permuting them?
 has_context_samples <- function(model, settings) {
   about <- traits(model)
   others <- c(
     about$plain, about$continuous, about$latent, !is.null(settings$correlation)
   )
-  is_fit(model) && !any(others) && is_counted_fit(model) &&
-    length(estimate_error(model)$excess) == 0L
+  is_fit(model) && !any(others) && is_counted_fit(model)
 }
 
 # test_identity() for `data` against such a fit.
@@ -41,7 +41,13 @@ test_contexts <- function(data, settings, key) {
     "counts are those of both samples pooled."
   ))
   found <- context_findings(cells, forbidden, table)
-  identity_result(test, found, plan, fit, settings)
+  result <- identity_result(test, found, plan, fit, settings)
+  if (length(estimate_error(fit)$excess) == 0L) {
+    return(result)
+  }
+  # Only the draws allow for units or periods that differ, so both must reject.
+  drawn <- test_counts(data, settings, key)
+  if (drawn$p.value > result$p.value) drawn else result
 }
 
 # The moves of `plan` (from identity_plan()), added to those behind `fit` in the

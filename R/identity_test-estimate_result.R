@@ -50,6 +50,13 @@ with_estimate <- function(result, data, way, forbidden, settings) {
   result$calibration <- way$plan$calibration %||% "the chi-square distribution"
   result$cautions <- unique(c(
     result$cautions, missing_caution(own$design), data$estimate$cautions,
+    if (isTRUE(settings$correlation > 0 && way$plan$n_periods[2L] == 1) &&
+      is.null(reference[["periods"]])) {
+      paste(
+        "The reference is taken to rest on one period. If it pools several,",
+        "give `n` and `periods` in markov_chain()."
+      )
+    },
     if (any(unknown)) {
       paste0(
         "Not tested, as the reference has no data on the moves out of: ",
@@ -95,10 +102,7 @@ estimate_assumptions <- function(way, reference, settings) {
     if (shocked) {
       c(shock_order_text(reference$states), paste0(
         "The data span ", count_of(periods[1L], "period"), ", and the ",
-        "reference rests on ", count_of(periods[2L], "other"), ".",
-        if (periods[2L] == 1 && is.null(reference[["periods"]])) {
-          " If it pools several, give `n` and `periods` in markov_chain()."
-        }
+        "reference rests on ", count_of(periods[2L], "other"), "."
       ))
     }
   )

@@ -66,14 +66,12 @@ identity_result <- function(test, found, plan, reference, settings) {
         "selection", "reference"
       )
     ),
-    cautions = c(
-      if (length(untested) > 0L) {
-        paste0(
-          "Not tested, as the data never leave: ", list_labels(untested), "."
-        )
-      },
-      data_notes(counts, traits(reference)$continuous)
-    )
+    cautions = if (length(untested) > 0L) {
+      paste0(
+        "Not tested, as the data never leave: ", list_labels(untested), "."
+      )
+    },
+    notes = data_notes(counts, traits(reference)$continuous)
   )
 }
 
@@ -96,38 +94,23 @@ worst_cells <- function(cells, states, most = 20L) {
 }
 
 #' @export
-print.ergodic_identity_test <- function(x, ...) {
-  check_print_dots(...)
-  say_identity(x, 5L, x$p.value <= x$alpha)
-  invisible(x)
-}
+print.ergodic_identity_test <- printer(say_identity)
 
 #' @export
-summary.ergodic_identity_test <- function(object, ...) {
-  check_no_dots(...)
-  structure(unclass(object), class = "ergodic_identity_summary")
-}
+summary.ergodic_identity_test <- summariser("ergodic_identity_summary")
 
 #' @export
-print.ergodic_identity_summary <- function(x, ...) {
-  check_print_dots(...)
-  say_identity(x, 20L, TRUE)
-  if (!is.null(x$parts)) {
-    parts <- x$parts
-    parts$value <- format_number(parts$value)
-    parts$p.value <- format_p(parts$p.value)
-    say_table("Each statistic alone (not adjusted)", parts)
-  }
-  invisible(x)
+print.ergodic_identity_summary <- printer(say_identity, full = TRUE)
+
+# Prints the test `x`.
+say_identity <- function(x, full) {
+  say_result(x, x$design, full, {
+    say_identity_verdict(x)
+    say_identity_tables(x, full)
+  })
 }
 
-# Prints the test `x`, with `most` (number) rows of each table. The worst cells
-# appear only with `cells` (logical).
-say_identity <- function(x, most, cells) {
-  say_result(x, x$design, say_identity_findings(x, most, cells))
-}
-
-say_identity_findings <- function(x, most, cells) {
+say_identity_verdict <- function(x) {
   say_verdict(x,
     rejected = "The data do not fit the reference",
     kept = "The data are consistent with the reference"
@@ -145,9 +128,20 @@ say_identity_findings <- function(x, most, cells) {
     )
   }
   if (!is.null(x[["correlation"]])) say(correlation_text(x))
-  say_strata(x, most)
-  if (nrow(x$impossible) > 0L) {
-    say_table("Moves that the reference forbids", x$impossible, most)
+  differ <- x$strata[which(x$strata$p_adjusted <= x$alpha), ]
+  for (key in unique(differ$key)) {
+    say(
+      "They differ from it at ", key, " ",
+      list_some(differ$level[differ$key == key], 12L), "."
+    )
+  }
+}
+
+# Short of `full`, the one table that tells most.
+say_identity_tables <- function(x, full) {
+  forbidden <- nrow(x$impossible) > 0L
+  if (forbidden) {
+    say_findings("Moves that the reference forbids", x$impossible, full)
     say(if (!is.null(x$estimated_from)) {
       "The estimate rules these out, by `absorbing` or `allowed`."
     } else if (is.null(x$zero_limit)) {
@@ -159,13 +153,17 @@ say_identity_findings <- function(x, most, cells) {
       )
     })
   }
+  if (!full) {
+    if (!forbidden) say_cells(x$cells, full)
+    return(invisible())
+  }
+  if (!is.null(x$strata)) say_worst_strata(x$strata)
   states <- x$states[!is.na(x$states$tv) | x$states$n > 0, ]
-  states <- states[worst_first(states), ]
-  states$n <- format_count(states$n)
-  states$tv <- format_number(states$tv, 2L)
-  states$p_adjusted <- format_p(states$p_adjusted)
-  say_table("States, worst first (tv: total variation)", states, most)
-  if (cells) say_cells(x$cells, most)
+  say_states(states[worst_first(states), ], full)
+  say_cells(x$cells, full)
+  if (!is.null(x$parts)) {
+    say_findings("Each statistic alone (not adjusted)", x$parts, full)
+  }
 }
 
 correlation_text <- function(x) {

@@ -22,12 +22,15 @@ strata_cells <- function(cells, table) {
 # adjusted p-values of all the strata, key by key.
 strata_table <- function(cells, levels, p) {
   all <- paste(rep(names(levels), lengths(levels)), unlist(levels))
-  stratum <- match(paste(cells$key, cells$level), all)
-  worst <- order(stratum, -abs(cells$residual))
-  worst <- worst[!duplicated(stratum[worst])]
-  at <- stratum[worst]
+  # The cells of a stratum are together.
+  run <- data.table::rleidv(cells[c("key", "level")])
+  sizes <- tabulate(run, max(run, 0L))
+  worst <- unlist(Map(function(skip, size) {
+    skip + which.max(abs(cells$residual[skip + seq_len(size)]))
+  }, cumsum(sizes) - sizes, sizes))
+  at <- match(paste(cells$key[worst], cells$level[worst]), all)
   list2DF(c(take_rows(cells[c("key", "level")], worst), list(
-    n = sum_by(cells$observed, stratum, length(all))[at],
+    n = sum_by(cells$observed, run, length(sizes)),
     p_adjusted = ifelse(is.infinite(cells$residual[worst]), 0, p[at] %||% NA)
   ), take_rows(cells[-(1:2)], worst)))
 }
@@ -37,28 +40,12 @@ worst_strata <- function(strata) {
   order(strata$p_adjusted, -abs(strata$residual))
 }
 
-# Prints the strata of the test `x` that differ, and `most` (number) rows.
-say_strata <- function(x, most) {
-  strata <- x$strata
-  if (is.null(strata)) {
-    return(invisible())
-  }
-  differ <- strata[which(strata$p_adjusted <= x$alpha), ]
-  for (key in unique(differ$key)) {
-    say(
-      "They differ from it at ", key, " ",
-      list_some(differ$level[differ$key == key], 12L), "."
-    )
-  }
-  say_worst_strata(strata, most)
-}
-
-# Prints the `most` (number) worst of `strata`, from strata_table().
-say_worst_strata <- function(strata, most) {
-  strata <- strata[worst_strata(strata), ]
-  strata$n <- format_count(strata$n)
-  strata$p_adjusted <- format_p(strata$p_adjusted)
-  say_cells(strata, most, "Strata, worst first, each with its worst move")
+# Prints the worst of `strata`, from strata_table().
+say_worst_strata <- function(strata) {
+  say_findings(
+    "Strata, worst first, each with its worst move",
+    strata[worst_strata(strata), ], TRUE
+  )
 }
 
 # Draws one panel: the residuals of the test `x` by stratum and move, for the

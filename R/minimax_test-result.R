@@ -5,8 +5,9 @@ minimax_title <- function(row_test) {
 }
 
 #' @export
-print.ergodic_minimax_test <- function(x, ...) {
-  check_print_dots(...)
+print.ergodic_minimax_test <- printer(say_minimax)
+
+say_minimax <- function(x, full) {
   # Results saved by release 0.1.0 have no title.
   titled <- replace(x, "method", minimax_title(x$row_test))
   data <- paste0(
@@ -18,8 +19,7 @@ print.ergodic_minimax_test <- function(x, ...) {
     },
     format_length(x$required)
   )
-  say_result(titled, data, say_minimax_findings(x))
-  invisible(x)
+  say_result(titled, data, full, say_minimax_findings(x))
 }
 
 # Prints the decision of `x` (ergodic_minimax_test), and the states behind it.
@@ -70,7 +70,7 @@ summary.ergodic_minimax_test <- function(object, ...) {
 #' @export
 print.ergodic_minimax_summary <- function(x, ...) {
   check_print_dots(...)
-  print(x$test)
+  say_minimax(x$test, TRUE)
   states <- x$test$states
   worst <- order(states$passed_gate, -states$statistic / states$threshold)
   say_table("Each state, worst first", states[worst, ], 20L)

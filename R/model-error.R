@@ -280,7 +280,7 @@ record_periods <- function(records) {
     period <- key_ranks(records$keys["time"])
     return(list(of = \(records, panel) period[panel$row]))
   }
-  begins <- rows$time[duplicated(rows$unit, fromLast = TRUE)]
+  begins <- rows$time[!ends_run(rows$unit)]
   waves <- unique(begins)
   dated <- length(records$timed) == length(records$model$states)
   if (length(waves) <= most_clusters && length(begins) >= 8 * length(waves) &&

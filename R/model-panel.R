@@ -11,7 +11,7 @@ new_panel <- function(records, free = FALSE, exact = FALSE) {
   pieces <- record_pieces(records, exact)
   row <- pieces$row
   sight <- rows$sight[row]
-  early <- which(duplicated(row, fromLast = TRUE))
+  early <- which(!ends_run(row))
   sight[early] <- ifelse(
     sight[early] %in% c(sights$start, sights$gap), sights$gap, sights$pass
   )
@@ -41,7 +41,7 @@ new_panel <- function(records, free = FALSE, exact = FALSE) {
   if (length(lacking) > 0L) {
     # A plan ends where the model has no more matrices.
     unit <- rows$unit[row[lacking]]
-    first <- !duplicated(unit)
+    first <- begins_run(unit)
     panel$units$planned_end[unit[first]] <-
       pmax(lacking[first] - 1L, panel$units$begin[unit[first]])
     panel$regime[lacking] <- 1L
@@ -69,7 +69,7 @@ record_pieces <- function(records, exact) {
   if (about$continuous && length(speeds) > 0L) {
     if (exact && any(rows$sight == sights$entry)) {
       row <- rep.int(row, 1L + (rows$sight == sights$entry))
-      instant <- duplicated(row)
+      instant <- !begins_run(row)
       keys <- advance_keys(
         take_rows(keys, row), speeds, instant * lag[row] * (1 - 1e-9)
       )
@@ -235,4 +235,11 @@ check_possible <- function(fit) {
     ), "convergence")
   }
   fit
+}
+
+# For each row of `panel`, the time from its end to that of its row of the
+# records, which is later if that row was cut.
+time_left <- function(panel) {
+  elapsed <- cumsum(panel$lag)
+  elapsed[cumsum(tabulate(panel$row))][panel$row] - elapsed
 }

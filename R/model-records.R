@@ -78,7 +78,7 @@ followed_rows <- function(records) {
   if (length(records$timed) == 0L || is.null(paths$until)) {
     return(rows)
   }
-  last <- which(!duplicated(rows$path, fromLast = TRUE))
+  last <- which(ends_run(rows$path))
   left <- paths$until[rows$path[last]] - rows$time[last]
   stride <- if (about$continuous) left else step_time(paths)
   n <- ifelse(left > 0, floor(left / stride + 1e-6), 0)
@@ -108,7 +108,7 @@ insert_rows <- function(rows, by, extra) {
 with_sights <- function(records, rows) {
   about <- records$about
   size <- length(records$paths$states)
-  first <- !duplicated(rows$path)
+  first <- begins_run(rows$path)
   before <- function(x) replace(c(NA, x[-length(x)]), first, NA)
   if (anyNA(rows$state) && !about$continuous) {
     # A path that is absorbed stays so, whether or not it is seen.
@@ -148,7 +148,7 @@ with_sights <- function(records, rows) {
   if (about$draws_first) {
     # Each path starts from the model's own distribution, and is then seen.
     rows <- take_rows(rows, rep.int(seq_along(first), 1L + first))
-    starts <- !duplicated(rows$path)
+    starts <- begins_run(rows$path)
     rows$record[starts] <- 1L
   } else {
     starts <- first | lost & !is.na(rows$history)
@@ -164,13 +164,13 @@ with_sights <- function(records, rows) {
 with_units <- function(records, whole = FALSE) {
   rows <- records$rows
   watching <- records$about$continuous && length(records$timed) > 0L
-  tells <- whole | rows$sight <= sights$entry & duplicated(rows$path) |
+  tells <- whole | rows$sight <= sights$entry & !begins_run(rows$path) |
     watching & rows$sight == sights$pass & rows$watched
   last <- integer(length(records$paths$lengths))
   last[rows$path[tells]] <- which(tells)
   kept <- seq_along(tells) <= last[rows$path]
   if (!all(kept)) rows <- take_rows(rows, kept)
-  begin <- which(!duplicated(rows$path))
+  begin <- which(begins_run(rows$path))
   last <- c(begin[-1L] - 1L, nrow(rows))[seq_along(begin)]
   path <- rows$path[begin]
   rows$unit <- rep.int(seq_along(begin), last - begin + 1L)
@@ -203,8 +203,8 @@ with_more_rows <- function(records, extra) {
   rows$ends <- seq_len(nrow(rows)) %in% records$units$end
   rows <- insert_rows(rows, "unit", c(extra, list(ends = FALSE)))
   records$units$end <- which(rows$ends)
-  records$units$begin <- which(!duplicated(rows$unit))
-  records$units$last <- which(!duplicated(rows$unit, fromLast = TRUE))
+  records$units$begin <- which(begins_run(rows$unit))
+  records$units$last <- which(ends_run(rows$unit))
   rows$ends <- NULL
   # A row that only cuts a stretch of time is as watched as the rest of it.
   cut <- which(is.na(rows$sight))

@@ -1,27 +1,15 @@
 # The order test's text and picture.
 
 #' @export
-print.ergodic_order_test <- function(x, ...) {
-  check_no_dots(...)
-  say_order(x, 5L, x$p.value <= x$alpha)
-  invisible(x)
-}
+print.ergodic_order_test <- printer(say_order)
 
 #' @export
-summary.ergodic_order_test <- function(object, ...) {
-  check_no_dots(...)
-  structure(unclass(object), class = "ergodic_order_summary")
-}
+summary.ergodic_order_test <- summariser("ergodic_order_summary")
 
 #' @export
-print.ergodic_order_summary <- function(x, ...) {
-  check_no_dots(...)
-  say_order(x, 20L, TRUE)
-  invisible(x)
-}
+print.ergodic_order_summary <- printer(say_order, full = TRUE)
 
-# `most` (number) and `cells` (logical) are as in say_table_test().
-say_order <- function(x, most, cells) {
+say_order <- function(x, full) {
   if (x$order == 0) {
     x$cells$history <- NULL
     x$states <- x$states[0L, ]
@@ -43,8 +31,8 @@ say_order <- function(x, most, cells) {
   } else {
     "Only one more state of memory was examined, and not change over time."
   }
-  say_result(x, x$design, {
-    say_table_test(x, verdicts, scope, "Histories", most, cells)
+  say_result(x, x$design, full, {
+    say_table_test(x, verdicts, scope, "Histories", full)
   })
 }
 

@@ -158,7 +158,8 @@ order_test <- function(x, order = 1, method = c("g", "pearson"),
     ),
     cautions = c(test$cautions, if (test$parameter == 0) {
       "No history varies both in the state before it and in the state after it."
-    }, paths$notes)
+    }),
+    notes = paths$notes
   )
 }
 

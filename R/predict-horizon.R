@@ -12,9 +12,14 @@ refuted_distance <- 0.03
 check_horizon <- function(model, horizon) {
   paths <- if (is_fit(model)) model[["data"]]
   about <- traits(model)
-  if (!is.list(paths) || length(paths$lengths) < 30L ||
-    3 * record_bytes * length(paths$codes) > memory_limit()) {
+  if (!is.list(paths) || length(paths$lengths) < 30L) {
     return(NULL)
+  }
+  if (3 * record_bytes * length(paths$codes) > memory_limit()) {
+    return(paste(
+      "The forecast was not checked against the data's own long moves, which",
+      "needs a higher `options(ergodic.max_memory)`."
+    ))
   }
   records <- long_moves(fit_records(model), horizon * about$step)
   if (is.null(records)) {

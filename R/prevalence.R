@@ -56,10 +56,7 @@ prevalence <- function(x, model = NULL, times = NULL, ..., level = 0.95,
   records <- prevalence_records(x, model, ..., time = time)
   panel <- new_panel(records)
   rows <- records$rows
-  # A stretch that is cut from a row ends earlier than the row does.
-  elapsed <- cumsum(panel$lag)
-  early <- elapsed[cumsum(tabulate(panel$row))][panel$row] - elapsed
-  ends <- rows$time[panel$row] - early
+  ends <- rows$time[panel$row] - time_left(panel)
   times <- prevalence_times(times, records)
   arguments <- list(panel$process, panel, ends, times)
   scores <- core(do.call(cpp_prevalence, arguments))

@@ -1,27 +1,21 @@
 # The reversibility test's text and picture.
 
 #' @export
-print.ergodic_reversibility_test <- function(x, ...) {
-  check_no_dots(...)
-  say_result(x, x$design, say_reversibility(x, 5L))
-  invisible(x)
-}
+print.ergodic_reversibility_test <- printer(say_reversibility)
 
 #' @export
-summary.ergodic_reversibility_test <- function(object, ...) {
-  check_no_dots(...)
-  structure(unclass(object), class = "ergodic_reversibility_summary")
-}
+summary.ergodic_reversibility_test <- summariser(
+  "ergodic_reversibility_summary"
+)
 
 #' @export
-print.ergodic_reversibility_summary <- function(x, ...) {
-  check_no_dots(...)
-  say_result(x, x$design, say_reversibility(x, 30L))
-  invisible(x)
+print.ergodic_reversibility_summary <- printer(say_reversibility, full = TRUE)
+
+say_reversibility <- function(x, full) {
+  say_result(x, x$design, full, say_flows(x, full))
 }
 
-# Prints the findings of the test `x`, with `most` (number) of its pairs.
-say_reversibility <- function(x, most) {
+say_flows <- function(x, full) {
   if (!x$testable) {
     cat("\n")
     return(say(
@@ -43,12 +37,7 @@ say_reversibility <- function(x, most) {
       paste0(" Clear flows: ", quoted_moves(named$from, named$to), ".")
     }
   )
-  counted <- c("forward", "backward", "flow")
-  pairs[counted] <- lapply(pairs[counted], format_count)
-  pairs$residual <- round(pairs$residual, 1L)
-  shown <- seq_len(min(nrow(pairs), most))
-  pairs$p_adjusted[shown] <- format_p(pairs$p_adjusted[shown])
-  say_table("Moves within loops, strongest flow first", pairs, most)
+  say_findings("Moves within loops, strongest flow first", pairs, full)
 }
 
 #' @export

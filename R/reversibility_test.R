@@ -121,7 +121,7 @@ reversibility_test <- function(x, replicates = 1999, alpha = 0.05,
         "selection"
       )
     ),
-    cautions = c(one_way_caution(counts, loops$pairs), paths$notes)
+    cautions = one_way_caution(counts, loops$pairs), notes = paths$notes
   )
 }
 

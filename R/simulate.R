@@ -140,12 +140,9 @@ simulate_records <- function(paths, model, starts, execution) {
   if (!any(entries)) {
     return(paths)
   }
-  # The time from each stretch to the end of its row of the records.
-  later <- rev(cumsum(rev(panel$lag)))
-  later <- later - later[cumsum(tabulate(panel$row))][panel$row] +
-    panel$lag[cumsum(tabulate(panel$row))][panel$row] - panel$lag
   at <- row[entries]
-  time <- rows$time[at] - later[drawn$row[entries]] - drawn$early[entries]
+  time <- rows$time[at] - time_left(panel)[drawn$row[entries]] -
+    drawn$early[entries]
   reached <- !seq_along(paths$codes) %in%
     rows$source[-c(records$units$begin, row[visits])]
   with_entries(

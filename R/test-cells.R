@@ -31,7 +31,9 @@ row_distances <- function(cells, n_states) {
 
 # x ln(x / e) for `x` and `e` (numeric), which is 0 where `x` is.
 x_log_ratio <- function(x, e) {
-  ifelse(x > 0, x * log1p((x - e) / e), 0)
+  at <- which(x != 0)
+  e <- rep_len(e, length(x))[at]
+  replace(x, at, x[at] * log1p((x[at] - e) / e))
 }
 
 # The deviance residuals of `n` moves where `expected` were (both numeric).

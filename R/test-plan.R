@@ -54,7 +54,7 @@ follows_by_time <- function(records) {
   rows <- records$rows
   records$about$continuous && length(records$timed) > 0L &&
     (length(records$timed) == length(records$model$states) ||
-      !any(rows$sight == sights$visit & duplicated(rows$unit)))
+      !any(rows$sight == sights$visit & !begins_run(rows$unit)))
 }
 
 # Which rows of `records` are steps or visits, as against dated entries and
@@ -152,7 +152,7 @@ add_visits <- function(records, lengths) {
   check_records_size(nrow(rows) + sum(n))
   unit <- rep.int(seq_along(n), n)
   last <- rows$time[visits[findInterval(records$units$last, visits)]]
-  first <- !duplicated(unit)
+  first <- begins_run(unit)
   if (records$about$continuous) {
     waits <- sort(diff(rows$time[visits])[duplicated(rows$unit[visits])[-1L]])
     # The first must outlast the wait for the exit.

@@ -52,7 +52,7 @@ stop_at_exits <- function(paths, exits) {
   entered <- paths$codes[at[!again & at > before[path] + 1]]
   stays <- at[again & paths$codes[at] %in% entered]
   if (length(stays) > 0L) {
-    paths$notes <- c(paths$notes, paste0(
+    paths$notes <- c(paths$notes, caution = paste0(
       "Left out, as some paths may have stopped on arrival: ",
       count_of(length(stays), "stay"), " in ",
       list_labels(paths$states[sort(unique(paths$codes[stays]))]),

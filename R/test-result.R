@@ -3,8 +3,13 @@
 # The result of any test or monitor, of `class` (character). `fields` (list) are
 # its own, `method` (string) is its title, and `verdict` is from
 # level_verdict(). `cautions` (character) are those that leave the level alone.
-new_result <- function(class, fields, method, verdict, cautions = NULL) {
-  verdict$cautions <- as.character(c(verdict$cautions, cautions))
+# Of the `notes` (character) on the data, those named "caution" are the test's
+# own. The rest were shown when the data were read, and are kept for summary().
+new_result <- function(class, fields, method, verdict, cautions = NULL,
+                       notes = NULL) {
+  own <- rlang::names2(notes) == "caution"
+  verdict$cautions <- as.character(c(verdict$cautions, cautions, notes[own]))
+  verdict$notes <- as.character(notes[!own])
   fields[c("method", names(verdict))] <- c(list(method), verdict)
   structure(fields, class = class)
 }
@@ -12,26 +17,35 @@ new_result <- function(class, fields, method, verdict, cautions = NULL) {
 # The same for a test with a p-value, which is an `htest`. `fields` has
 # `statistic`, `p.value`, `alpha` and `states` (data frame), and either
 # `parameter` or what rank_among() gives.
-new_test <- function(class, fields, method, verdict, cautions = NULL) {
+new_test <- function(class, fields, ...) {
   fields[c("p_parts", "p_families", "approximations")] <- NULL
-  new_result(
-    c(class, "ergodic_test", "htest"), fields, method, verdict, cautions
-  )
+  new_result(c(class, "ergodic_test", "htest"), fields, ...)
 }
 
 # Prints the result `x`: its title, its `data` (string), the `findings` (an
-# expression that prints them), and then the reasons to distrust it.
-say_result <- function(x, data, findings) {
+# expression that prints them), and then the reasons to distrust it. `full` is
+# as in printer(), here and in all that prints a test.
+say_result <- function(x, data, full, findings) {
   say(x$method)
-  say("Data: ", data, ".")
+  say("Data: ", data, ".", x[["rate_unit"]])
   force(findings)
-  say_doubts(x)
+  say_doubts(x, full)
 }
 
 # Prints the cautions of the result `x`, and what its level rests on.
-say_doubts <- function(x) {
+say_doubts <- function(x, full = TRUE) {
   say_list("Cautions", x$cautions)
-  say_list("Assumptions, which the data cannot confirm", x$assumptions)
+  if (full) {
+    say_list("Assumptions, which the data cannot confirm", x$assumptions)
+    say_list("Notes on the data", x[["notes"]])
+  } else {
+    cat("\nsummary() has more, and the assumptions that the level rests on.\n")
+  }
+}
+
+# The rows of a table that are printed.
+rows_shown <- function(full) {
+  if (full) 30L else 3L
 }
 
 # `expression` (the code of an argument) as one short line.
@@ -101,19 +115,42 @@ say_verdict <- function(test, rejected, kept) {
   )
 }
 
-# Prints the first `most` (number) of a test's `cells` (data frame), if any,
-# under `heading` (string).
-say_cells <- function(cells, most, heading = "Cells, worst first") {
-  if (nrow(cells) == 0L) {
-    return(invisible())
-  }
-  worst <- utils::head(cells, most)
-  worst$observed <- format_count(worst$observed)
-  worst$expected <- ifelse(worst$expected < 100,
-    format_number(worst$expected, 2L), format_count(worst$expected)
+# `table` (data frame of a test's findings), with the numbers in its usual
+# columns as text.
+format_columns <- function(table) {
+  table[] <- Map(function(column, name) {
+    switch(name,
+      n = , observed = , forward = , backward = , flow = format_count(column),
+      p.value = , p_adjusted = format_p(column),
+      statistic = , residual = , log_e_value = round(column, 1L),
+      value = , ratio = , lower = , upper = format_number(column),
+      tv = format_number(column, 2L),
+      expected = ifelse(
+        column < 100, format_number(column, 2L), format_count(column)
+      ),
+      column
+    )
+  }, table, names(table))
+  table
+}
+
+# Prints the first rows of such a `table`, if it has any, under `heading`
+# (string).
+say_findings <- function(heading, table, full) {
+  shown <- format_columns(utils::head(table, rows_shown(full)))
+  if (nrow(table) > 0L) say_table(heading, shown, size = nrow(table))
+}
+
+# The same for a test's worst `cells`, and for its `states`, which are `called`
+# (string) something.
+say_cells <- function(cells, full) {
+  say_findings("Moves, worst first", utils::head(cells, rows_shown(full)), full)
+}
+
+say_states <- function(states, full, called = "States") {
+  say_findings(
+    paste0(called, ", worst first (tv: total variation)"), states, full
   )
-  worst$residual <- round(worst$residual, 1L)
-  say_table(heading, worst)
 }
 
 # Draws one panel: the matrix of `residuals`. The dots go to draw_heatmap().

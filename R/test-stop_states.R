@@ -86,7 +86,7 @@ without_padding <- function(counts, stops) {
   final <- intersect(stops, which(never_left(counts)))
   padding <- counts$cells$from %in% final
   if (any(padding)) {
-    counts$notes <- c(counts$notes, paste0(
+    counts$notes <- c(counts$notes, caution = paste0(
       "Not tested, as they repeat the state where recording stopped: ",
       count_of(sum(counts$cells$n[padding]), "move"), " within ",
       list_labels(counts$states[counts$cells$from[padding]]), "."

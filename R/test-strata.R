@@ -26,13 +26,13 @@ context_strata <- function(table) {
 panel_strata <- function(panel, records) {
   keys <- if (records$about$continuous && length(records$speeds) > 0L) {
     # Where a stretch ends may depend on the outcome, so its start counts.
-    begun <- cumsum(panel$lag) - panel$lag
+    left <- time_left(panel) + panel$lag
     before <- pmax(
       panel$row - 1L, records$units$begin[records$rows$unit[panel$row]]
     )
     lapply(FUN = key_strata, advance_keys(
       take_rows(records$keys[records$about$by], before), records$speeds,
-      round(begun - begun[match(panel$row, panel$row)], 7L)
+      round(left[match(panel$row, panel$row)] - left, 7L)
     ))
   } else {
     lapply(panel$keys, \(key) key_strata(key)[panel$key])
@@ -97,18 +97,20 @@ pool_contexts <- function(cells, table, stratum = NULL) {
 # the moves within strata, as strata_cells() lays them out. `levels` (list)
 # names the strata of each table, and the moves are those of `model`.
 table_cells_by_key <- function(cells, levels, model) {
-  tables <- Map(function(own, levels, key) {
-    own <- take_rows(own, order(own$stratum, own$from, own$to))
-    list(
-      key = rep(key, nrow(own)), level = levels[own$stratum], from = own$from,
-      to = model$states[own$to], observed = own$observed,
-      expected = own$expected
-    )
-  }, cells, levels, names(levels))
-  cells <- list2DF(data.table::rbindlist(tables))
-  histories <- unique(c(1L, cells$from))
-  labels <- history_labels(histories, model$states, model_order(model))
-  cells$from <- labels[match(cells$from, histories)]
-  cells$residual <- as.double(cell_residuals(cells$observed, cells$expected))
-  cells
+  sizes <- vapply(cells, \(own) length(own$to), 0L)
+  cells <- data.table::rbindlist(cells)
+  stratum <- cells$stratum +
+    rep.int(cumsum(lengths(levels)) - lengths(levels), sizes)
+  histories <- which(tabulate(cells$from) > 0L)
+  labels <- character()
+  labels[histories] <- history_labels(
+    histories, model$states, model_order(model)
+  )
+  list2DF(list(
+    key = rep.int(names(levels), sizes),
+    level = unlist(levels, use.names = FALSE)[stratum],
+    from = labels[cells$from], to = model$states[cells$to],
+    observed = cells$observed, expected = cells$expected,
+    residual = cell_residuals(cells$observed, cells$expected)
+  ))
 }

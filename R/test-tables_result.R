@@ -1,31 +1,19 @@
 # The text and picture that the homogeneity and order tests share.
 
-# Prints the findings of the test `x`, with `most` (number) rows of each table.
-# `verdicts` (character) are what it says if it rejects and if not, and `scope`
-# (string or NULL) what that leaves open. `unit` (string) names what a table
-# belongs to. The worst cells appear only with `cells` (logical).
-say_table_test <- function(x, verdicts, scope, unit, most, cells) {
+# Prints the findings of the test `x`. `verdicts` (character) are what it says
+# if it rejects and if not, and `scope` (string or NULL) what that leaves open.
+# `unit` (string) names what a table belongs to.
+say_table_test <- function(x, verdicts, scope, unit, full) {
   say_verdict(x, verdicts[1L], verdicts[2L])
-  if (!is.null(x[["replicates"]])) {
+  if (full && !is.null(x[["replicates"]])) {
     say(
       names(x$statistic), " = ", format_number(x$statistic, 5L), " on ",
       format_count(x$parameter), " df, calibrated by ", x$calibration, "."
     )
   }
   if (!is.null(scope)) say(scope)
-  states <- worst_tables(x$states)
-  if (nrow(states) > 0L) {
-    shown <- seq_len(min(nrow(states), most))
-    text <- function(column, ...) replace(column, shown, format_number(...))
-    states$n <- format_count(states$n)
-    states$statistic <- round(states$statistic, 1L)
-    states$tv <- text(states$tv, states$tv[shown], 2L)
-    states$p_adjusted <- replace(
-      states$p_adjusted, shown, format_p(states$p_adjusted[shown])
-    )
-    say_table(paste0(unit, ", worst first (tv: total variation)"), states, most)
-  }
-  if (cells) say_cells(x$cells, most)
+  if (full) say_states(worst_tables(x$states), full, unit)
+  say_cells(x$cells, full)
 }
 
 # The rows of `states` (data frame) that were tested, worst first.

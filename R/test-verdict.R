@@ -18,7 +18,7 @@ assumption_texts <- c(
 # sentences that say where it departs from the truth), whether it is
 # `asymptotic` (logical), and what it `assumes` (character: names from
 # `assumption_texts`, or sentences of its own). Gives `exact`, the reasons as
-# `cautions`, and the `assumptions`.
+# `cautions`, the `assumptions`, and a sentence on any `rate_unit`.
 level_verdict <- function(reference = NULL, counts = NULL,
                           approximations = NULL, asymptotic = FALSE,
                           assumes = c(
@@ -32,16 +32,16 @@ level_verdict <- function(reference = NULL, counts = NULL,
     assumes, if (length(setdiff(about$by, clock_keys)) > 0L) "covariates",
     if (continuous && is.null(counts$recording$timed) && !is.null(counts)) {
       "visits"
-    },
-    if (continuous && !is.null(counts[["clock"]]$unit)) {
-      paste0("The rates are per ", time_unit(counts, TRUE), ".")
     }
   )
   known <- assumes %in% names(assumption_texts)
   list(
     exact = !asymptotic && length(reasons) == 0L,
     cautions = unique(as.character(c(missing_caution(counts$design), reasons))),
-    assumptions = replace(assumes, known, assumption_texts[assumes[known]])
+    assumptions = replace(assumes, known, assumption_texts[assumes[known]]),
+    rate_unit = if (continuous && !is.null(counts[["clock"]]$unit)) {
+      paste0(" The rates are per ", time_unit(counts, TRUE), ".")
+    }
   )
 }
 

@@ -174,9 +174,9 @@ a table of counts spans one step.
 
 Visits rarely identify every rate, so name the direct moves in \code{allowed}. The
 fit warns of a rate that runs to zero or to infinity, or that the data cannot
-identify, and when it has not converged. Its maximum is the one uphill from
-crude rates: where several moves fit between two visits, there may be others.
-It takes no \code{prior}, \code{connected} or higher \code{order}.
+identify. One that does not converge is an error. Its maximum is the one
+uphill from crude rates: where several moves fit between two visits, there
+may be others. It takes no \code{prior}, \code{connected} or higher \code{order}.
 }
 
 \examples{

@@ -3,7 +3,6 @@
 #include "convert_panel.h"
 #include "convert_resampling.h"
 #include "core/examine/examiner.h"
-#include "core/examine/longer_lags.h"
 #include "core/examine/prevalence.h"
 #include "core/panel/simulator.h"
 
@@ -31,7 +30,7 @@ ergodic::Strata as_strata(const Rcpp::List& list,
   if (strata.kind == Kind::kLongerLags) {
     require(n_breaks == strata.n_strata && n_breaks > 0 &&
                 strata.breaks[0] > 1 &&
-                strata.breaks.back() <= ergodic::LongerLags::Run::kKept &&
+
                 !examination.shared.kinds.empty(),
             kMisfit);
   } else if (strata.kind == Kind::kStay) {

@@ -8,6 +8,7 @@ test_that("rows are transient states and columns closed classes", {
 })
 
 test_that("the gambler's ruin is right down to its smallest chance", {
+  skip_on_cran()
   x <- queue_matrix(61, 0.05, 0.5)
   x[c(1, 61), ] <- diag(61)[c(1, 61), ]
   wins <- (10^(1:59) - 1) / (1e60 - 1)

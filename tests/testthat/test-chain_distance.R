@@ -11,6 +11,7 @@ test_that("all three have their closed forms", {
 })
 
 test_that("they match their definitions, dense or sparse, in any order", {
+  skip_on_cran()
   set.seed(1)
   for (trial in 1:40) {
     n <- sample(2:8, 1)

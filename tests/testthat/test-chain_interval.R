@@ -9,6 +9,7 @@ cohort_fit <- function(..., n = 100) {
 leaving <- function(chain) as.matrix(chain)[1, 2]
 
 test_that("one entry's interval is near Clopper and Pearson's", {
+  skip_on_cran()
   set.seed(1)
   for (seen in c(0, 2, 30)) {
     exact <- c(stats::binom.test(seen, 100)$conf.int)
@@ -22,6 +23,7 @@ test_that("one entry's interval is near Clopper and Pearson's", {
 })
 
 test_that("intervals cover a gap and a hitting time", {
+  skip_on_cran()
   set.seed(1)
   figures <- function(chain) {
     p <- chain$matrix
@@ -64,6 +66,7 @@ test_that("values keep their shape, counts stay whole, and Inf is a limit", {
 })
 
 test_that("each kind of fit draws models of its kind, as confint() would", {
+  skip_on_cran()
   set.seed(1)
   expect_as_confint <- function(fit, fun, row) {
     expect_equal(ends(chain_interval(fit, fun, draws = 399)),

@@ -62,6 +62,7 @@ test_that("vectors continue, and lists and new paths do not", {
 })
 
 test_that("false alarms are rare, and the detector runs long enough", {
+  skip_on_cran()
   set.seed(4)
   monitor <- chain_monitor(abc_chain, 0.2)
   alarms <- replicate(level_runs, {
@@ -113,6 +114,7 @@ test_that("a bad update leaves the monitor as it was", {
 })
 
 test_that("junk arguments and edited monitors are refused", {
+  skip_on_cran()
   refused <- function(call) expect_error(call, class = "ergodic_error")
   monitor <- update(chain_monitor(abc_chain, run_length = 100), c("a", "b"))
   refused(chain_monitor())

@@ -79,6 +79,7 @@ test_that("observed prevalence is Aalen and Johansen's estimate", {
 })
 
 test_that("expected prevalence follows the model, under the data's recording", {
+  skip_on_cran()
   set.seed(3)
   x <- draw_panel(400, 6, start = rep(1, 400))
   shares <- quiet(prevalence(x, health))

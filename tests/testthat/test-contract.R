@@ -187,6 +187,7 @@ test_that("the table has every kind and every verb", {
 })
 
 test_that("every question about every kind is right or refused", {
+  skip_on_cran()
   verbs <- c(model_verbs, lapply(matrix_verbs, function(verb) {
     function(kind) {
       value <- verb(kind$model)

@@ -39,6 +39,7 @@ test_that("the chunks do not matter, whatever the times", {
 })
 
 test_that("a late row can change what all the times mean", {
+  skip_on_cran()
   timed <- function(...) {
     lines_file(
       c("time,state", paste0(c(...), ",", c("a", "b"))), env = parent.frame()
@@ -68,6 +69,7 @@ test_that("events become the same snapshots", {
 })
 
 test_that("files as people save them give what reading them whole gives", {
+  skip_on_cran()
   rows <- c(
     "id;time;state", "100000;1;a", "100000;2;b", "100000;3;b", "007;1;a",
     "7;2;a"
@@ -95,6 +97,7 @@ test_that("files as people save them give what reading them whole gives", {
 })
 
 test_that("lines of paths and FASTA continue across chunks", {
+  skip_on_cran()
   lines <- c("# by day", "a,b c,,a,", "", "b c", "# more", ",a,a", "a,NA,a")
   expect_as_whole(lines_file(lines, ".seq"), na = "NA")
   expect_as_whole(lines_file(lines, ".seq"),
@@ -126,6 +129,7 @@ test_that("lines of paths and FASTA continue across chunks", {
 })
 
 test_that("rows out of order are refused, wherever the chunks end", {
+  skip_on_cran()
   refuse <- function(rows, message, class = "ergodic_error_order", ...) {
     file <- lines_file(c("id,time,state", paste0(rows, ",a")))
     for (size in c(1, 14, 1e3)) {
@@ -159,6 +163,7 @@ leftovers <- function() {
 }
 
 test_that("a compressed file that is cut short gives no counts", {
+  skip_on_cran()
   withr::local_seed(1L)
   lines <- c("state", sample(letters, 3000L, replace = TRUE))
   expected <- transition_counts(lines[-1L])
@@ -193,6 +198,7 @@ test_that("an interrupt leaves nothing behind", {
 })
 
 test_that("bad arguments and files get our errors", {
+  skip_on_cran()
   file <- lines_file(c("id,time,state", "1,1,a", "1,2,b"))
   refuse <- function(...) expect_error(count_file(...), class = "ergodic_error")
   names <- c(

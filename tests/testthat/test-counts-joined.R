@@ -22,6 +22,7 @@ test_that("joined paths are split, whatever joins them", {
 })
 
 test_that("a separator does not become a state", {
+  skip_on_cran()
   for (sep in c(">", "->", "-", "/", "\u2192")) {
     file <- text_file(gsub(">", sep, journeys, fixed = TRUE), ext = "seq")
     expect_refusal(read_trajectories(file), "separator", "sep = ")

@@ -54,6 +54,7 @@ test_that("every route splits the moves as table() does", {
 })
 
 test_that("every route keeps the user's times", {
+  skip_on_cran()
   withr::local_seed(2L)
   rows <- keyed_panel(6L)
   retimed <- function(times) replace(rows, "time", list(times))

@@ -4,6 +4,7 @@ firms <- data.frame(
 )
 
 test_that("units under another name are not joined, and the hint is right", {
+  skip_on_cran()
   renamed <- function(...) stats::setNames(firms, c(...))
   frames <- list(
     firms, renamed("ID", "Time", "state"), renamed("bank", "wave", "state"),

@@ -14,6 +14,7 @@ test_that("tables hold each pair in its place, and one row of results", {
 })
 
 test_that("no method of the analytics or the distances swallows an argument", {
+  skip_on_cran()
   set.seed(1)
   chain <- markov_chain(three_states)
   family <- rare_state_family(4, 0.1, 0.25)

@@ -102,6 +102,7 @@ test_that("sparse and dense references agree, with wide rows too", {
 })
 
 test_that("every argument refuses junk, or its absence", {
+  skip_on_cran()
   good <- list(x = c("a", "b", "c"), reference = abc_chain, tolerance = 0.1)
   for (arg in names(good)) {
     expect_error(do.call(equivalence_test, good[names(good) != arg]),

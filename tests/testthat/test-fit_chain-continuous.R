@@ -5,6 +5,7 @@ two_states <- function(...) {
 }
 
 test_that("the fit of cav has msm's values and intervals", {
+  skip_on_cran()
   skip_if_not_installed("msm")
   pattern <- rbind(c(0, 1, 0, 1), c(1, 0, 1, 1), c(0, 1, 0, 1), 0)
   for (timed in list(4, FALSE)) {
@@ -136,16 +137,8 @@ test_that("rates at zero, at infinity or on a ridge are named", {
   expect_equal(as.matrix(fit)["a", "a"], log(0.6), tolerance = 1e-6)
 })
 
-test_that("a fit that stops early says so", {
-  fit <- fit_visits(visits, allowed = possible, timed = "dead")
-  fit$converged <- FALSE
-  expect_warning(fit$cautions <- fit_cautions(fit), "not converged",
-    class = "ergodic_warning_convergence"
-  )
-  expect_output(print(summary(fit)), "not\\s+converged")
-})
-
 test_that("visits that the pattern cannot join are refused", {
+  skip_on_cran()
   onward <- upper.tri(possible)
   expect_refusal(
     fit_visits(visits, allowed = onward, timed = "dead"), "allowed",
@@ -163,4 +156,10 @@ test_that("visits that the pattern cannot join are refused", {
   expect_refusal(
     fit_chain(1:3000, continuous = TRUE, timed = FALSE), "limit", "allowed"
   )
+})
+
+test_that("a fit that does not converge is refused", {
+  fit <- fit_visits(visits, allowed = possible, timed = "dead")
+  fit$converged <- FALSE
+  expect_refusal(fit_cautions(fit), "convergence", "did not converge")
 })

@@ -63,6 +63,7 @@ test_that("the models of cav have msm's values", {
 })
 
 test_that("a fit of msm converts with its covariates and its errors", {
+  skip_on_cran()
   skip_if_not_installed("msm")
   x <- msm::cav[msm::cav$PTNUM < 100300, ]
   x$young <- factor(x$dage < 30)
@@ -125,6 +126,7 @@ test_that("a factor alone gives the fit by group, from paths or counts", {
 })
 
 test_that("age runs between visits, in the fit and in its forecasts", {
+  skip_on_cran()
   set.seed(3)
   x <- lives(3000)
   fit <- quiet(fit_chain(x, continuous = TRUE, formula = ~ I(age - 60)))
@@ -182,6 +184,7 @@ test_that("a shock that all units share widens the error of a shared term", {
 })
 
 test_that("tests find an omitted covariate and a wrong form", {
+  skip_on_cran()
   set.seed(6)
   x <- arm_panel(1500)
   test <- fit_test(fit_arms(x, ~score, covariates = "arm"), replicates = 199)

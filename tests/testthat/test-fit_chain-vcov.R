@@ -49,6 +49,7 @@ expect_sandwich <- function(visits, ...) {
 }
 
 test_that("weighted fits have a sandwich over whole paths", {
+  skip_on_cran()
   expect_sandwich(living, by = "arm")
   expect_sandwich(living, order = 2)
   expect_sandwich(visits, continuous = TRUE, timed = "dead",

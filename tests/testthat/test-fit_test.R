@@ -82,6 +82,7 @@ test_that("visits expect the rows of exp(Q t)", {
 })
 
 test_that("a change of speed is found, with its sign", {
+  skip_on_cran()
   set.seed(3)
   fit <- function(clock) rates_fit(warped_visits(500, clock))
   faster <- quick_test(fit(\(time, unit) time + time^2 / 8))
@@ -167,6 +168,7 @@ test_that("exactly dated stays must be exponential", {
 })
 
 test_that("gaps and exits leave the level alone", {
+  skip_on_cran()
   set.seed(10)
   chain <- illness^1
   p <- replicate(100, {
@@ -188,6 +190,7 @@ test_that("a path that meets many states slowly is not rejected for that", {
 })
 
 test_that("rates are tested by group, and at regular visits", {
+  skip_on_cran()
   set.seed(11)
   arms <- varying_chain(
     list(control = illness, treated = continuous_chain(illness$rates / 3)),
@@ -274,4 +277,32 @@ test_that("the result prints, plots and tidies", {
     summary(test)
   })
   expect_drawing(test)
+})
+
+test_that("tallied replicates have the distribution of full ones", {
+  set.seed(21)
+  chain <- markov_chain(
+    rbind(c(6, 3, 1), c(2, 6, 2), c(0, 0, 1)) / c(10, 10, 1)
+  )
+  rows <- as.data.frame(simulate(chain, 900, length = 10, start = 1))
+  rows$state[runif(nrow(rows)) < 0.05 & rows$state != "3"] <- NA
+  trial <- fit_trial(fit_chain(trajectories(rows, timed = FALSE)), list())
+  parts <- choose_parts(trial, NULL)$parts
+  expect_setequal(
+    vapply(parts, `[[`, "", "name"),
+    c("time", "trend", "history", "frailty", "lag")
+  )
+  null_of <- function(parts) {
+    examination <- fit_examination(trial, parts)
+    examine_replicates(
+      examination, examination$process, core(cpp_examine(examination))$scores,
+      600, draw_key(), 2
+    )$parts
+  }
+  # A second score for speed rules the tallies out.
+  full <- null_of(c(parts, parts[2]))
+  tallied <- null_of(parts)
+  for (part in seq_along(parts)) {
+    expect_gt(stats::ks.test(tallied[part, ], full[part, ])$p.value, 0.002)
+  }
 })

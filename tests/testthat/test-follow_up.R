@@ -2,6 +2,7 @@ exits <- exit_chain(30)
 verdict <- function(x, ...) identity_test(x, exits, replicates = 19, ...)
 
 test_that("an exit that is logged twice does not spoil the level", {
+  skip_on_cran()
   set.seed(1)
   once <- function() cut_at(code_paths(exits, 30, 80), 30, 1:30 == 7)
   expect_level(p_values(once, exits))

@@ -94,6 +94,7 @@ test_that("forecasts are of the recorded states, given the first", {
 })
 
 test_that("published fits of hidden states are reached", {
+  skip_on_cran()
   set.seed(1)
   fit <- fit_hidden(alofi_rain$rain, 2)
   expect_equal(-2 * c(logLik(fit)), 2083.6, tolerance = 1e-6)
@@ -133,6 +134,7 @@ test_that("published fits of hidden states are reached", {
 })
 
 test_that("a mixture is recovered, with its largest class first", {
+  skip_on_cran()
   set.seed(2)
   x <- draw_people(1000, 12)
   fit <- fit_mixture(x, 1:3, starts = 4)
@@ -158,6 +160,7 @@ test_that("a mixture is recovered, with its largest class first", {
 })
 
 test_that("movers and stayers maximise their own likelihood", {
+  skip_on_cran()
   set.seed(3)
   x <- draw_people(400, 5, stats::runif(400) < 0.6, diag(2))
   codes <- matrix(match(x$state, two), 5)

@@ -135,6 +135,7 @@ test_that("periods are calibrated for one path, gaps and panels", {
 })
 
 test_that("the level holds on sticky paths, where chi-square fails", {
+  skip_on_cran()
   set.seed(4)
   sticky <- markov_chain(0.98 * diag(4) + 0.005)
   p <- replicate(level_runs, {
@@ -147,6 +148,7 @@ test_that("the level holds on sticky paths, where chi-square fails", {
 })
 
 test_that("whole paths keep the level when units differ from each other", {
+  skip_on_cran()
   set.seed(5)
   users <- lapply(rep(c(0.9, -0.4), 30), function(stay) {
     text_path(markov_chain(stay * diag(2) + (1 - stay) / 2), 100)
@@ -213,6 +215,7 @@ test_that("a seed fixes the result, whatever the threads", {
 })
 
 test_that("groups that cannot be compared are refused", {
+  skip_on_cran()
   paths <- list(c("a", "b", "a"), c("b", "b", "a"))
   expect_snapshot(error = TRUE, {
     homogeneity_test(paths)
@@ -235,6 +238,7 @@ test_that("groups that cannot be compared are refused", {
 })
 
 test_that("every argument refuses junk", {
+  skip_on_cran()
   expect_error(homogeneity_test(), class = "ergodic_error")
   rain <- alofi_rain$rain
   for (arg in names(formals(homogeneity_test))) {

@@ -2,6 +2,7 @@ coin <- matrix(0.5, 2, 2)
 biased <- rbind(c(0.6, 0.4), c(0.5, 0.5))
 
 test_that("the power is what the whole test achieves", {
+  skip_on_cran()
   set.seed(1)
   plan <- identity_power(coin, biased, length = 300, alpha = 0.2, runs = 1000)
   draw <- function() simulate(markov_chain(biased), length = 300)

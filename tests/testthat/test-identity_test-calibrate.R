@@ -33,6 +33,7 @@ test_that("on 1e12 steps, the simulated G has its chi-square distribution", {
 })
 
 test_that("the combined test keeps its level, and has power", {
+  skip_on_cran()
   set.seed(2)
   p <- matrix(rgamma(64, 0.3), 8)
   sparse <- markov_chain(p / rowSums(p))
@@ -74,6 +75,7 @@ test_that("a replicate that ties with a state's score counts against it", {
 })
 
 test_that("the p-values by state control the chance of naming any", {
+  skip_on_cran()
   ring <- markov_chain(lazy_ring(8))
   set.seed(1)
   least <- replicate(level_runs, {

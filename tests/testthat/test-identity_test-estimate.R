@@ -59,6 +59,7 @@ test_that("a move that the estimate lacks is possible unless ruled out", {
 })
 
 test_that("the level holds against a fit to a path of the same size", {
+  skip_on_cran()
   set.seed(1)
   chain <- markov_chain(three_states)
   p <- replicate(200, identity_test(
@@ -151,7 +152,9 @@ test_that("a shock explains a bad year, and the result says what it took", {
   expect_gt(result$p.value, 0.05)
   expect_false(result$exact)
   expect_gt(result$explaining_correlation, 0)
-  expect_match(printed(result), "span 1 period, and the reference rests on 5")
+  expect_match(
+    printed(summary(result)), "span 1 period, and the reference rests on 5"
+  )
 })
 
 test_that("segments are tested against an estimate, on any number of threads", {

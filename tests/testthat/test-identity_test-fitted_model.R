@@ -29,6 +29,7 @@ test_that("the error of a fit by period is allowed for", {
 })
 
 test_that("the error of fitted rates is allowed for", {
+  skip_on_cran()
   set.seed(1)
   draw <- \(model, n) simulate(model, n, times = c(0, 0.5, 2))
   fit <- fit_chain(draw(illness, 300), continuous = TRUE, absorbing = "dead")

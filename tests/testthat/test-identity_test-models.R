@@ -26,6 +26,7 @@ as_weather <- function(codes, ...) {
 }
 
 test_that("a varying chain's p-value agrees with enumeration, through a gap", {
+  skip_on_cran()
   path <- c(1, 2, 1, 2, 2, 2, 1, 2)
   season <- rep(c("winter", "summer"), each = 4)
   row <- \(path, i) as.matrix(seasons, list(season = season[i]))[path[i], ]
@@ -41,6 +42,7 @@ test_that("a varying chain's p-value agrees with enumeration, through a gap", {
 })
 
 test_that("a higher order's p-value agrees with enumeration", {
+  skip_on_cran()
   path <- c(2, 1, 2, 1, 1, 2, 2, 2, 1)
   row <- \(path, i) as.array(second_order)[path[i - 1], path[i], ]
   set.seed(1)
@@ -95,6 +97,7 @@ test_that("age is carried on after a death, exactly with a horizon", {
 })
 
 test_that("the level holds at irregular visits that stop at death", {
+  skip_on_cran()
   set.seed(1)
   visits <- random_visits(15, 5)
   draw <- function() until_death(simulate(illness, 15, times = visits))
@@ -153,6 +156,7 @@ test_that("data that do not suit the model are refused by name", {
 })
 
 test_that("power against a model is that of the test itself", {
+  skip_on_cran()
   set.seed(1)
   model <- varying_chain(
     rep(list(two_states(0.3, 0.4), two_states(0.1, 0.2)), 2)

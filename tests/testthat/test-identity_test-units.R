@@ -2,6 +2,7 @@ movers <- markov_chain(lazy_ring(4))
 population <- 0.6 * as.matrix(movers) + diag(0.4, 4)
 
 test_that("the population's matrix keeps its level among stayers", {
+  skip_on_cran()
   set.seed(1)
   draw <- function() with_stayers(100, movers)
   expect_level(p_values(draw, population, paths_differ = TRUE))

@@ -49,6 +49,7 @@ column_types <- function(x) {
 }
 
 test_that("a panel gives one result, whatever the types of its columns", {
+  skip_on_cran()
   skip_if_not_installed("bit64")
   withr::local_seed(1L)
   panel <- data.frame(

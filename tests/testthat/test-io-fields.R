@@ -1,4 +1,5 @@
 test_that("a stray quote is refused by its line, wherever it is", {
+  skip_on_cran()
   for (row in c("9999,1,\"a\"b", "9999,1,\"a", "\"99\" 99,1,a")) {
     for (line in c(3L, 15001L, 20002L)) {
       file <- text_file(append(long_lines(), row, line - 1L), eol = "\r\n")

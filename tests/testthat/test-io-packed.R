@@ -1,4 +1,5 @@
 test_that("a compressed file is read whole, or refused if it was cut short", {
+  skip_on_cran()
   # More than one block of the unpacking.
   lines <- paste0(long_lines(), ",", strrep("x", 50L))
   whole <- read_counts(text_file(lines), state = "state")

@@ -1,6 +1,7 @@
 readers <- list(read_chain, read_counts, read_trajectories)
 
 test_that("a missing, empty or wrongly encoded file is named as such", {
+  skip_on_cran()
   latin <- tempfile(fileext = ".csv")
   writeBin(charToRaw("state\n\xe9t\xe9\nhiver\n"), latin)
   for (read in readers) {
@@ -37,6 +38,7 @@ test_that("a stated encoding is used", {
 })
 
 test_that("cut and scrambled samples are read or refused, and nothing else", {
+  skip_on_cran()
   set.seed(1)
   outcomes <- unlist(lapply(sample_files(), function(sample) {
     expect_identical(read_outcome(sample$read, sample$file), "read")
@@ -46,6 +48,7 @@ test_that("cut and scrambled samples are read or refused, and nothing else", {
 })
 
 test_that("an unusable argument gets a classed error", {
+  skip_on_cran()
   file <- text_file("id,time,state", "1,2020-01-01,a", "1,2020-02-01,b")
   text <- list(NA_character_, character(), strrep("z", 2e4), 1)
   if (l10n_info()[["UTF-8"]]) text <- c(text, "\xff{x}")
@@ -70,6 +73,7 @@ test_that("an unusable argument gets a classed error", {
 })
 
 test_that("another program's file is pointed to its reader", {
+  skip_on_cran()
   wanted <- c(dta = "haven", SAV = "haven", rds = "readRDS", parquet = "arrow")
   for (ext in names(wanted)) {
     file <- tempfile(fileext = paste0(".", ext))

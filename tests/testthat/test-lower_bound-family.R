@@ -1,4 +1,5 @@
 test_that("a family that was edited gives no bound", {
+  skip_on_cran()
   rare <- rare_state_family(4, 0.1, 0.2)
   slow <- slow_mixing_family(12, 0.02, 0.05)
   edited <- function(family, ...) replace(family, ...names(), list(...))

@@ -1,4 +1,5 @@
 test_that("measured risks agree with calling each test on each path", {
+  skip_on_cran()
   family <- rare_state_family(2, 0.15, 0.3)
   risk <- function(length, rejects) {
     rejected <- vapply(family[c("reference", "alternative")], function(chain) {

@@ -15,6 +15,7 @@ test_that("a two-state chain has the figures of its closed forms", {
 })
 
 test_that("bounds 8.1 and 8.3 hold on random chains, in either form", {
+  skip_on_cran()
   set.seed(1)
   for (run in 1:60) {
     reversible <- run %% 2 == 0
@@ -73,6 +74,7 @@ test_that("what is too large is left out, with the reason", {
 })
 
 test_that("an ill-conditioned gap is left out, with its bracket", {
+  skip_on_cran()
   result <- summary(markov_chain(hidden_streak(50)))
   expect_identical(result$spectral_gap, NA_real_)
   expect_match(result$cautions, "lies between")

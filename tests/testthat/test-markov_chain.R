@@ -56,6 +56,7 @@ test_that("bad matrices get an error that names the value and the remedy", {
 })
 
 test_that("a bad entry is found wherever it lies", {
+  skip_on_cran()
   for (at in 1:9) {
     for (value in c(-1e-9, NA, Inf)) {
       expect_error(

@@ -83,7 +83,9 @@ test_that("an estimate and irregular visits are refused", {
   expect_refusal(minimax_test(path, markov_chain(fit), 0.15), "estimate")
   expect_false(sample_size(fit, 0.15)$exact)
   expect_refusal(minimax_test(visits, reference, 0.15), "recording", "visit")
-  expect_output(print(minimax_test(path, reference, 0.15)), "Assumptions")
+  expect_output(
+    print(summary(minimax_test(path, reference, 0.15))), "Assumptions"
+  )
 })
 
 test_that("a log of changes only is pointed out", {

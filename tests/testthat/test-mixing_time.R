@@ -10,6 +10,7 @@ stepped_time <- function(x, eps, starts = seq_len(nrow(x))) {
 }
 
 test_that("known mixing times are met exactly", {
+  skip_on_cran()
   expect_identical(mixing_time(rbind(c(0.99, 0.01), c(0.01, 0.99))), 35)
   expect_identical(mixing_time(rbind(c(1, 1e-12), c(1e-12, 1))), 346573590280)
   expect_identical(mixing_time(carries_matrix(52)), 5)

@@ -1,6 +1,7 @@
 settled <- rep(c("a", "b", "b", "a", "c", "c", "b", "a", "a", "c"), 30)
 
 test_that("a result that rests on an invented row is refused", {
+  skip_on_cran()
   withr::local_options(cli.progress_show_after = Inf)
   fits <- suppressMessages(list(
     new = fit_chain(c(settled, "z")),

@@ -28,6 +28,7 @@ test_that("totals are printed, read, and kept through later changes", {
 })
 
 test_that("totals that could mean two things, or nothing, are refused", {
+  skip_on_cran()
   expect_refusal(published(n = c(A = 100)), "totals", "lacks \"B\"")
   expect_refusal(published(n = 1:3), "totals", "3 numbers, for 2 rows")
   for (n in list(-1, 0.5, "9", 0, NA, Inf, diag(2))) {

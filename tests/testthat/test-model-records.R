@@ -164,6 +164,7 @@ test_that("a snapshot that hides an exit is questioned", {
 })
 
 test_that("one very long lag leaves the maximum where it is", {
+  skip_on_cran()
   set.seed(5)
   rates <- labelled(
     rbind(c(-0.5, 0.3, 0.2), c(0.2, -0.6, 0.4), c(0.3, 0.3, -0.6))

@@ -1,6 +1,6 @@
 test_that("sweeps apply to a dense chain, and agree with elimination", {
   set.seed(1)
-  x <- scattered_matrix(310, 0.9)
+  x <- proportions(matrix(runif(500^2), 500), 1L)
   by_sweeps <- function(...) swept(markov_chain(x), new_solver("Test"), ...)
   sparse <- sparse_form(x)
   expect_relative(by_sweeps(), as.vector(stationary_distribution(sparse)))

@@ -43,6 +43,7 @@ test_that("an age must be known to run or to stay", {
 })
 
 test_that("rates change between the records, in every verb", {
+  skip_on_cran()
   jump <- \(time) dying(if (time < 5) 0.02 else 0.2)
   alive <- exp(-0.5 * 0.02 - 3.5 * 0.2)
   x <- data.frame(id = 1, time = c(4.5, 8.5), state = "alive")
@@ -68,6 +69,7 @@ test_that("rates change between the records, in every verb", {
 })
 
 test_that("smooth rates are followed to five digits", {
+  skip_on_cran()
   model <- gompertz(running = "age")
   at <- list(age = 60)
   expect_equal(last_row(predict(model, times = 20, at = at))[[1L]],

@@ -64,6 +64,7 @@ test_that("a group is chosen, and a sequence is held or repeated", {
 })
 
 test_that("a life table that closes needs nothing after it", {
+  skip_on_cran()
   table <- varying_chain(lapply(c("60" = 0.1, "61" = 0.5, "62" = 1), dying))
   expect_equal(hitting_times(table, "dead")[["alive"]], 1 + 0.9 + 0.45)
   expect_equal(hitting_times(table, "dead", list(time = 61))[["alive"]], 1.5)

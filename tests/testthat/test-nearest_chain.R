@@ -2,6 +2,7 @@ withr::local_options(cli.progress_show_after = Inf)
 two_states <- function(par) rbind(c(1 - par[1], par[1]), c(par[2], 1 - par[2]))
 
 test_that("a member of the family is found again", {
+  skip_on_cran()
   fit <- nearest_chain(bounded_walk(6, 0.3), \(up) bounded_walk(6, up),
     init = c(up = 0.8), cost = list(1:6, 1:6)
   )

@@ -67,6 +67,7 @@ test_that("a gap comes with its assumption", {
 })
 
 test_that("the true correlation restores the level under a common shock", {
+  skip_on_cran()
   p <- rbind(c(0.85, 0.1, 0.05), c(0.15, 0.7, 0.15), c(0.05, 0.15, 0.8))
   draw <- function() {
     shock <- rnorm(1)

@@ -62,6 +62,7 @@ test_that("every sampler gives the chi-square distribution on ample data", {
 })
 
 test_that("the level holds on a sticky chain, and memory is found", {
+  skip_on_cran()
   set.seed(3)
   sticky <- markov_chain(0.9 * diag(3) + 0.1 / 3)
   p <- replicate(level_runs, {
@@ -129,6 +130,7 @@ test_that("orders that are too high, and counts, are refused", {
 })
 
 test_that("every argument refuses junk", {
+  skip_on_cran()
   expect_error(order_test(), class = "ergodic_error")
   for (arg in names(formals(order_test))) {
     for (junk in junk_values) {
@@ -147,7 +149,7 @@ test_that("the result prints, converts and plots", {
   expect_s3_class(test, "htest")
   expect_snapshot(test)
   expect_snapshot(order_test(preproglucacon, 0, asymptotic = TRUE))
-  expect_output(print(summary(test)), "Cells, worst first")
+  expect_output(print(summary(test)), "Moves, worst first")
   expect_identical(tidy(test), as.data.frame(test))
   expect_equal(glance(test)$parameter, 12)
   expect_drawing(test)

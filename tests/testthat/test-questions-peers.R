@@ -40,6 +40,7 @@ test_that("markovchain has the same answers", {
 })
 
 test_that("msm has the same answers, and similar intervals", {
+  skip_on_cran()
   skip_if_not_installed("msm")
   fit <- fit_chain(msm::cav,
     id = "PTNUM", time = "years", state = "state", continuous = TRUE, timed = 4,

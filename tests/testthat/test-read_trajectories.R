@@ -2,6 +2,7 @@ loans <- list("1" = c("a", "b", "b"), "2" = c("b", "a"))
 rows <- c("1,1,a", "1,2,b", "1,3,b", "2,1,b", "2,2,a")
 
 test_that("a long table reads the same however it was saved", {
+  skip_on_cran()
   cases <- list(
     c("id,time,state", rows),
     c("id,time,state", rev(rows), "", ""),

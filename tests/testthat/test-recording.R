@@ -79,6 +79,7 @@ test_that("an exit logged twice does not hide a difference in leaving", {
 })
 
 test_that("the order test keeps its level where some paths are padded", {
+  skip_on_cran()
   set.seed(4)
   expect_level(replicate(level_runs, {
     x <- text_paths(exit_chain, rep(8, 60))
@@ -160,7 +161,7 @@ test_that("every tool cautions about missing states, and lists assumptions", {
   for (text in tools(replace(x, 50, NA))) expect_match(text, "is missing")
   for (text in tools(x)) {
     expect_no_match(text, "is missing")
-    expect_match(text, "Assumptions")
+    expect_match(text, "the assumptions that the level rests on")
   }
 })
 
@@ -199,6 +200,7 @@ test_that("results say what they did not examine", {
 })
 
 test_that("no method ignores an argument", {
+  skip_on_cran()
   x <- rep(c("a", "b", "b", "c", "a", "c"), 9)
   for (result in list(
     order_test(x, replicates = 19), equivalence_test(x, abc_chain, 0.1),

@@ -49,6 +49,7 @@ time_spellings <- function() {
 }
 
 test_that("every spelling of time gives the same counts by every route", {
+  skip_on_cran()
   withr::local_seed(1L)
   panel <- random_panel()
   expected <- quietly(transition_counts(panel))
@@ -73,6 +74,7 @@ test_that("every spelling of time gives the same counts by every route", {
 })
 
 test_that("every layout gives the same counts by every route", {
+  skip_on_cran()
   for (seed in 2:4) {
     withr::local_seed(seed)
     panel <- random_panel()

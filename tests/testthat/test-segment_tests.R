@@ -20,6 +20,7 @@ test_that("each row is the segment's own test, adjusted by Holm", {
 })
 
 test_that("one wrong segment among many can be found", {
+  skip_on_cran()
   withr::local_seed(1L)
   x <- c(replicate(109L, c(1, 1, 2), FALSE), list(panel_of(drifted)))
   names(x) <- seq_along(x)
@@ -32,6 +33,7 @@ test_that("one wrong segment among many can be found", {
 })
 
 test_that("the chance of any false rejection is within the level", {
+  skip_on_cran()
   withr::local_seed(1L)
   erred <- replicate(60L, {
     x <- stats::setNames(replicate(4L, panel_of(reference), FALSE), 1:4)
@@ -42,6 +44,7 @@ test_that("the chance of any false rejection is within the level", {
 })
 
 test_that("bad segments are named, and bad arguments refused", {
+  skip_on_cran()
   x <- list(a = c(1, 1, 2), b = c(1, 2, 2))
   refuse <- function(..., says = NULL) {
     expect_error(segment_tests(...), says, class = "ergodic_error")

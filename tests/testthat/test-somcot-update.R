@@ -108,6 +108,7 @@ test_that("the result does not grow with samples or with updates", {
 })
 
 test_that("a chain gives the same samples in blocks as all at once", {
+  skip_on_cran()
   p <- bounded_walk(3, 0.4)
   for (steps in rules) {
     set.seed(6)
@@ -122,6 +123,7 @@ test_that("a chain gives the same samples in blocks as all at once", {
 })
 
 test_that("a simulator is counted in blocks, whenever its states turn up", {
+  skip_on_cran()
   withr::local_options(cli.progress_show_after = Inf)
   set.seed(7)
   calls <- 0
@@ -235,6 +237,7 @@ test_that("an interrupted update leaves the result as it was", {
 })
 
 test_that("a damaged stream is refused", {
+  skip_on_cran()
   set.seed(13)
   coin <- coin_chain(0.5)
   for (steps in rules) {

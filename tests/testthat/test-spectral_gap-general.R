@@ -37,6 +37,7 @@ test_that("a chain of pairs has the gap of the chain itself", {
 })
 
 test_that("renewal chains have their gaps", {
+  skip_on_cran()
   expect_gap(two_lives_case(2003, 900, 0.3), 1e-5)
   expect_gap(scrapped_case(2001, 0.2))
   for (n in c(40, 150)) expect_gap(scrapped_case(n, 0.5))
@@ -53,11 +54,13 @@ test_that("a value that is no eigenvalue does not pass for the outermost", {
 })
 
 test_that("an eigenvalue far from 1 is not missed", {
+  skip_on_cran()
   ring <- circulant_case(2003, c(1, 45), c(0.9, 0.1))
   expect_gap(with_restarts(ring, 1e-5), 1e-6)
 })
 
 test_that("a search that is cut short is refused, and its bounds are true", {
+  skip_on_cran()
   for (case in list(
     two_lives_case(2003, 900, 0.3), scrapped_case(2001, 0.01),
     product_of(
@@ -73,6 +76,7 @@ test_that("a search that is cut short is refused, and its bounds are true", {
 })
 
 test_that("the pseudo-spectral gap and the summary build on the right gap", {
+  skip_on_cran()
   ring <- circulant_case(2003, c(1, 45), c(0.5, 0.5))
   pseudo <- ring$gap * (2 - ring$gap)
   expect_relative(pseudo_spectral_gap(ring$matrix), pseudo, 1e-8)

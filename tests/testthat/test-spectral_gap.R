@@ -58,11 +58,13 @@ test_that("random chains agree with their eigenvalues, in either form", {
 })
 
 test_that("an ill-conditioned gap is refused, with a true bracket", {
+  skip_on_cran()
   expect_lte(gap_bracket(hidden_streak(50))[1], 0.5)
   expect_gt(gap_bracket(hidden_streak(50))[1], 0.2)
 })
 
 test_that("large reversible chains are solved by iteration", {
+  skip_on_cran()
   gap <- spectral_gap(two_queues(50, 0.2, 0.2))
   expect_relative(gap, 0.2 * (1 - cos(pi / 50)), 1e-10)
   expect_lt(attr(gap, "residual"), 1e-10)
@@ -82,6 +84,7 @@ test_that("a crowded spectrum is resolved, past a thousand Lanczos steps", {
 })
 
 test_that("the gap of a large dense chain is found, or refused", {
+  skip_on_cran()
   expect_relative(
     spectral_gap(ring_matrix(401, 0.4, 0.1)), ring_gap(401, 0.4, 0.1), 1e-10
   )

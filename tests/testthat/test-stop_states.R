@@ -2,6 +2,7 @@ restarts <- exit_chain(30, restart = TRUE)
 verdict <- function(x, ...) identity_test(x, restarts, replicates = 19, ...)
 
 test_that("an exit that the reference would leave is asked about", {
+  skip_on_cran()
   set.seed(1)
   draw <- function() cut_at(code_paths(restarts, 30, 80), 30)
   expect_refusal(verdict(draw()), "recording", "stop = \"30\"")

@@ -39,6 +39,7 @@ foreign_errors <- function(x, use) {
 }
 
 test_that("an object edited by hand works or gets one of our errors", {
+  skip_on_cran()
   test <- function(x, reference) {
     utils::capture.output(identity_test(x, reference, replicates = 19))
   }

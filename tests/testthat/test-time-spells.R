@@ -14,6 +14,7 @@ test_that("a spell holds its state from its first period to its last", {
 })
 
 test_that("spells that overlap or run backwards are refused by every route", {
+  skip_on_cran()
   faults <- list(c(4, 6, 2, 6), c(3, 3, 2, 6), c(9, 5, 2, 6), c(9, 3, 2, 6))
   for (last in faults) {
     spells$end <- last

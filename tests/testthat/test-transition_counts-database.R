@@ -57,6 +57,7 @@ test_that("a gap longer than 2^31 periods takes no memory", {
 })
 
 test_that("very many times as text must sort as text", {
+  skip_on_cran()
   time <- format(.POSIXct(61 * 0:most_read_times, "UTC"), "%Y-%m-%d %H:%M:%S")
   connection <- small_table(data.frame(time = rev(time), state = "a"))
   expect_message(counts <- transition_counts(connection, "rows"), "evenly")
@@ -109,6 +110,7 @@ test_that("a table that changes between the queries is refused", {
 })
 
 test_that("bad arguments and a closed connection get our errors", {
+  skip_on_cran()
   connection <- small_table()
   refuse <- function(...) {
     expect_error(

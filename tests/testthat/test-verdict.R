@@ -20,7 +20,7 @@ test_that("a result prints its assumptions, and what it did not examine", {
   cycle <- rep(c(1, 1, 1, 1, 2, 2), 50)
   result <- quick(cycle, rbind(c(3, 1) / 4, c(1, 1) / 2))
   expect_output(print(result), "Only one-step moves")
-  expect_output(print(result), "paths are independent")
+  expect_output(print(summary(result)), "paths are independent")
 })
 
 test_that("work over the memory limit is refused", {
@@ -33,4 +33,22 @@ test_that("work over the memory limit is refused", {
     identity_test(path, matrix(1 / 800, 800, 800)),
     class = "ergodic_error_limit"
   )
+})
+
+test_that("a test is short, and keeps its data's notes for the summary", {
+  set.seed(1)
+  paths <- simulate(abc_chain, 30, length = 20)
+  paths$notes <- "A note from the reader."
+  for (result in list(
+    identity_test(paths, abc_chain, replicates = 19),
+    order_test(paths, replicates = 19),
+    homogeneity_test(paths, periods = 2, replicates = 19),
+    reversibility_test(paths, replicates = 19),
+    equivalence_test(paths, abc_chain, 0.1)
+  )) {
+    lines <- capture.output(print(result))
+    expect_lte(length(lines), 20)
+    expect_no_match(lines, "from the reader")
+    expect_output(print(summary(result)), "from the reader")
+  }
 })

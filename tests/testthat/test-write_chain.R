@@ -1,4 +1,5 @@
 test_that("random chains with awkward labels come back exactly", {
+  skip_on_cran()
   set.seed(1)
   for (trial in 1:100) {
     chain <- awkward_chain()
@@ -56,6 +57,7 @@ test_that("links and permissions are kept, and a pipe is not replaced", {
 })
 
 test_that("a chain of several blocks comes back whole", {
+  skip_on_cran()
   set.seed(1)
   weights <- matrix(stats::rbinom(200^2, 9, 0.3), 200)
   chain <- markov_chain(weights, normalize = TRUE)

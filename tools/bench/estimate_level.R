@@ -68,6 +68,14 @@ level("A fit to one path of the same size, 200 steps", function() {
   path <- function() factor(cumsum(sample(0:2, 200, TRUE, c(16, 3, 1))) %% 4)
   against(path(), fit_chain(path()))
 })
+level("A fit of order 2 to one path of the same size, 400 steps", function() {
+  path <- function() factor(cumsum(sample(0:2, 400, TRUE, c(16, 3, 1))) %% 4)
+  against(path(), fit_chain(path(), order = 2))
+})
+level("A fit by step to a panel of the same size, 200 units", function() {
+  loans <- function() as_paths(panel(40, 4))
+  against(loans(), fit_chain(loans(), by = "step", absorbing = "6"))
+})
 level("A fit to a panel stopped at default, 100 units each", function() {
   loans <- function() as_paths(panel(20, 5), stopped = TRUE)
   against(loans(), fit_chain(loans(), absorbing = "6"))

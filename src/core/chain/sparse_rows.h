@@ -31,10 +31,16 @@ struct SparseRows {
 
   // The cell of a move, or -1 where the entry is zero.
   int find(int from, int to) const {
-    const auto last = columns.begin() + end(from);
-    const auto at = std::lower_bound(columns.begin() + begin(from), last, to);
-    return at != last && *at == to ? static_cast<int>(at - columns.begin())
-                                   : -1;
+    if (size(from) == 0) return -1;
+    // Columns rise by at least one, which leaves little of a full row to
+    // search.
+    const int last = end(from) - 1;
+    int cell = last - std::clamp(columns[last] - to, 0, size(from) - 1);
+    int left = 1 + std::clamp(to - columns[cell], 0, last - cell);
+    for (; left > 1; left -= left / 2) {
+      cell += columns[cell + left / 2 - 1] < to ? left / 2 : 0;
+    }
+    return columns[cell] == to ? cell : -1;
   }
 
   // Rows are built in order: add each entry, then close the row.

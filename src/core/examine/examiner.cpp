@@ -307,10 +307,10 @@ void Examiner::score(StepTally& tally, Stream& stream, Scores& scores,
   begin(tally.panel(), true, worker);
   predictor_.run(tally.panel(), worker, [&](Prediction seen) {
     const StepTally::Tally& own = tally.complete(seen);
-    const double x = own.sum / own.weight;
+    const double x = own.sums[0] / own.weight;
     add_to_tables(seen);
     for (const std::size_t at : speeds_) {
-      trends_[at].add(seen, x, own.squares / own.weight - x * x);
+      trends_[at].add(seen, x, own.sums[1] / own.weight - x * x);
     }
   });
   for (const std::size_t at : speeds_) {

@@ -46,17 +46,27 @@ void LongerLags::add_powers(const Process& process, const Plan& plan,
 
 void LongerLags::count(const Process& process, const SharedRows& shared,
                        const Panel& data) {
-  Run run;
+  std::vector<Move> run;
   for (const Unit& unit : data.units) {
     int history = 0;
+    int last_kind = -1;
+    const auto close_run = [&] {
+      count(last_kind, static_cast<int>(run.size()), unit.weight,
+            [&](int at) { return run[at]; });
+      run.clear();
+    };
     for (std::size_t at = unit.begin; at < unit.end; ++at) {
       const Row& row = data.rows[at];
       const int kind =
           row.sight == Sight::kVisit ? shared.kinds[row.planned] : -1;
-      count(run, kind, history, row.record, unit.weight);
+      if (kind != last_kind) close_run();
+      last_kind = kind;
       if (row.sight == Sight::kStart) history = row.record;
-      if (kind >= 0) history = process.after(history, row.record);
+      if (kind < 0) continue;
+      run.push_back({history, row.record});
+      history = process.after(history, row.record);
     }
+    close_run();
   }
 }
 

@@ -6,7 +6,6 @@
 // state given that the record lasted through the ones before.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "core/examine/residual_table.h"
@@ -16,32 +15,19 @@ namespace ergodic {
 
 class LongerLags {
  public:
-  // A run of steps of one kind. It keeps the histories before the last few.
-  struct Run {
-    static constexpr int kKept = 16;
-    int kind = -1;
-    int length = 0;
-    std::array<int, kKept> histories{};
-  };
-
-  LongerLags() = default;
-  // `lags` rise from 2 to at most Run::kKept, and are the strata of the table.
+  // `lags` rise from 2 or more, and are the strata of the table.
   LongerLags(std::vector<int> lags, const Process& process, int n_kinds);
 
-  // Counts the runs that end in a step of `kind` from `history` to the state
-  // `to`. A kind of -1 breaks the run.
-  void count(Run& run, int kind, int history, int to, double weight) {
-    if (kind != run.kind) run.length = 0;
-    run.kind = kind;
-    if (kind < 0) return;
-    run.histories[run.length++ & (Run::kKept - 1)] = history;
-    double* counts = counts_.data() + kind * lags_.size() * size_ + to;
-    for (const int lag : lags_) {
-      if (lag > run.length) break;
-      const std::size_t from =
-          run.histories[(run.length - lag) & (Run::kKept - 1)];
-      counts[from * n_states_] += weight;
-      counts += size_;
+  // Counts the runs among `n` steps in a row of one `kind`, if that is not -1.
+  // step(i) is one of them: the history `from`, and the state `to`.
+  template <typename Step>
+  void count(int kind, int n, double weight, const Step& step) {
+    for (std::size_t k = 0; kind >= 0 && k < lags_.size() && lags_[k] <= n;
+         ++k) {
+      double* const counts = &counts_[(kind * lags_.size() + k) * size_];
+      for (int first = 0, last = lags_[k] - 1; last < n; ++first, ++last) {
+        counts[step(first).from * n_states_ + step(last).to] += weight;
+      }
     }
   }
   // The same for all the steps of `data`.

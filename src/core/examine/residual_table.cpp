@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 namespace ergodic {
@@ -13,30 +14,34 @@ constexpr double kLeastExpected = 1e-12;
 // A row with this many cells may be light.
 constexpr int kWideRow = 24;
 
-// The mean deviance of a Poisson count.
+// The mean deviance of a Poisson count that expects kLeastExpected or more.
 double mean_deviance(double expected) {
   // From here on, the expansion in 1 / expected is right to 0.005.
-  constexpr int kLarge = 8;
-  constexpr int kPointsPerUnit = 128;
-  if (expected >= kLarge) return 1 + 1 / (6 * expected);
-  // The mean of n log n, which is smooth, is read off a table.
-  static const std::vector<double> means = [] {
-    std::vector<double> table(kLarge * kPointsPerUnit + 1);
-    for (std::size_t at = 0; at < table.size(); ++at) {
-      const double mean = static_cast<double>(at) / kPointsPerUnit;
+  constexpr double kLarge = 8;
+  if (!(expected < kLarge)) return 1 + 1 / (6 * expected);
+  // Below, a table has 64 points for each power of two from 2^-40. The leading
+  // bits of a double are its place there.
+  constexpr int kRest = 46;
+  constexpr std::uint64_t kFirst = (1023 - 40) << 6;
+  static const std::vector<double> table = [] {
+    std::vector<double> means;
+    for (int at = 0; at <= 43 * 64; ++at) {
+      const double mean = std::ldexp(1 + at % 64 / 64.0, at / 64 - 40);
+      double total = -mean * std::log(mean);
       double chance = std::exp(-mean) * mean;
-      for (int n = 2; n < 6 * kLarge; ++n) {
+      for (int n = 2; chance > 1e-9 * mean || n <= mean; ++n) {
         chance *= mean / n;
-        table[at] += chance * n * std::log(n);
+        total += chance * n * std::log(n);
       }
+      means.push_back(2 * total);
     }
-    return table;
+    return means;
   }();
-  const double place = expected * kPointsPerUnit;
-  const auto below = static_cast<int>(place);
-  return 2 *
-         (means[below] + (place - below) * (means[below + 1] - means[below]) -
-          expected * std::log(expected));
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &expected, sizeof bits);
+  const double* const below = &table[(bits >> kRest) - kFirst];
+  const auto rest = static_cast<std::int64_t>(bits & ((1ULL << kRest) - 1));
+  return below[0] + 0x1p-46 * static_cast<double>(rest) * (below[1] - below[0]);
 }
 
 // The freedom of one row. Its total is fixed, which takes from each cell its
@@ -273,7 +278,10 @@ double ResidualTable::pooled_freedom() {
 
 std::vector<TableCell> ResidualTable::cells() const {
   std::vector<TableCell> result;
-  for (const Row& row : rows_) {
+  result.reserve(rows_.size() * (moves_.n_cells() / moves_.n_rows()));
+  for (const int place : places_) {
+    if (place < 0) continue;
+    const Row& row = rows_[place];
     for_cells(row, [&](int cell, double observed, double expected) {
       result.push_back(
           {row.stratum, row.from, moves_.columns[cell], observed, expected});

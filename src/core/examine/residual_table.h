@@ -76,7 +76,8 @@ class ResidualTable {
   // After finish(), the freedom of the sum of all the strata.
   double pooled_freedom();
 
-  // After finish(), the cells that expect or hold a move.
+  // After finish(), the cells that expect or hold a move, by stratum and
+  // history.
   std::vector<TableCell> cells() const;
 
  private:

@@ -2,7 +2,7 @@
 //
 // Moves that the tables cannot tell apart are counted as they are drawn. The
 // fit and the predictions then take each such tally once, where they would take
-// every row. It is ten times as quick as a panel.
+// every row.
 #pragma once
 
 #include <memory>
@@ -12,6 +12,7 @@
 #include "core/examine/examiner.h"
 #include "core/examine/longer_lags.h"
 #include "core/examine/speed_scores.h"
+#include "core/support/simd.h"
 
 namespace ergodic {
 
@@ -20,12 +21,11 @@ struct StepPlan;
 // Use one for each thread. It keeps a reference to the examination.
 class StepTally {
  public:
-  // Like moves, with the sums of their weights and of their values of x in the
-  // examination's score for speed.
+  // Like moves: their weight, and their sums of x and of its square, where x is
+  // the value in the examination's score for speed.
   struct Tally {
     double weight = 0;
-    double sum = 0;
-    double squares = 0;
+    Double2 sums{};
   };
 
   // Null unless the examination suits, and has many more rows than tallies.
@@ -45,14 +45,16 @@ class StepTally {
   Frailty frailty() const;
 
  private:
+  void walk(Stream& stream, const Worker& worker);
   void make_panel();
 
   const Examination* examination_;
   std::shared_ptr<const StepPlan> plan_;
   // By kind of row, cell, and state before (or none).
   std::vector<Tally> tallies_;
+  // The excess and the variance of each move that was seen.
   std::vector<std::pair<double, double>> residuals_;
-  // The tally of each move in turn, and where the moves of each unit end.
+  // The move at each planned row, and where those of each unit end.
   std::vector<int> moves_;
   std::vector<std::size_t> ends_;
   Panel panel_;

@@ -41,8 +41,18 @@ int Simulator::Sums::draw(int regime, int row, Stream& stream) const {
     const double* const sums =
         values.row(values.rows() > 1 ? regime : 0).data();
     const double point = stream.uniform() * sums[cells->end(row) - 1];
-    // A search without branches, which a random point would defeat.
-    for (int left = cells->size(row); left > 1; left -= left / 2) {
+    // A search without branches, which a random point would defeat. It splits a
+    // wide row in eight, since those loads need not wait for each other.
+    int left = cells->size(row);
+    while (left > 16) {
+      const int part = left / 8;
+      int passed = 0;
+      for (int k = 1; k < 8; ++k)
+        passed += sums[cell + k * part - 1] <= point ? 1 : 0;
+      cell += passed * part;
+      left = passed == 7 ? left - 7 * part : part;
+    }
+    for (; left > 1; left -= left / 2) {
       cell += sums[cell + left / 2 - 1] <= point ? left / 2 : 0;
     }
   }

@@ -66,5 +66,34 @@ TEST(Examiner, RefittedReplicatesDoNotDependOnThreads) {
   EXPECT_EQ(parts(1), parts(3));
 }
 
+TEST(ResidualTable, LightRowsGiveWhatFullRowsDo) {
+  constexpr int kStates = 40;
+  const SparseRows moves = all_moves(3, kStates);
+  Stream stream(5, 0);
+  std::vector<double> chances(2 * std::size_t{kStates});
+  for (double& chance : chances) chance = stream.uniform() / 20;
+  for (const bool relative : {false, true}) {
+    ResidualTable light(moves, 30);
+    ResidualTable full(moves, 30);
+    for (int move = 0; move < 400; ++move) {
+      // Early strata get many moves, and a few moves another expectation.
+      const int stratum = static_cast<int>(stream.below(1 + stream.below(30)));
+      const int cell = static_cast<int>(stream.below(moves.n_cells()));
+      const double* const expected = &chances[move % 50 == 49 ? kStates : 0];
+      light.add(stratum, cell / kStates, cell, expected, 1 + move % 2);
+      full.add_now(stratum, cell / kStates, cell, nullptr, expected,
+                   1 + move % 2);
+    }
+    const std::vector<Deviance>& found = light.finish(relative);
+    const std::vector<Deviance>& wanted = full.finish(relative);
+    for (int stratum = 0; stratum < 30; ++stratum) {
+      EXPECT_NEAR(found[stratum].g, wanted[stratum].g, 1e-8);
+      EXPECT_NEAR(found[stratum].freedom, wanted[stratum].freedom, 1e-8);
+    }
+    EXPECT_NEAR(light.pooled_freedom(), full.pooled_freedom(), 1e-8);
+    EXPECT_EQ(light.cells().size(), full.cells().size());
+  }
+}
+
 }  // namespace
 }  // namespace ergodic
