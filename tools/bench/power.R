@@ -28,7 +28,8 @@ methods <- c("combined", "g", "pearson")
 # `null` (matrix) replicates.
 powers <- function(null, parts) {
   vapply(methods, function(method) {
-    weights <- internal$method_weights(method)
+    weights <- internal$part_weights
+    if (method != "combined") weights[] <- names(weights) == method
     mean(internal$cpp_pool_test(null, parts, weights)$p_value <= 0.05)
   }, 0)
 }

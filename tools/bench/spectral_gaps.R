@@ -1,5 +1,6 @@
 # The gaps of large sparse chains that are not reversible, against closed forms.
-# It fails if a value is wrong without a warning, or outside its own bounds.
+# It fails if a value is wrong, or outside the bracket of a refusal. If RSpectra is
+# installed, it also counts the dense chains on which that misses the gap.
 #
 #   Rscript tools/bench/spectral_gaps.R [pattern of the cases to run]
 library(ergodic)
@@ -47,24 +48,33 @@ faults <- 0
 for (k in grep(c(commandArgs(TRUE), "")[1L], labels)) {
   set.seed(k)
   case <- eval(cases[[k]])
-  warned <- FALSE
-  time <- system.time(withCallingHandlers(
-    gap <- spectral_gap(case$matrix, threads = 1),
-    ergodic_warning = function(w) {
-      warned <<- TRUE
-      invokeRestart("muffleWarning")
-    }
+  time <- system.time(gap <- tryCatch(spectral_gap(case$matrix, threads = 1),
+    ergodic_error_convergence = \(error) NA
   ))
   error <- abs(as.double(gap) / case$gap - 1)
-  upper <- if (identical(attr(gap, "bound"), "upper")) as.double(gap) else 1
-  ends <- c(attr(gap, "bracket"), 0, upper)[1:2] * (1 + c(-1, 1) * 1e-6)
-  fault <- (error > 1e-5 && !warned) || findInterval(case$gap, ends) != 1L
+  fault <- if (is.na(gap)) {
+    findInterval(case$gap, gap_bracket(case$matrix) * c(0.995, 1.005)) != 1L
+  } else {
+    error > 1e-5
+  }
   faults <- faults + fault
   cat(sprintf(
-    "%s\n  %6d states, gap %.3g, error %.0e, %5.2f s; %s%s%s\n", labels[k],
+    "%s\n  %6d states, gap %.3g, error %.0e, %5.2f s; %s%s\n", labels[k],
     nrow(case$matrix), case$gap, error, sum(time[1:2]),
-    c(attr(gap, "method"), "merging")[1L], if (warned) "; warned" else "",
+    if (is.na(gap)) "refused" else c(attr(gap, "method"), "merging")[1L],
     if (fault) "; FAULT" else ""
   ))
+}
+
+if (requireNamespace("RSpectra", quietly = TRUE)) {
+  wrong <- vapply(1:20, function(seed) {
+    set.seed(seed)
+    x <- proportions(matrix(stats::runif(500^2), 500), 1L)
+    restarted <- 1 - min(Mod(RSpectra::eigs(x, 2L)$values))
+    gaps <- c(ergodic = spectral_gap(x), RSpectra = restarted)
+    abs(gaps - dense_case(x)$gap) > 1e-8
+  }, logical(2L))
+  cat("Wrong gaps of 20 random chains on 500 states, against eigen():\n")
+  print(rowSums(wrong))
 }
 quit(status = as.integer(faults > 0))

@@ -74,14 +74,23 @@ RitzPairs::RitzPairs(const ComplexOperator& apply, const ComplexVector& start,
     : Arnoldi(apply, start, steps) {
   if (!iterate(steps)) return;
   const int size = this->steps();
-  const Eigen::ComplexEigenSolver<Columns> solver(
-      Columns(hessenberg_.topLeftCorner(size, size)));
-  if (solver.info() != Eigen::Success) return;
+  Eigen::ComplexSchur<Columns> schur;
+  schur.computeFromHessenberg(Columns(hessenberg_.topLeftCorner(size, size)),
+                              Columns(Columns::Identity(size, size)));
+  if (schur.info() != Eigen::Success) return;
+  const Columns& t = schur.matrixT();
   const double link = hessenberg_(size, size - 1).real();
   const double rounding = 1e-16 * hessenberg_.cwiseAbs().maxCoeff();
   for (int k = 0; k < size; ++k) {
-    const ComplexVector coordinates = solver.eigenvectors().col(k);
-    pairs_.push_back({solver.eigenvalues()[k],
+    // An eigenvector of the triangle, by back substitution.
+    ComplexVector own = ComplexVector::Unit(size, k);
+    for (int i = k - 1; i >= 0; --i) {
+      const Complex apart = t(k, k) - t(i, i);
+      own[i] = t.row(i).transpose().cwiseProduct(own).sum() /
+               (apart == 0.0 ? rounding : apart);
+    }
+    const ComplexVector coordinates = (schur.matrixU() * own).normalized();
+    pairs_.push_back({t(k, k),
                       link * std::abs(coordinates[size - 1]) + rounding,
                       coordinates});
   }

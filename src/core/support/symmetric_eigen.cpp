@@ -52,9 +52,15 @@ RitzValue top_ritz_value(const std::vector<double>& diagonal,
 }  // namespace
 
 double symmetric_radius(const Matrix& symmetric) {
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(
-      symmetric, Eigen::EigenvaluesOnly);
-  return solver.eigenvalues().cwiseAbs().maxCoeff();
+  // The solver judges what is negligible on a scale of one. In two steps, none
+  // of its code for eigenvectors is compiled.
+  const double scale = symmetric.cwiseAbs().maxCoeff();
+  if (scale == 0 || symmetric.rows() == 1) return scale;
+  const Eigen::Tridiagonalization<Eigen::MatrixXd> reduced(symmetric / scale);
+  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
+  solver.computeFromTridiagonal(reduced.diagonal(), reduced.subDiagonal(),
+                                Eigen::EigenvaluesOnly);
+  return scale * solver.eigenvalues().cwiseAbs().maxCoeff();
 }
 
 RitzValue largest_eigenvalue(
