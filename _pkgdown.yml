@@ -58,7 +58,7 @@ reference:
       - transition_counts.DBIConnection
       - ergodic-clusters
   - title: Tests
-    contents: [ends_with("_test"), segment_tests, chain_monitor]
+    contents: [ends_with("_test"), identity_details, segment_tests, chain_monitor]
   - title: Planning a study
     contents: [identity_power, sample_size]
   - title: Distances

@@ -75,11 +75,6 @@ check_no_dots <- function(...) {
   check_passed_on(rlang::names2(list(...)), known = NULL)
 }
 
-# The same for as.data.frame(), apart from what data.frame() passes to it.
-check_frame_dots <- function(...) {
-  check_passed_on(rlang::names2(list(...)), c("optional", "stringsAsFactors"))
-}
-
 # Refuses any of `given` (character, the names in a function's dots) that is not
 # among `known` (character).
 check_passed_on <- function(given, known) {

@@ -2,7 +2,6 @@
 
 #' @export
 as.data.frame.ergodic_monitor <- function(x, ...) {
-  check_frame_dots(...)
   check_monitor(x, "x")
   memory <- x$memory
   n <- c(0, seq_along(memory$trace) * x$stride, x$alarm_time, memory$moves)
@@ -12,9 +11,9 @@ as.data.frame.ergodic_monitor <- function(x, ...) {
   )
   kept <- which(!is.na(n) & !duplicated(n))
   kept <- kept[order(n[kept])]
-  data.frame(
+  finish_frame(data.frame(
     n = n[kept], e_value = exp(evidence[kept]), log_e_value = evidence[kept]
-  )
+  ), ...)
 }
 
 #' @export

@@ -24,7 +24,7 @@
 #' reason in its past. But whether a move is recorded, and the order in which
 #' paths are fed, must not depend on where it leads. If one state goes missing
 #' more often than the others, a false alarm is all but certain. So it is if a
-#' batch is fed again and again. The monitor prints these assumptions.
+#' batch is fed again and again. `summary()` lists these assumptions.
 #'
 #' A reference that is an estimate is refused, and so are data that contradict
 #' their [recording]. Nothing is guaranteed, and the monitor says so, where the

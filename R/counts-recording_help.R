@@ -26,7 +26,8 @@
 #' `options(ergodic.check_recording = FALSE)` turns the check off, for a
 #' simulation study of data that are known to be sound.
 #'
-#' Where the data cannot tell, a result prints what it has assumed.
+#' Where the data cannot tell, `summary()` of a result lists what it has
+#' assumed.
 #'
 #' @section What takes what:
 #' Each cell is answered rightly, or refused with the reason.

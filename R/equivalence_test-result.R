@@ -1,18 +1,6 @@
 # The equivalence test's tables, text and picture.
 
 #' @export
-as.data.frame.ergodic_equivalence_test <- function(x, ...) {
-  check_frame_dots(...)
-  x$states
-}
-
-#' @export
-tidy.ergodic_equivalence_test <- function(x, ...) {
-  check_no_dots(...)
-  x$states
-}
-
-#' @export
 glance.ergodic_equivalence_test <- function(x, ...) {
   check_no_dots(...)
   data.frame(

@@ -19,7 +19,7 @@
 #'
 #' Whether a move is recorded must not depend on where it leads. States that go
 #' missing more often than others break this, and so does keeping only the paths
-#' that ended well. The result prints these assumptions. Only one-step moves are
+#' that ended well. `summary()` lists these assumptions. Only one-step moves are
 #' examined, with all times and paths together.
 #'
 #' A reference that is an estimate is refused, and so are data that contradict

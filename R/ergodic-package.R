@@ -83,6 +83,12 @@
 #' * `ergodic.check_recording`: `FALSE` turns off the check of data against
 #'   their [recording].
 #'
+#' @section Processors:
+#' On x86-64 under Linux and macOS, dense products, the exact distance and
+#' SOMCOT use AVX2 if the processor has it, and products also AVX-512. Windows,
+#' Apple silicon and other ARM processors get portable code, with the same
+#' results up to rounding.
+#'
 #' @section Saved objects:
 #' Every object is a plain R value, for [saveRDS()], and opens in every later
 #' version, as do the files of [write_chain()]. Objects that other functions

@@ -11,15 +11,13 @@ coef.ergodic_fit <- function(object, ...) {
 
 # A data frame of what `fit` estimates: each free rate, or each chance that the
 # data put above zero. It has the `member`, the positions `from` and `to`, the
-# `estimate`, a `name`, and whether its error is `known`.
+# `estimate` and a `name`.
 fit_estimates <- function(fit) {
   tables <- lapply(model_members(fit), function(member) {
     cells <- member[["parameters"]] %||% parameters(member)
     list(
       from = cells$from, to = cells$to,
-      estimate = as.double(member_matrix(member)[cbind(cells$from, cells$to)]),
-      known = (cells$status %||% rep("estimated", length(cells$to))) ==
-        "estimated"
+      estimate = as.double(member_matrix(member)[cbind(cells$from, cells$to)])
     )
   })
   all <- list2DF(data.table::rbindlist(tables, idcol = "member"))

@@ -57,11 +57,12 @@ print.ergodic_fit_test_summary <- printer(say_fit_test, full = TRUE)
 
 #' @export
 as.data.frame.ergodic_fit_test <- function(x, ...) {
-  x$strata
+  finish_frame(x$strata, ...)
 }
 
 #' @export
 tidy.ergodic_fit_test <- function(x, ...) {
+  check_no_dots(...)
   x$parts
 }
 

@@ -13,7 +13,7 @@
 #' Where `exact` is `TRUE`, the chance that `p.value <= alpha` under a common
 #' chain is at most `alpha`, for any amount of data: the replicates are
 #' rearrangements of the data with the same likelihood under every chain. The
-#' result prints what that assumes: the paths are independent, the groups were
+#' summary lists what that assumes: the paths are independent, the groups were
 #' not defined by the moves in them, and lengths and gaps do not depend on the
 #' states, apart from stopping at an exit. It names the calibration that suited
 #' the design:
@@ -50,14 +50,14 @@
 #'
 #' @section A common shock:
 #' With `correlation`, all moves of one period share a standard normal factor,
-#' as in [identity_test()]. Rearranging would be wrong, so every group is
+#' as in [identity_details]. Rearranging would be wrong, so every group is
 #' simulated from the pooled fit, and the level is approximate. The states must
 #' run from best to worst: give a factor, or `states` in [trajectories()].
 #'
 #' Groups that are observed at the same times share those times' shocks, and
 #' paths without times all begin together. But a separate sample without times,
 #' or whose paths all begin at time 1, has periods of its own. Counts without
-#' paths are one period. The result prints what was taken.
+#' paths are one period. `summary()` says what was taken.
 #'
 #' @param x,y Two samples, each in any form of data: a vector or factor of
 #'   states, a list of them, [trajectories()], [transition_counts()], a square

@@ -154,7 +154,7 @@ say_identity_tables <- function(x, full) {
     })
   }
   if (!full) {
-    if (!forbidden) say_cells(x$cells, full)
+    if (!forbidden && x$p.value <= x$alpha) say_cells(x$cells, full)
     return(invisible())
   }
   if (!is.null(x$strata)) say_worst_strata(x$strata)

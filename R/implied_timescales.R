@@ -41,6 +41,10 @@
 #'   they come `from_data`, and `cautions`. `as.matrix()` gives the timescales,
 #'   with a row for each lag and the slowest first. `as.data.frame()` has `lag`,
 #'   `process` and `timescale`. They are in steps, or in the unit of the rates.
+#' @section Cost:
+#' A dense chain goes to [eigen()], whose time grows with the cube of the
+#' states. That one call cannot be interrupted. A sparse chain of over 2,000
+#' states is iterated instead.
 #' @references Swope, W. C., Pitera, J. W. and Suits, F. (2004). Describing
 #'   protein folding kinetics by molecular dynamics simulations. 1. Theory.
 #'   *Journal of Physical Chemistry B*, 108, 6571-6581. \doi{10.1021/jp037421y}

@@ -78,17 +78,6 @@ print.ergodic_minimax_summary <- function(x, ...) {
 }
 
 #' @export
-as.data.frame.ergodic_minimax_test <- function(x, ...) {
-  finish_frame(x$states, ...)
-}
-
-#' @export
-tidy.ergodic_minimax_test <- function(x, ...) {
-  check_no_dots(...)
-  x$states
-}
-
-#' @export
 glance.ergodic_minimax_test <- function(x, ...) {
   check_no_dots(...)
   list2DF(unclass(x)[c(

@@ -14,7 +14,7 @@
 #' here. The paper's distance is the l1 one, twice `eps`.
 #'
 #' @section What the guarantee needs:
-#' The result prints these assumptions, which the data cannot confirm.
+#' `summary()` lists these assumptions, which the data cannot confirm.
 #'
 #' * The path is one unbroken run of one Markov chain, with every step recorded.
 #'   Sessions joined end to end, or a log of changes only, are not. Only

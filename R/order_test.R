@@ -14,7 +14,7 @@
 #' Under the null hypothesis, all paths with the same start and the same counts
 #' of words of `order + 1` states are equally likely. The replicates are uniform
 #' draws among them, so the chance that `p.value <= alpha` is at most `alpha`,
-#' for any amount of data. The result prints what that assumes: the paths are
+#' for any amount of data. `summary()` lists what that assumes: the paths are
 #' independent, and their lengths and gaps do not depend on their states, apart
 #' from stopping at an exit. Each must also keep one chain throughout: *change
 #' over time*, such as seasons, looks like memory.

@@ -68,6 +68,18 @@ tidy.ergodic_test <- function(x, ...) {
 }
 
 #' @export
+as.data.frame.ergodic_minimax_test <- as.data.frame.ergodic_test
+
+#' @export
+as.data.frame.ergodic_equivalence_test <- as.data.frame.ergodic_test
+
+#' @export
+tidy.ergodic_minimax_test <- tidy.ergodic_test
+
+#' @export
+tidy.ergodic_equivalence_test <- tidy.ergodic_test
+
+#' @export
 glance.ergodic_test <- function(x, ...) {
   check_no_dots(...)
   data.frame(

@@ -13,7 +13,7 @@ say_table_test <- function(x, verdicts, scope, unit, full) {
   }
   if (!is.null(scope)) say(scope)
   if (full) say_states(worst_tables(x$states), full, unit)
-  say_cells(x$cells, full)
+  if (full || x$p.value <= x$alpha) say_cells(x$cells, full)
 }
 
 # The rows of `states` (data frame) that were tested, worst first.

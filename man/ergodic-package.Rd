@@ -112,6 +112,14 @@ their \link{recording}.
 }
 }
 
+\section{Processors}{
+
+On x86-64 under Linux and macOS, dense products, the exact distance and
+SOMCOT use AVX2 if the processor has it, and products also AVX-512. Windows,
+Apple silicon and other ARM processors get portable code, with the same
+results up to rounding.
+}
+
 \section{Saved objects}{
 
 Every object is a plain R value, for \code{\link[=saveRDS]{saveRDS()}}, and opens in every later

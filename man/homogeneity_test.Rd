@@ -109,7 +109,7 @@ freedom. A move that no group makes therefore adds none.
 Where \code{exact} is \code{TRUE}, the chance that \code{p.value <= alpha} under a common
 chain is at most \code{alpha}, for any amount of data: the replicates are
 rearrangements of the data with the same likelihood under every chain. The
-result prints what that assumes: the paths are independent, the groups were
+summary lists what that assumes: the paths are independent, the groups were
 not defined by the moves in them, and lengths and gaps do not depend on the
 states, apart from stopping at an exit. It names the calibration that suited
 the design:
@@ -149,14 +149,14 @@ Paths take about 50 bytes for each step, within the option
 \section{A common shock}{
 
 With \code{correlation}, all moves of one period share a standard normal factor,
-as in \code{\link[=identity_test]{identity_test()}}. Rearranging would be wrong, so every group is
+as in \link{identity_details}. Rearranging would be wrong, so every group is
 simulated from the pooled fit, and the level is approximate. The states must
 run from best to worst: give a factor, or \code{states} in \code{\link[=trajectories]{trajectories()}}.
 
 Groups that are observed at the same times share those times' shocks, and
 paths without times all begin together. But a separate sample without times,
 or whose paths all begin at time 1, has periods of its own. Counts without
-paths are one period. The result prints what was taken.
+paths are one period. \code{summary()} says what was taken.
 }
 
 \section{How the data were recorded}{

@@ -89,201 +89,63 @@ and, for paths, the \code{path} and \code{position} where the first one begins.}
 \item{\code{null}}{The statistic in each replicate.}
 \item{\code{explaining_correlation}}{With \code{correlation}: about the least one, up
 to 0.5, at which the data would not be rejected, else \code{NA}.}
-\item{\code{assumptions}, \code{cautions}}{What the level rests on, and reasons to
-distrust the result.}
+\item{\code{assumptions}, \code{cautions}, \code{notes}}{What the level rests on, reasons
+to distrust the result, and the repairs made when the data were read.}
 }
+\code{print()} gives the verdict and the worst moves, and \code{summary()} every table.
 \code{tidy()} and \code{as.data.frame()} give \code{states}, and \code{glance()} one row.
 \code{plot()} shows the residuals, and the statistic against its null
 distribution. With strata, it adds their residuals.
 }
 \description{
-Tests paths or counts against a reference transition matrix. The p-value
-comes from simulating the reference under the design of your own data, so it
-holds on sparse tables, where the chi-square distribution does not. The
-reference may be periodic, reducible or absorbing. It must not be fitted to
-the same data.
+Tests paths or counts against a reference: a transition matrix, or any other
+model. The p-value comes from simulating the reference under the design of
+your own data, so it holds on sparse tables, where the chi-square
+distribution does not.
 }
+\section{The design}{
+
+\enumerate{
+\item \strong{Plan.} The data show how each unit was to be observed, whatever it did:
+its first state, times, gaps, covariates and \link{recording}.
+\item \strong{Simulate.} Each replicate follows that plan under the reference.
+\item \strong{Score.} The data and each replicate get the same statistics of observed
+against expected moves. No one statistic sees every departure, so the
+default combines a dozen, with fixed weights.
+\item \strong{Rank.} The p-value is the share of all these data sets that score at
+least as high as yours. A move that the reference forbids gives 0.
+}
+
+Only one-step moves are examined. Data can pass although they remember more,
+or change over time: see \code{\link[=order_test]{order_test()}} and \code{\link[=homogeneity_test]{homogeneity_test()}}. A model
+that was fitted to these same data goes to \code{\link[=fit_test]{fit_test()}}.
+}
+
 \section{What is guaranteed}{
 
-Where \code{exact} is \code{TRUE}, the chance that \code{p.value <= alpha} under the
-reference is at most \code{alpha}, for every \code{alpha}, amount of data and number of
-replicates: the data and the replicates are exchangeable. This rests on the
-printed \code{assumptions}, which the data cannot confirm: the paths are
-independent, and which paths and states were recorded does not depend on
-what the states were. Keeping only the loans that defaulted, or only the
-rows where a state changed, breaks them. A move that the reference forbids
-gives a p-value of 0. Data that contradict their \link{recording} are refused.
+Where the reference and the plan are both known, the data are one more
+replicate. The chance that \code{p.value <= alpha} is then at most \code{alpha}, for
+any amount of data, and the result says "guaranteed". That rests on what the
+data cannot confirm, and \code{summary()} lists: the paths are independent, and
+what was recorded does not depend on the states. Keeping only the loans that
+defaulted breaks it.
 
-Only one-step moves are examined. Data can pass although they remember more
-than one state, or change over time: see \code{\link[=order_test]{order_test()}} and
-\code{\link[=homogeneity_test]{homogeneity_test()}}.
-\itemize{
-\item \strong{Gaps} are simulated through, and only the moves that the data could have
-seen are counted.
-\item \strong{Counts without paths} are exact if \code{\link[=transition_counts]{transition_counts()}} was told their
-\code{design}. Otherwise two designs are simulated, fixed row totals and the
-fewest paths that could give the counts, and the larger p-value is
-approximate. If one path's counts do not reveal its start, the largest
-p-value over its states is taken, which is valid.
+Where a part of the plan or of the reference has to be estimated, the level
+is approximate, and the result says why. Tell the test what you know:\tabular{ll}{
+   If \tab Give \cr
+   Records stop at a death or a default \tab \code{until}, or \code{horizon} \cr
+   They stop at a state that the reference leaves \tab \code{stop} \cr
+   The data are counts \tab Their \code{design}, in \code{\link[=transition_counts]{transition_counts()}} \cr
+   The reference is an estimate \tab The fit, or \code{n} in \code{\link[=markov_chain]{markov_chain()}} \cr
+   It was printed with few decimals \tab \code{digits} \cr
+   The moves of a period share a shock \tab \code{correlation} \cr
+   Units differ, and the reference is their mean \tab \code{paths_differ} \cr
 }
 
-The p-values by state are Westfall and Young's step-down values. They control
-the chance of naming any state when the whole reference is right. When one
-row is wrong they are approximate for the others, whose visits it changes.
-}
 
-\section{Recording that stops}{
-
-A path that is recorded until it \emph{exits}, by entering an absorbing state or
-one of \code{stop}, has a length that depends on its states. So replicates take
-the length that was planned for it, and stop at their own exit.
-\itemize{
-\item With \code{horizon}, that is the planned length. The test is exact if the paths
-that did not exit have it too, and there are no gaps.
-\item Paths that are padded with their absorbing state to their planned end keep
-their lengths, and the test is exact. This is checked path by path. It is
-not believed if all the records that end early do so at their exit, or if a
-log-rank test finds that records end at another rate after an exit than
-before (\eqn{|z| > 3}).
-\item Otherwise each path that exited takes the follow-up of a path that did not,
-by the Kaplan-Meier estimate of when follow-up ends. If all exited, each
-runs until its exit. The level is approximate.
-}
-
-If paths end in some state far more often than chance allows, you are asked
-for \code{stop}. A few paths cannot reveal this, so give it when you know it. A
-path may begin in a state of \code{stop}. If some paths pass through one, the
-chance of stopping there is estimated.
-}
-
-\section{Estimated references}{
-
-Against a plain \code{\link[=fit_chain]{fit_chain()}}, or a \code{\link[=markov_chain]{markov_chain()}} with its row totals \code{n},
-the estimate's own error is allowed for. The data are compared with the moves
-behind it, by the rearrangements of \code{\link[=homogeneity_test]{homogeneity_test()}}. The level is
-guaranteed where those are exact: for two cohorts, a few paths, or balanced
-panels. It is approximate for published totals.
-
-Against a fit by group or of higher order, the moves out of each context are
-permuted between its data and these. Against any other estimate, the data are
-simulated from 200 models that are drawn around it, as in \code{\link[=chain_interval]{chain_interval()}}.
-Both are approximate. An estimate that does not know its error is refused,
-and \code{as.matrix(fit)} is taken as known. For a plain estimate:
-\itemize{
-\item A move that the estimate lacks is impossible only if \code{allowed} or
-\code{absorbing} ruled it out.
-\item \code{expected} and \code{tv} come from the estimate's matrix. A residual is the
-signed root of a move's share of the two-sample G, and \code{residuals} has
-them all. \code{estimated_from} and \code{calibration} say what was compared, and
-how.
-\item The combined statistic has the two-sample forms of \code{pearson}, \code{g},
-\code{row_max}, \code{cell_max}, \code{diagonal}, \code{inflow}, \code{inflow_max}, \code{drift} and
-\code{absorption}.
-\item With \code{correlation} or \code{stop}, both samples are simulated from their pooled
-fit, which is approximate. The estimate has periods of its own: those of
-its paths, or \code{periods} in \code{\link[=markov_chain]{markov_chain()}}, or else one.
-\item \code{horizon} serves only that simulation, and \code{digits} only a published
-matrix. Elsewhere they bring a warning.
-}
-}
-
-\section{Models}{
-
-Against any other model, each unit is simulated through its own times and
-covariates, from its own first states, and recorded as the data were. So the
-level is exact, if covariates and visit times do not depend on the states.
-That holds for a \code{\link[=hidden_chain]{hidden_chain()}} and a \code{\link[=chain_mixture]{chain_mixture()}} too. Counts need
-strata: see \code{by} in \code{\link[=transition_counts]{transition_counts()}}.
-
-A unit needs keys where it has no row: in a gap, and after an exit. Time,
-step and running covariates go on by themselves, and so does one that all
-units share. Any other keeps its last value, and later visits take the lags
-seen in the data. The level is then approximate, as it is for censored
-states.
-
-Where moves do not fall into a table, as with visits, dated entries, gaps and
-hidden states, each record is compared with its prediction from the unit's
-earlier ones. A dated entry expects its cumulative hazard.
-
-The \emph{strata} are the values of each key, of the lag, and of the states
-\code{before} the latest. A numeric key with over 60 values is cut into 6 ranges.
-Their p-values are step-down values over the strata of all keys.
-}
-
-\section{Units that differ}{
-
-If some people never move, say, no one chain made the paths, and the test
-rejects even their average matrix. With \code{paths_differ}, the hypothesis is
-that the reference is the matrix of the whole population's moves. Each path's
-weighted residuals then have mean zero, and a replicate flips their sign at
-random (a wild cluster bootstrap). The statistics are \code{diagonal}, \code{drift} and
-\code{pearson}, overall and by each key. Five moves are added to each expected
-count in Pearson's divisor, since flips cannot mimic a rare move. The level
-is approximate, and it takes a few dozen paths.
-}
-
-\section{The combined statistic}{
-
-No one statistic sees every departure, so the default ranks the data among
-the replicates on each of these parts, and sums weight over rank:
-\itemize{
-\item \code{pearson} and \code{g}: the classical sums over cells.
-\item \code{row_sum} and \code{row_max}: the rows' Valiant-Valiant statistics, which weigh
-a cell of probability \eqn{p} by \eqn{p^{-2/3}}, summed, and at their
-largest after correcting for skewness.
-\item \code{cell_max}: the largest log-likelihood ratio of one cell.
-\item \code{diagonal}: a score for too many or too few stays.
-\item \code{inflow} and \code{inflow_max}: scores for the moves into each state, summed and
-at their largest.
-\item \code{likelihood} and \code{predictable}: the log-likelihood's score, on both sides,
-and for data that are more predictable than the reference.
-\item \code{noise}: a score for rare moves that are all a little too common.
-\item \code{drift}: a score for moves to later states against moves to earlier ones,
-such as downgrades against upgrades. It alone depends on the order of the
-reference's states: list them in their natural order, if they have one.
-}
-
-A model has many rows with few moves each, so it gives most weight to sums of
-observed and expected moves over its rows:
-\itemize{
-\item \code{pooled_g} and \code{pooled_max}: G over the moves, and the worst move.
-\item \code{absorption}: a score for the moves into absorbing states, such as deaths.
-\item \code{g_by_}, \code{max_by_} and \code{trend_by_} each key: G summed over its strata, the
-worst stratum, and a score for a linear trend along it.
-}
-
-The weights are fixed, and are listed in the result. They affect power alone.
-}
-
-\section{Rounded references}{
-
-With \code{digits}, a printed zero means less than half a unit of the last digit,
-\eqn{h}, except in an absorbing row. The moves into printed zeros get a
-binomial p-value \eqn{p_0}. The other entries shift toward the data by at
-most \eqn{h}, and are tested as usual for \eqn{p_1}. The result is the least
-of 1, \eqn{p_0 / 0.1} and \eqn{p_1 / 0.9}. It is approximate, and errs on the
-side of accepting. A simulated \eqn{p_1} is at least \code{1 / (replicates + 1)},
-so by default data beyond every replicate get 0.00056, not 0.0005.
-}
-
-\section{A common shock}{
-
-With \code{correlation}, all moves of one period share a standard normal factor,
-as in the one-factor model of credit risk. The reference must list its states
-from best to worst. Counts without paths are one period, and paths without
-times all begin in the same one. The test is exact if the correlation is the
-true one. The p-values allow for the shock, but \code{expected} and the residuals
-do not, so large residuals can go with a large p-value.
-}
-
-\section{Cost}{
-
-A replicate of many paths, or of one long path, costs about as much as a few
-draws for each positive entry of the reference, however many steps there are.
-Very rare states and slow mixing remove that gain for a single path, and so
-does a closed class of over 1,000 states: such a path is walked step by step.
-A test that would need over 1e13 draws is refused. A sparse reference stays
-sparse.
+An estimate that does not know its error is refused, and \code{as.matrix(fit)} is
+taken as known. \link{identity_details} has the statistics, and the method for
+each row of the table.
 }
 
 \examples{
@@ -293,14 +155,6 @@ set.seed(1)
 result <- identity_test(alofi_rain$rain, persistence)
 result
 plot(result)
-}
-\references{
-Valiant, G. and Valiant, P. (2017). An automatic inequality prover and
-instance optimal identity testing. \emph{SIAM Journal on Computing} 46, 429-455.
-\doi{10.1137/151002526}
-
-Westfall, P. H. and Young, S. S. (1993). \emph{Resampling-Based Multiple Testing}.
-Wiley.
 }
 \seealso{
 \code{\link[=minimax_test]{minimax_test()}} bounds both errors, at the price of more data.

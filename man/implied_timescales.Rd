@@ -78,6 +78,13 @@ eigenvalues nearest to 1. Those can miss a slow oscillation, and the result
 says so.
 }
 
+\section{Cost}{
+
+A dense chain goes to \code{\link[=eigen]{eigen()}}, whose time grows with the cube of the
+states. That one call cannot be interrupted. A sparse chain of over 2,000
+states is iterated instead.
+}
+
 \examples{
 wells <- rbind(c(0.98, 0.02, 0), c(0.3, 0.4, 0.3), c(0, 0.02, 0.98))
 implied_timescales(wells)

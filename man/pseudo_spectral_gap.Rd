@@ -40,7 +40,7 @@ values at a few \eqn{k} bound those at all others. Powers of two are tried
 first. The range of \eqn{k} with the highest bound is then halved until none
 can beat the best value by more than \code{tolerance}, or 1,000 values have been
 tried. The bracket is certain up to rounding. The search needs dense
-matrices.
+matrices, and can be interrupted only between two values of \eqn{k}.
 
 The result is 0 if the chain is periodic or has several closed classes.
 Otherwise a chain with transient states has no reversal, and is refused.

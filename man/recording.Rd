@@ -32,7 +32,8 @@ questioned less than once in a hundred times.
 \code{options(ergodic.check_recording = FALSE)} turns the check off, for a
 simulation study of data that are known to be sound.
 
-Where the data cannot tell, a result prints what it has assumed.
+Where the data cannot tell, \code{summary()} of a result lists what it has
+assumed.
 }
 
 \section{What takes what}{

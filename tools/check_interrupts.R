@@ -74,7 +74,6 @@ calls <- alist(
   pseudo_spectral_gap(slow),
   hitting_times(large),
   kemeny_constant(large),
-  implied_timescales(slow),
   predict(slow, steps = 1500),
   passage_times(slow, 1, 1500),
   expected_reward(slow, 1, horizon = 1500),

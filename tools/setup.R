@@ -42,7 +42,7 @@ install_lacking <- function(versions) {
 
 # Installs ergodic from `path` (string), a folder or a tarball.
 install_package <- function(path) {
-  message("Compiling ergodic, which takes a few minutes.")
+  message("Compiling ergodic, which takes about two minutes.")
   Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", "-j2"))
   log <- tempfile()
   status <- system2(file.path(R.home("bin"), "R"),

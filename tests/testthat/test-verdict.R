@@ -47,7 +47,7 @@ test_that("a test is short, and keeps its data's notes for the summary", {
     equivalence_test(paths, abc_chain, 0.1)
   )) {
     lines <- capture.output(print(result))
-    expect_lte(length(lines), 20)
+    expect_lte(length(lines), 18)
     expect_no_match(lines, "from the reader")
     expect_output(print(summary(result)), "from the reader")
   }

@@ -41,7 +41,7 @@ needs <- function(weights) {
   }))
 }
 
-alone <- function(method) needs(internal$method_weights(method))
+alone <- function(method) needs((internal$part_names == method) + 0)
 classical <- pmin(alone("g"), alone("pearson"))
 kinds <- sub(" .*", "", names(classical))
 in_grid <- kinds %in% names(scenarios$grid_alternatives)

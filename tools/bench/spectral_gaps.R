@@ -1,9 +1,10 @@
 # The gaps of large sparse chains that are not reversible, against closed forms.
-# It fails if a value is wrong, or outside the bracket of a refusal. If RSpectra is
-# installed, it also counts the dense chains on which that misses the gap.
+# It fails if a value is wrong, or outside the bracket of a refusal. If RSpectra
+# is installed, it also counts the dense chains on which that misses the gap.
 #
 #   Rscript tools/bench/spectral_gaps.R [pattern of the cases to run]
 library(ergodic)
+library(testthat)
 options(cli.progress_show_after = Inf)
 source("tests/testthat/helper-analytics.R")
 source("tests/testthat/helper-gaps.R")

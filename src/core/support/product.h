@@ -1,4 +1,6 @@
-// The dense matrix product, independent of the BLAS that R was built with.
+// The dense matrix product. It is our own for speed: R's flags leave Eigen
+// without AVX2, and its product then takes over twice as long. The powers of
+// 2,000 states take seconds.
 #pragma once
 
 #include "core/support/dense.h"

@@ -1,5 +1,5 @@
 // Products of a dense matrix with a vector. They run at the speed at which the
-// matrix can be read.
+// matrix can be read, and are our own for the reason in product.h.
 #pragma once
 
 #include "core/support/product.h"
