@@ -43,7 +43,8 @@ absorption_probabilities <- function(chain, at = NULL, after = NULL) {
     )
   }
   check_system_memory(chain, "Finding the absorption probabilities")
-  result <- core(cpp_absorption(chain$matrix, check_size, new_solver("Absorption")))
+  solver <- new_solver("Absorption")
+  result <- core(cpp_absorption(chain$matrix, check_size, solver))
   transient <- which(!result$closed[result$of_state])
   chances <- result$chances
   classes <- closed_class_names(result, unfolded$states[unfolded$latest])

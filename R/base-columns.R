@@ -148,3 +148,12 @@ take_rows <- function(table, rows) {
 is_given <- function(x) {
   !is.null(x) && !isFALSE(x)
 }
+
+# Is each of `x` (vector) the last of a run of equal values, or the first?
+ends_run <- function(x) {
+  c(x[-1L] != x[-length(x)], TRUE)[seq_along(x)]
+}
+
+begins_run <- function(x) {
+  c(TRUE, x[-1L] != x[-length(x)])[seq_along(x)]
+}

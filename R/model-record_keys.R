@@ -173,12 +173,3 @@ sights <- list(start = 1L, visit = 2L, entry = 3L, pass = 4L, gap = 5L)
 last_true <- function(marks) {
   cummax(seq_along(marks) * marks)
 }
-
-# Which of `x` (positive integers) differ from the one before, or the one after?
-begins_run <- function(x) {
-  x != c(0L, x)[seq_along(x)]
-}
-
-ends_run <- function(x) {
-  x != c(x, 0L)[-1L]
-}

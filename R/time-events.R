@@ -119,11 +119,6 @@ report_dropped <- function(dropped) {
   }
 }
 
-# Is each of `x` (vector) the last of a run of equal values?
-ends_run <- function(x) {
-  c(x[-1L] != x[-length(x)], TRUE)[seq_along(x)]
-}
-
 # Announces and gives what the rules did to the log that has `clock`. `tally`
 # (list of numbers) is the `events` of lay_events().
 report_events <- function(clock, tally) {

@@ -1,5 +1,5 @@
-# Rewrites the generated files: src/Makevars, src/units/, both RcppExports files,
-# NAMESPACE and man/. Run it from the project's root.
+# Rewrites the generated files: src/Makevars, src/units/, both RcppExports
+# files, NAMESPACE and man/. Run it from the project's root.
 
 # One make variable that lists `files` (character), one to a line.
 make_list <- function(name, files) {
@@ -20,9 +20,9 @@ read_sources <- function(path) {
   env
 }
 
-# Parsing the headers of Rcpp and Eigen, and instantiating their templates, costs
-# more than most of our files do. So the files of these folders are compiled
-# together, as one unit each.
+# Parsing the headers of Rcpp and Eigen, and instantiating their templates,
+# costs more than most of our files do. So the files of these folders are
+# compiled together, as one unit each.
 units <- list(
   bindings = ".",
   analytics = c("support", "chain", "solve", "spectrum", "forecast", "bounds"),

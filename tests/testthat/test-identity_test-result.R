@@ -27,7 +27,7 @@ test_that("labels are printed as text, never evaluated", {
   labels <- c("{stop('run')}", "%s\\n")
   odd <- markov_chain(matrix(0.5, 2, 2), labels)
   result <- identity_test(labels[c(1, 2, 1)], odd, replicates = 19)
-  expect_output(print(result), "{stop('run')}", fixed = TRUE)
+  expect_output(print(summary(result)), "{stop('run')}", fixed = TRUE)
   expect_error(identity_test(c("{1+1}", labels), odd), "{1+1}", fixed = TRUE)
 })
 
