@@ -41,13 +41,7 @@ test_contexts <- function(data, settings, key) {
     "counts are those of both samples pooled."
   ))
   found <- context_findings(cells, forbidden, table)
-  result <- identity_result(test, found, plan, fit, settings)
-  if (length(estimate_error(fit)$excess) == 0L) {
-    return(result)
-  }
-  # Only the draws allow for units or periods that differ, so both must reject.
-  drawn <- test_counts(data, settings, key)
-  if (drawn$p.value > result$p.value) drawn else result
+  identity_result(test, found, plan, fit, settings)
 }
 
 # The moves of `plan` (from identity_plan()), added to those behind `fit` in the

@@ -143,7 +143,14 @@ test_identity <- function(data, settings, key = draw_key()) {
     counts = test_counts, panel = test_panel, units = test_units,
     samples = test_estimate, contexts = test_contexts
   )
-  test(data, settings, key)
+  result <- test(data, settings, key)
+  if (data$route != "contexts" ||
+    length(estimate_error(data$model)$excess) == 0L) {
+    return(result)
+  }
+  # Only the draws allow for units or periods that differ, so both must reject.
+  drawn <- test_counts(data, settings, key)
+  if (drawn$p.value > result$p.value) drawn else result
 }
 
 # test_identity() by the samplers of counts.

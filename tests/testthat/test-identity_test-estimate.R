@@ -224,3 +224,21 @@ test_that("a fit and a homogeneity test saved by release 0.1.0 still serve", {
   expect_true(identity_test(path, saved$fit, replicates = 19)$exact)
   expect_length(marks_by_panel(plot(saved$homogeneity_test)), 3L)
 })
+
+test_that("a thin fit by step keeps its level when its units differ", {
+  skip_on_cran()
+  set.seed(31)
+  # Half the units seldom move.
+  people <- function() {
+    stay <- rep(c(0.5, 0.97), 100)
+    moves <- matrix(runif(1000) > stay, 200) *
+      sample(1:4, 1000, TRUE, c(85, 10, 4, 1))
+    states <- t(apply(cbind(rep(1:5, 40), moves), 1, cumsum)) %% 5 + 1
+    trajectories(unname(split(states, row(states))), states = 1:5)
+  }
+  p <- replicate(20, {
+    fit <- suppressMessages(fit_chain(people(), by = "step"))
+    identity_test(people(), fit, replicates = 19)$p.value
+  })
+  expect_lte(sum(p <= 0.05), 3)
+})
