@@ -35,6 +35,8 @@ double mean_deviance(double expected) {
       }
       means.push_back(2 * total);
     }
+    // Rounding must not make a jump of it, where a whole count is expected.
+    means.back() = 1 + 1 / (6 * kLarge);
     return means;
   }();
   std::uint64_t bits = 0;
