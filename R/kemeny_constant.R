@@ -35,7 +35,8 @@ kemeny_constant <- function(chain, at = NULL,
   chain <- unfolded$chain
   solver <- new_solver("Kemeny's constant", threads)
   require_irreducible(chain, "Kemeny's constant")
-  check_matrix_memory(chain$matrix, "Kemeny's constant", 70, per_state = 250)
+  bytes <- if (is_thin(chain)) 70 else 36
+  check_matrix_memory(chain$matrix, "Kemeny's constant", bytes, per_state = 250)
   constant <- core(cpp_kemeny(chain$matrix, solver))
   if (is.null(constant)) {
     abort(c(
