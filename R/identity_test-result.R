@@ -128,7 +128,7 @@ say_identity_verdict <- function(x) {
     )
   }
   if (!is.null(x[["correlation"]])) say(correlation_text(x))
-  differ <- x$strata[which(x$strata$p_adjusted <= x$alpha), ]
+  differ <- x$strata[which(pmax(x$strata$p_adjusted, x$p.value) <= x$alpha), ]
   for (key in unique(differ$key)) {
     say(
       "They differ from it at ", key, " ",
