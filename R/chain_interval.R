@@ -33,7 +33,7 @@
 #'
 #' @section What to trust:
 #' The intervals are approximate. Each holds on its own, not jointly, and
-#' `vignette("evidence")` has their measured coverage. They take the model to be
+#' `vignette("evidence")` has the coverage of forecasts. They take the model to be
 #' right: test it with [fit_test()]. They cover less often if
 #' `fun` takes the largest or the least of several values that are nearly equal.
 #'

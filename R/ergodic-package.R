@@ -77,7 +77,8 @@
 #' * `ergodic.max_memory`: the bytes that one step may take, 4e9. A step that
 #'   needs more is refused before it takes any. A dense matrix on `d` states
 #'   takes `8 d^2` bytes, so one fits up to about 22,000 states; the error says
-#'   how much a step with several needs.
+#'   how much a step with several needs. Sparse factors and kept matrix powers
+#'   may grow up to the limit, and are then replaced by slower methods.
 #' * `ergodic.max_work`: the multiplications after which an iteration on a
 #'   sparse chain stops, 1e10. It also limits the work of [somcot()].
 #' * `ergodic.check_recording`: `FALSE` turns off the check of data against

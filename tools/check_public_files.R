@@ -2,8 +2,20 @@
 #
 #   Rscript tools/check_public_files.R FOLDER
 #
-# The files are not part of this project. vignettes/evidence/files.md lists
-# their origins. The script exits with status 1 if a value differs.
+# The files are not part of this project. They come from:
+#
+# * alofi_rain.csv and preproglucacon.csv: Avery and Henderson (1999), through
+#   markovchain 0.9.1;
+# * humanMito.fasta: NCBI NC_001807.4, through seqinr 4.2-23;
+# * cav.csv: msm 1.7; msnbc323.seq: ClickClust 1.1.6;
+# * usjoin.csv: pysal/libpysal;
+# * rating_percent_titled.csv: mbarnhill/CreditMetrics;
+# * sp_1981-2016.csv (S&P averages) and rating_data_raw.csv:
+#   open-risk/transitionMatrix;
+# * sp_2000_counts.csv: S&P's year 2000 from ESMA, through ctmcd 1.4.2;
+# * knuth_yao_die.tra: prismmodelchecker/prism.
+#
+# The script exits with status 1 if a value differs.
 library(ergodic)
 
 folder <- commandArgs(TRUE)

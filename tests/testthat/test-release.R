@@ -8,7 +8,10 @@ for (folder in list.files(test_path("fixtures"), full.names = TRUE)) {
   test_that(paste("objects saved by", release, "open whole"), {
     for (name in names(old)) {
       table <- saved$tables[[name]]
-      expect_equal(as_table(old[[name]])[names(table)], table, info = name)
+      expect_equal(
+        as_table(old[[name]])[names(table)], table[names(table)],
+        info = name
+      )
       expect_output(print(old[[name]]))
     }
     for (x in old[c("counts", "monitor", "identity_test", "somcot")]) {
