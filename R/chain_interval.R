@@ -33,8 +33,8 @@
 #'
 #' @section What to trust:
 #' The intervals are approximate. Each holds on its own, not jointly, and
-#' `vignette("evidence")` has the coverage of forecasts. They take the model to be
-#' right: test it with [fit_test()]. They cover less often if
+#' `vignette("evidence")` has the coverage of forecasts. They take the model to
+#' be right: test it with [fit_test()]. They cover less often if
 #' `fun` takes the largest or the least of several values that are nearly equal.
 #'
 #' One path can badly understate a mixing time. So you are warned if ten paths

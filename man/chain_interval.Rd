@@ -72,8 +72,8 @@ over, and the result says so.
 \section{What to trust}{
 
 The intervals are approximate. Each holds on its own, not jointly, and
-\code{vignette("evidence")} has the coverage of forecasts. They take the model to be
-right: test it with \code{\link[=fit_test]{fit_test()}}. They cover less often if
+\code{vignette("evidence")} has the coverage of forecasts. They take the model to
+be right: test it with \code{\link[=fit_test]{fit_test()}}. They cover less often if
 \code{fun} takes the largest or the least of several values that are nearly equal.
 
 One path can badly understate a mixing time. So you are warned if ten paths

@@ -11,7 +11,7 @@
 # * usjoin.csv: pysal/libpysal;
 # * rating_percent_titled.csv: mbarnhill/CreditMetrics;
 # * sp_1981-2016.csv (S&P averages) and rating_data_raw.csv:
-#   open-risk/transitionMatrix;
+#   the repository open-risk/transitionMatrix;
 # * sp_2000_counts.csv: S&P's year 2000 from ESMA, through ctmcd 1.4.2;
 # * knuth_yao_die.tra: prismmodelchecker/prism.
 #
