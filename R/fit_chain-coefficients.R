@@ -127,7 +127,7 @@ tidy.ergodic_parametric_fit <- function(x, exponentiate = FALSE,
     table$conf.low <- by_link(linked - reach, table$link, "from")
     table$conf.high <- by_link(linked + reach, table$link, "from")
   }
-  table$estimate[unidentified(x)] <- NA
+  table$estimate[unidentified(x) | coefficient & is.na(table$error)] <- NA
   if (exponentiate) {
     logs <- intersect(c("estimate", "conf.low", "conf.high"), names(table))
     table[coefficient, logs] <- exp(table[coefficient, logs])

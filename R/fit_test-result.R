@@ -66,7 +66,7 @@ tidy.ergodic_fit_test <- function(x, ...) {
   x$parts
 }
 
-# Prints the verdict and the parts of the test `x`, and `most` (number) strata.
+# Prints the test `x`.
 say_fit_test <- function(x, full) {
   say_result(x, x$design, full, {
     say_verdict(x,

@@ -15,12 +15,9 @@ check_horizon <- function(model, horizon) {
   if (!is.list(paths) || length(paths$lengths) < 30L) {
     return(NULL)
   }
-  if (3 * record_bytes * length(paths$codes) > memory_limit()) {
-    return(paste(
-      "The forecast was not checked against the data's own long moves, which",
-      "needs a higher `options(ergodic.max_memory)`."
-    ))
-  }
+  # Data that are too large to check whole are checked on a share of the paths.
+  share <- memory_limit() / (3 * record_bytes * length(paths$codes))
+  if (share < 1) model$data <- paths[even_spread(length(paths$lengths)) < share]
   records <- long_moves(fit_records(model), horizon * about$step)
   if (is.null(records)) {
     return(NULL)

@@ -29,9 +29,7 @@ ergodic::Strata as_strata(const Rcpp::List& list,
   require(std::is_sorted(strata.breaks.begin(), strata.breaks.end()), kMisfit);
   if (strata.kind == Kind::kLongerLags) {
     require(n_breaks == strata.n_strata && n_breaks > 0 &&
-                strata.breaks[0] > 1 &&
-
-                !examination.shared.kinds.empty(),
+                strata.breaks[0] > 1 && !examination.shared.kinds.empty(),
             kMisfit);
   } else if (strata.kind == Kind::kStay) {
     require(n_breaks + 1 == strata.n_strata, kMisfit);

@@ -113,3 +113,12 @@ test_that("full rows among others move as the matrix says", {
     c(1:45 + x %*% (1:45 + x %*% 1:45))
   )
 })
+
+test_that("a forecast is checked on some paths if all would not fit", {
+  set.seed(8)
+  movers <- simulate(markov_chain(matrix(0.5, 2, 2)), 5000, length = 10)
+  stayers <- rep(list(rep("1", 10), rep("2", 10)), 2500)
+  fit <- fit_chain(c(as.list(movers), stayers))
+  withr::local_options(ergodic.max_memory = 1.5 * record_bytes * 1e5)
+  expect_warning(check_horizon(fit, 9), class = "ergodic_warning_forecast")
+})

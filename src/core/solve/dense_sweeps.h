@@ -1,7 +1,7 @@
 // Answers for a large dense chain that mixes in a few steps, by following it
 // for those steps. That takes a dozen passes over the matrix and no copy. It is
-// our own for speed: on 5,000 states it saves nine tenths of an elimination
-// that takes seconds.
+// our own for speed: on 3,000 states it saves nine tenths of an elimination,
+// whose time grows with the cube of the states.
 //
 // Nothing is subtracted, and the iteration bounds its own error, so entries
 // have the small relative error that elimination would give. Each function

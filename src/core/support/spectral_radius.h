@@ -8,8 +8,8 @@ namespace ergodic {
 
 // The logarithm of the radius, which is the limit of log |A^k| / k (Gelfand).
 // It takes at most 50 products, and fewer if one real eigenvalue dominates.
-// It can be stopped, and on 2,000 states it takes a fraction of the time of the
-// QR algorithm on R's own BLAS.
+// Unlike the QR algorithm it runs at the speed of product(), and can be
+// stopped.
 double log_radius(Matrix a, const Execution& execution = {});
 
 // An upper bound on that logarithm, however ill-conditioned the eigenvalues
